@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Installs the servers and clients of the real-server suite under $OCLI_TOOLS. Then:
+#
+#   OCLI_BIN=target/release/ocli ~/.cache/ocli-tools/venv/bin/pytest tests/real
+set -euo pipefail
+source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/tools.sh"
+
+install_debian dbus fish git gnome-keyring nginx-light openssl zsh
+python3 -c 'import ensurepip' 2>/dev/null || install_debian python3-venv
+command -v npm >/dev/null || install_debian npm
+
+provide gitea from_conda gitea=1.25.5
+provide kubernetes from_conda kubernetes-server=1.34.3 etcd=3.4.16
+provide oidc from_npm oidc-provider@9.16.1
+provide venv from_pypi fastapi==0.170.9 mcp==2.4.1 pexpect==4.9.0 pytest==9.2.0 \
+    python-multipart==0.0.34 requests==2.34.2 uvicorn==0.54.0
