@@ -1,6 +1,7 @@
 """Sets up and inspects Gitea without ocli, so that tests check ocli against an independent client."""
 
 import secrets
+from dataclasses import replace
 
 import browser
 
@@ -18,6 +19,15 @@ class Forge:
         reply = self.request(method, path, body)
         assert reply.ok, f"{method} {path}: {reply.status_code} {reply.text}"
         return reply.json()
+
+    def new_user(self):
+        """Another account, as a Forge that acts for it."""
+        user, password = f"user-{secrets.token_hex(4)}", secrets.token_hex(12)
+        account = {"username": user, "password": password, "email": f"{user}@example.com"}
+        self.call("POST", "/admin/users", account | {"must_change_password": False})
+        url = f"{self.server.url}/api/v1/users/{user}/tokens"
+        token = self.client.post(url, json={"name": "test", "scopes": ["all"]}, auth=(user, password)).json()["sha1"]
+        return Forge(replace(self.server, user=user, password=password, token=token))
 
     def new_repo(self):
         name = f"repo-{secrets.token_hex(4)}"

@@ -100,6 +100,8 @@ OFFLINE_MODE = true
 [database]
 DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL
+[repository.release]
+ALLOWED_TYPES = .txt,.zip
 [security]
 INSTALL_LOCK = true
 [cron.update_checker]

@@ -3,10 +3,13 @@
 import secrets
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
+
 import browser
 
 
-def test_login_with_pkce(ocli, gitea, forge):
+@pytest.mark.parametrize("endpoints", ["overlay", "discovery"])
+def test_login_with_pkce(ocli, gitea, forge, endpoints):
     client = {
         "name": secrets.token_hex(4),
         "confidential_client": False,
@@ -14,7 +17,9 @@ def test_login_with_pkce(ocli, gitea, forge):
     }
     client_id = forge.call("POST", "/user/applications/oauth2", client)["client_id"]
     ocli.add_served("gitea", gitea.url, "/swagger.v1.json")
-    ocli.configure("gitea", {"auth.issuer": gitea.url, "auth.client-id": client_id})
+    ocli.configure("gitea", {"auth.client-id": client_id})
+    if endpoints == "discovery":
+        ocli.configure("gitea", {"auth.issuer": gitea.url})
     ocli.fails(4, "gitea user get")
 
     pending = ocli.json("auth login --api gitea --flow code")
