@@ -1,0 +1,49 @@
+overlay: 1.1.0
+info: {title: Gitea for ocli, version: "1"}
+x-ocli-match:
+  titles: [Gitea API*]
+actions:
+  - description: The list offers Sudo, a one-time password and tokens in the URL as ways to log in.
+    target: $.security
+    remove: true
+  - target: $
+    update:
+      # The empty requirement: public data can be read with no token.
+      security: [{AuthorizationHeaderToken: []}, {BasicAuth: []}, {oauth: []}, {}]
+      components:
+        securitySchemes:
+          oauth:
+            type: oauth2
+            x-ocli-client-auth: body
+            flows:
+              authorizationCode:
+                authorizationUrl: "{auth_origin}/login/oauth/authorize"
+                tokenUrl: "{auth_origin}/login/oauth/access_token"
+                scopes: {}
+      x-ocli-errors:
+        message: message
+        messages:
+          # Sent as 400, 409 or 422. The second is its answer to a second release of one tag.
+          already_exists: [already exists, Release is has no Tag]
+
+  - target: $.paths['/markdown', '/markdown/raw', '/markup', '/repos/{owner}/{repo}/file-contents'].post
+    update: {x-ocli-risk: read}
+  - description: Giving a repository away, and the maintenance tasks, several of which delete.
+    target: $.paths['/repos/{owner}/{repo}/transfer', '/admin/cron/{task}'].post
+    update: {x-ocli-risk: destructive}
+
+  - target: $.paths['/user/repos', '/users/{username}/repos', '/orgs/{org}/repos', '/repos/search'].get
+    update:
+      x-ocli-columns: [full_name, private, language, stars_count, updated_at]
+  - target: $.paths['/repos/{owner}/{repo}/issues'].get
+    update:
+      x-ocli-columns: [number, state, title, user.login, updated_at]
+  - target: $.paths['/repos/issues/search'].get
+    update:
+      x-ocli-columns: [repository.full_name, number, state, title, updated_at]
+  - target: $.paths['/repos/{owner}/{repo}/pulls'].get
+    update:
+      x-ocli-columns: [number, state, title, user.login, head.ref, updated_at]
+  - target: $.paths['/repos/{owner}/{repo}/releases'].get
+    update:
+      x-ocli-columns: [id, tag_name, name, draft, prerelease, published_at]

@@ -1,0 +1,67 @@
+overlay: 1.1.0
+info: {title: Kubernetes for ocli, version: "1"}
+x-ocli-match:
+  titles: [Kubernetes, Kubernetes CRD Swagger]
+actions:
+  - description: Only the v2 document has this list, so both get it anew.
+    target: $.security
+    remove: true
+  - target: $
+    update:
+      # The empty requirement: a client certificate or `kubectl proxy` needs no token.
+      security: [{BearerToken: []}, {}]
+      components:
+        securitySchemes:
+          BearerToken: {type: apiKey, in: header, name: authorization}
+      x-ocli-paging: {param: continue, items: items, next: metadata.continue}
+      x-ocli-errors:
+        code: reason
+        message: message
+        request-id: Audit-Id
+        codes:
+          already_exists: [AlreadyExists]
+
+  - description: The /watch/ paths are deprecated in favour of a list with --watch.
+    target: $.paths.*[?@['x-kubernetes-action'] == 'watch' || @['x-kubernetes-action'] == 'watchlist']
+    update: {x-ocli-hidden: true}
+  - description: These need a WebSocket, and act on a pod even as GET.
+    target: >-
+      $.paths['/api/v1/namespaces/{namespace}/pods/{name}/attach',
+      '/api/v1/namespaces/{namespace}/pods/{name}/exec',
+      '/api/v1/namespaces/{namespace}/pods/{name}/portforward']
+    update: {x-ocli-hidden: true, x-ocli-risk: write}
+  - description: A proxied path or a log's name has slashes. The v2 document shares its parameters.
+    target: $.parameters[?@.in == 'path' && @.name == 'path']
+    update: {x-multi-segment: true}
+  - target: >-
+      $.paths['/api/v1/namespaces/{namespace}/pods/{name}/proxy/{path}',
+      '/api/v1/namespaces/{namespace}/services/{name}/proxy/{path}', '/api/v1/nodes/{name}/proxy/{path}',
+      '/logs/{logpath}'].parameters[?@.in == 'path' && (@.name == 'path' || @.name == 'logpath')]
+    update: {x-multi-segment: true}
+
+  - description: A review asks a question and stores nothing.
+    target: >-
+      $.paths['/apis/authentication.k8s.io/v1/selfsubjectreviews', '/apis/authentication.k8s.io/v1/tokenreviews',
+      '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews', '/apis/authorization.k8s.io/v1/selfsubjectrulesreviews',
+      '/apis/authorization.k8s.io/v1/subjectaccessreviews',
+      '/apis/authorization.k8s.io/v1/namespaces/{namespace}/localsubjectaccessreviews'].post
+    update: {x-ocli-risk: read}
+  - target: $.paths['/api/v1/namespaces/{namespace}/pods/{name}/eviction', '/api/v1/namespaces/{name}/finalize']
+    update: {x-ocli-risk: destructive}
+
+  - description: Every list gets these columns, and the actions after this one append theirs.
+    target: $.paths.*[?@['x-kubernetes-action'] == 'list']
+    update:
+      x-ocli-columns: [metadata.namespace, metadata.name, metadata.creationTimestamp]
+  - target: $.paths['/api/v1/pods', '/api/v1/namespaces/{namespace}/pods'].get
+    update:
+      x-ocli-columns: [status.phase, spec.nodeName]
+  - target: $.paths['/api/v1/services', '/api/v1/namespaces/{namespace}/services'].get
+    update:
+      x-ocli-columns: [spec.type, spec.clusterIP]
+  - target: $.paths['/api/v1/events', '/api/v1/namespaces/{namespace}/events'].get
+    update:
+      x-ocli-columns: [reason, message]
+  - target: $.paths['/apis/apps/v1/deployments', '/apis/apps/v1/namespaces/{namespace}/deployments'].get
+    update:
+      x-ocli-columns: [status.readyReplicas, spec.replicas]

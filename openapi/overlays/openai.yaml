@@ -1,0 +1,61 @@
+overlay: 1.1.0
+info: {title: OpenAI for ocli, version: "1"}
+x-ocli-match:
+  titles: [OpenAI API]
+  servers: [api.openai.com]
+actions:
+  - target: $
+    update:
+      x-ocli-paging: {param: after, items: data, next: [next, last_id], more: has_more}
+      x-ocli-errors:
+        code: error.code
+        message: error.message
+        codes:
+          failed: [insufficient_quota] # a 429 that no wait will cure
+
+  - description: These replies name no cursor.
+    target: $.paths['/fine_tuning/jobs', '/fine_tuning/jobs/{fine_tuning_job_id}/events'].get
+    update:
+      x-ocli-paging: {style: last-id, param: after, items: data, next: id, more: has_more}
+  - description: In usage and cost reports, `page` is a cursor and not a number.
+    target: $.paths.*[?@.tags[0] == 'Usage']
+    update:
+      x-ocli-paging: {param: page, items: data, next: next_page, more: has_more}
+  - target: $.paths['/vector_stores/{vector_store_id}/search'].post
+    update: {x-ocli-paging: false}
+
+  - description: Beta endpoints refuse a call without this header, which only their samples mention.
+    target: $.paths.*[?@.tags[0] == 'Assistants']
+    update:
+      parameters:
+        - {name: OpenAI-Beta, in: header, required: true, schema: {type: string, default: assistants=v2}}
+  - target: >-
+      $.paths['/chatkit/sessions', '/chatkit/sessions/{session_id}/cancel', '/chatkit/threads',
+      '/chatkit/threads/{thread_id}', '/chatkit/threads/{thread_id}/items']
+    update:
+      parameters:
+        - {name: OpenAI-Beta, in: header, required: true, schema: {type: string, default: chatkit_beta=v1}}
+
+  - description: Generation is billed for each attempt, so it stays a write and is never resent blindly.
+    target: >-
+      $.paths['/moderations', '/responses/input_tokens', '/responses/input_tokens?beta=true',
+      '/vector_stores/{vector_store_id}/search', '/fine_tuning/alpha/graders/validate'].post
+    update: {x-ocli-risk: read}
+  - description: None of these can be taken back.
+    target: >-
+      $.paths['/organization/projects/{project_id}/archive', '/batches/{batch_id}/cancel',
+      '/fine_tuning/jobs/{fine_tuning_job_id}/cancel'].post
+    update: {x-ocli-risk: destructive}
+
+  - target: $.paths['/models'].get
+    update:
+      x-ocli-columns: [id, owned_by, created]
+  - target: $.paths['/files'].get
+    update:
+      x-ocli-columns: [id, filename, purpose, bytes, created_at]
+  - target: $.paths['/batches'].get
+    update:
+      x-ocli-columns: [id, status, endpoint, request_counts.completed, request_counts.total]
+  - target: $.paths['/fine_tuning/jobs'].get
+    update:
+      x-ocli-columns: [id, status, model, fine_tuned_model, created_at]
