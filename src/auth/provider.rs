@@ -1,0 +1,221 @@
+//! An API's OAuth provider: its endpoints from the profile, the description and discovery, in that order.
+
+use serde_json::Value;
+use url::Url;
+
+use super::credentials::Client;
+use super::{Auth, Credentials, oauth};
+use crate::error::{Error, Kind, Result};
+use crate::json;
+use crate::model::{self, ClientAuth, Endpoints, Exchange, Request, Scheme};
+use crate::secret::Secret;
+
+pub struct Provider {
+    pub client: Client,
+    pub authorization: Option<Url>,
+    pub device: Option<Url>,
+    pub device_auth: ClientAuth,
+    /// The scopes that every login asks for.
+    pub scopes: Vec<String>,
+    /// Set where the endpoints were discovered.
+    pub issuer: Option<String>,
+    /// Further scopes for a user's login that discovery shows to be wanted.
+    pub user_scopes: Vec<String>,
+}
+
+impl Auth {
+    /// The schemes that have OAuth endpoints: the profile's choice, or else all of them.
+    fn oauth_schemes(&self) -> impl Iterator<Item = &Scheme> {
+        let chosen = self.profile.text("auth.scheme");
+        self.info
+            .schemes
+            .iter()
+            .filter(move |(name, _)| chosen.is_none_or(|chosen| chosen == *name))
+            .map(|(_, scheme)| scheme)
+    }
+
+    fn declared(&self, field: impl Fn(&Endpoints) -> &Option<String>) -> Option<&str> {
+        self.oauth_schemes().find_map(|scheme| field(&scheme.oauth).as_deref())
+    }
+
+    fn exchange(&self) -> Option<&Exchange> {
+        self.info
+            .schemes
+            .values()
+            .find_map(|scheme| scheme.exchange.as_ref())
+            .filter(|_| self.profile.text("auth.token-url").is_none())
+    }
+
+    fn is_configured(&self) -> bool {
+        self.profile
+            .text("auth.issuer")
+            .or(self.profile.text("auth.token-url"))
+            .or(self.declared(|oauth| &oauth.discovery))
+            .is_some()
+    }
+
+    pub fn offers_oauth(&self) -> bool {
+        self.is_configured() || self.declared(|oauth| &oauth.token).is_some()
+    }
+
+    pub fn offers_app_tokens(&self) -> bool {
+        self.exchange().is_some()
+            || self.is_configured()
+            || self.oauth_schemes().any(|scheme| scheme.oauth.client_credentials)
+    }
+
+    /// An endpoint that the description names, if secrets may be sent there.
+    fn endpoint(&self, written: &str, is_from_environment: bool) -> Result<Url> {
+        let base = self.servers.base_with(self.own_base(is_from_environment), &[]).ok();
+        let url = self.servers.endpoint(written, base.as_ref());
+        let url = url.ok_or_else(|| {
+            Error::usage(format!("the login endpoint {written:?} is not a whole URL"))
+                .suggest("Set the API's base-url: ocli config set --help")
+        })?;
+        let is_safe = self.api.is_some() && (url.scheme() == "https" || model::is_loopback(&url));
+        if is_safe || self.trusts(&url, is_from_environment) {
+            return Ok(url);
+        }
+        let (cause, _) = self.withheld_because(&url);
+        Err(Error::new(Kind::Unauthenticated, cause)
+            .suggest("Register the API, and name the endpoint yourself with its auth.token-url setting."))
+    }
+
+    fn client(&self, token_url: &Url) -> Result<Client> {
+        let id = self.client_id().map(str::to_owned).or_else(|| self.earlier_client().map(|client| client.id));
+        let id = id.ok_or_else(|| {
+            let (id, secret) = (self.variable_name("client-id"), self.variable_name("client-secret"));
+            Error::usage("a login needs the id of an OAuth client that you have registered with the vendor").suggest(
+                format!(
+                    "Set {id}, and {secret} if it has one. To store a token that you have: ocli auth login --with-token"
+                ),
+            )
+        })?;
+        let earlier = || {
+            self.earlier_client()
+                .filter(|client| {
+                    client.id == id
+                        && model::absolute(&client.token_url, None)
+                            .is_some_and(|url| url.origin() == token_url.origin())
+                })?
+                .secret
+        };
+        let secret = self.variable("client-secret").map(|secret| Secret::from(secret.to_owned())).or_else(earlier);
+        Ok(Client { id, secret, token_url: token_url.to_string(), ..Client::default() })
+    }
+
+    /// The client of a stored login, so that a second login needs no variables.
+    fn earlier_client(&self) -> Option<Client> {
+        let vault = self.vault()?;
+        [super::Slot::User, super::Slot::Bot].into_iter().find_map(|slot| vault.load::<Credentials>(slot).ok()??.client)
+    }
+
+    fn discover(&self, is_from_environment: bool) -> Result<Value> {
+        const NAMES: [&str; 2] = ["openid-configuration", "oauth-authorization-server"];
+        let urls = match (self.profile.text("auth.issuer"), self.declared(|oauth| &oauth.discovery)) {
+            (Some(issuer), _) if issuer.contains("/.well-known/") => model::http_url(issuer).into_iter().collect(),
+            (Some(issuer), _) => NAMES
+                .iter()
+                .flat_map(|name| model::http_url(&format!("{}/.well-known/{name}", issuer.trim_end_matches('/'))))
+                .collect(),
+            (None, Some(declared)) if self.profile.text("auth.token-url").is_none() => {
+                vec![self.endpoint(declared, is_from_environment)?]
+            }
+            _ => Vec::new(),
+        };
+        let mut outcome = Ok(Value::Null);
+        for url in urls {
+            outcome = oauth::ask(&self.transport, &self.info.errors, &Request::new("GET", url.clone()))
+                .map_err(|error| error.within(format!("discovery at {url}")));
+            if outcome.is_ok() {
+                break;
+            }
+        }
+        outcome
+    }
+
+    pub fn provider(&self, is_from_environment: bool) -> Result<Provider> {
+        let discovered = self.discover(is_from_environment)?;
+        let find = |setting: &str, key: &str, field: fn(&Endpoints) -> &Option<String>| {
+            let configured = self.profile.text(setting).or(discovered[key].as_str());
+            // Endpoints that the profile names are another provider's, and are not mixed with the description's.
+            let declared = self
+                .declared(field)
+                .filter(|_| self.profile.text("auth.issuer").or(self.profile.text("auth.token-url")).is_none());
+            match configured {
+                Some(url) => model::http_url(url).map(Some).map_err(|cause| Error::usage(cause).within(setting)),
+                None => declared.map(|url| self.endpoint(url, is_from_environment)).transpose(),
+            }
+        };
+        let token_url = find("auth.token-url", "token_endpoint", |oauth| &oauth.token)?.ok_or_else(|| {
+            Error::usage("the description names no OAuth endpoints").suggest(format!(
+                "{}. For OAuth, set auth.issuer: ocli config set --help",
+                self.login_command(model::Identity::User, &[])
+            ))
+        })?;
+        let methods = json::strings(&discovered["token_endpoint_auth_methods_supported"]);
+        let supports = |method: &str| methods.iter().any(|supported| supported == method);
+        let configured_auth =
+            self.profile.text("auth.client-auth").and_then(|name| serde_json::from_value(name.into()).ok());
+        let auth = configured_auth
+            .or_else(|| self.oauth_schemes().find_map(|scheme| scheme.oauth.client_auth))
+            .unwrap_or(if supports("client_secret_post") && !supports("client_secret_basic") {
+                ClientAuth::Body
+            } else {
+                ClientAuth::Basic
+            });
+        let client = Client {
+            auth,
+            refresh_url: find("", "", |oauth| &oauth.refresh)?.map(String::from),
+            revocation_url: find("auth.revocation-url", "revocation_endpoint", |oauth| &oauth.revocation)?
+                .map(String::from),
+            ..self.client(&token_url)?
+        };
+        let supported = json::strings(&discovered["scopes_supported"]);
+        let standard =
+            ["openid", "offline_access"].into_iter().map(str::to_owned).filter(|scope| supported.contains(scope));
+        Ok(Provider {
+            client,
+            authorization: find("auth.authorization-url", "authorization_endpoint", |oauth| &oauth.authorization)?,
+            device: find("auth.device-url", "device_authorization_endpoint", |oauth| &oauth.device)?,
+            device_auth: self.oauth_schemes().find_map(|scheme| scheme.oauth.device_client_auth).unwrap_or(auth),
+            scopes: self
+                .profile
+                .text("auth.scopes")
+                .unwrap_or_default()
+                .split([' ', ','])
+                .filter(|scope| !scope.is_empty())
+                .map(str::to_owned)
+                .collect(),
+            issuer: discovered["issuer"].as_str().map(str::to_owned),
+            user_scopes: standard
+                .chain(self.oauth_schemes().flat_map(|scheme| scheme.oauth.login_scopes.clone()))
+                .collect(),
+        })
+    }
+
+    /// Credentials that hold only the app's client, ready to be renewed into a token.
+    pub fn app_credentials(&self, is_from_environment: bool, scopes: &[String]) -> Result<Credentials> {
+        let (client, configured) = match self.exchange() {
+            Some(exchange) => (
+                Client {
+                    exchange: Some(exchange.clone()),
+                    ..self.client(&self.endpoint(&exchange.url, is_from_environment)?)?
+                },
+                Vec::new(),
+            ),
+            None => self.provider(is_from_environment).map(|provider| (provider.client, provider.scopes))?,
+        };
+        if client.secret.is_none() {
+            return Err(Error::usage("an app's login needs its secret")
+                .suggest(format!("Set {}.", self.variable_name("client-secret"))));
+        }
+        let scopes = configured
+            .into_iter()
+            .chain(scopes.iter().cloned())
+            .collect::<indexmap::IndexSet<_>>()
+            .into_iter()
+            .collect();
+        Ok(Credentials { client: Some(Client { is_app: true, ..client }), scopes, ..Credentials::default() })
+    }
+}

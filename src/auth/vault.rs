@@ -1,0 +1,292 @@
+//! Stored credentials. Each is one owner-only file, replaced whole. Where the system has a keyring,
+//! the file is sealed with a short key kept there: tokens outgrow what some keyrings hold, and a
+//! refresh then changes only the file.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Credentials;
+use crate::config::{Paths, Profile};
+use crate::error::{Error, Kind, Result};
+use crate::files::{self, Durability};
+
+const VERSION: u64 = 1;
+const KEY_LENGTH: usize = 32;
+/// Long enough for a person to answer the keyring's own prompt.
+const KEYRING_PATIENCE: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slot {
+    User,
+    Bot,
+    /// A token made from an app's id and secret in the environment.
+    AppToken,
+    /// A login that has begun.
+    Pending,
+}
+
+impl Slot {
+    pub const ALL: [Self; 4] = [Self::User, Self::Bot, Self::AppToken, Self::Pending];
+
+    fn name(self) -> &'static str {
+        ["user", "bot", "app-token", "pending"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Store {
+    Keyring,
+    File,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    version: u64,
+    store: Store,
+    /// The keyring entry that holds the key. It is written down so that the home folder can be moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    key: Option<String>,
+    /// The credentials with their secrets masked, for dry runs and `auth status`.
+    outline: Credentials,
+    /// JSON as it is, or with a key, its sealed bytes in Base64.
+    content: Value,
+}
+
+pub struct Vault {
+    folder: PathBuf,
+    profile: String,
+    label: String,
+    wanted: Option<Store>,
+}
+
+fn failure(message: impl Into<String>) -> Error {
+    Error::new(Kind::CredentialStore, message)
+}
+
+enum KeyringFault {
+    /// There is no keyring to be had, as on a server.
+    Absent(String),
+    Locked(String),
+    NoEntry,
+}
+
+impl From<KeyringFault> for Error {
+    fn from(fault: KeyringFault) -> Self {
+        let unchanged = "Nothing was changed. Unlock or start the keyring, or set the API's token in the environment.";
+        match fault {
+            KeyringFault::Absent(cause) => {
+                failure(format!("the system keyring cannot be reached: {cause}")).suggest(unchanged)
+            }
+            KeyringFault::Locked(cause) => failure(format!("the system keyring is locked: {cause}")).suggest(unchanged),
+            KeyringFault::NoEntry => {
+                Error::new(Kind::Unauthenticated, "the system keyring no longer has this login's key")
+                    .suggest("ocli auth login")
+            }
+        }
+    }
+}
+
+/// Runs on a thread of its own, since a keyring that waits for a person would otherwise hang an agent.
+fn with_keyring<T: Send + 'static>(
+    name: &str,
+    action: impl FnOnce(&keyring::Entry) -> keyring::Result<T> + Send + 'static,
+) -> Result<T, KeyringFault> {
+    let (name, (sender, receiver)) = (name.to_owned(), std::sync::mpsc::channel());
+    std::thread::spawn(move || {
+        let reachable =
+            keyring::Entry::store_status().as_ref().map_err(|cause| KeyringFault::Absent(cause.to_string()));
+        let outcome = reachable.and_then(|()| {
+            keyring::Entry::new("ocli", &name).and_then(|entry| action(&entry)).map_err(|cause| match cause {
+                keyring::Error::NoEntry => KeyringFault::NoEntry,
+                // A service with no collection answers that it has no result.
+                keyring::Error::NoStorageAccess(cause) if !cause.to_string().contains("no result") => {
+                    KeyringFault::Locked(cause.to_string())
+                }
+                other => KeyringFault::Absent(other.to_string()),
+            })
+        });
+        let _ = sender.send(outcome);
+    });
+    receiver
+        .recv_timeout(KEYRING_PATIENCE)
+        .unwrap_or_else(|_| Err(KeyringFault::Locked("it did not answer".to_owned())))
+}
+
+fn random<const N: usize>() -> Result<[u8; N]> {
+    ring::rand::generate(&ring::rand::SystemRandom::new())
+        .map(ring::rand::Random::expose)
+        .map_err(|_| failure("the system gives no random numbers"))
+}
+
+fn cipher(key: &str) -> Result<LessSafeKey> {
+    let key = BASE64.decode(key).ok().and_then(|key| UnboundKey::new(&CHACHA20_POLY1305, &key).ok());
+    key.map(LessSafeKey::new).ok_or_else(|| KeyringFault::NoEntry.into())
+}
+
+fn seal(key: &str, mut plain: Vec<u8>) -> Result<String> {
+    let nonce = random::<NONCE_LEN>()?;
+    cipher(key)?
+        .seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::empty(), &mut plain)
+        .map_err(|_| failure("cannot seal the credential"))?;
+    Ok(BASE64.encode([&nonce[..], &plain].concat()))
+}
+
+fn unseal(key: &str, sealed: &str) -> Option<Value> {
+    let mut bytes = BASE64.decode(sealed).ok()?;
+    let (nonce, rest) = bytes.split_first_chunk_mut::<NONCE_LEN>()?;
+    serde_json::from_slice(
+        cipher(key).ok()?.open_in_place(Nonce::assume_unique_for_key(*nonce), Aad::empty(), rest).ok()?,
+    )
+    .ok()
+}
+
+impl Vault {
+    pub fn new(paths: &Paths, api: &str, profile: &Profile) -> Self {
+        let wanted = profile.text("credential-store").and_then(|name| serde_json::from_value(name.into()).ok());
+        Self {
+            folder: Self::folder(paths, api),
+            profile: profile.name.clone(),
+            label: format!("{api}/{}", profile.name),
+            wanted,
+        }
+    }
+
+    fn folder(paths: &Paths, api: &str) -> PathBuf {
+        paths.state.join("credentials").join(api)
+    }
+
+    /// Forgets every profile's credentials. A key that cannot be removed now opens nothing.
+    pub fn remove_api(paths: &Paths, api: &str) -> Result<()> {
+        for file in std::fs::read_dir(Self::folder(paths, api)).into_iter().flatten().flatten() {
+            Self::remove_file(&file.path())?;
+        }
+        Ok(())
+    }
+
+    fn file(&self, slot: Slot) -> PathBuf {
+        self.folder.join(format!("{}.{}.json", self.profile, slot.name()))
+    }
+
+    /// Where the loopback listener of a login leaves what it caught.
+    pub fn callback_file(&self) -> PathBuf {
+        self.folder.join(format!("{}.callback", self.profile))
+    }
+
+    /// A file that cannot be looked at counts as there, so that reading it reports why.
+    pub fn holds(&self, slot: Slot) -> bool {
+        self.file(slot).try_exists().unwrap_or_else(|cause| cause.kind() == std::io::ErrorKind::PermissionDenied)
+    }
+
+    /// To be held while changing anything.
+    pub fn lock(&self) -> Result<File> {
+        files::lock(&self.folder.join(format!("{}.lock", self.profile)))
+            .map_err(|error| error.into_kind(Kind::CredentialStore))
+    }
+
+    fn record(path: &Path) -> Result<Option<Record>> {
+        let Some(bytes) = files::read_if_present(path).map_err(|error| error.into_kind(Kind::CredentialStore))? else {
+            return Ok(None);
+        };
+        files::parse_versioned(path, &bytes, VERSION)?.map(Some).ok_or_else(|| Self::damaged(path))
+    }
+
+    fn damaged(path: &Path) -> Error {
+        failure(format!("{} is damaged", path.display())).suggest("ocli auth login")
+    }
+
+    pub fn outline(&self, slot: Slot) -> Result<Option<(Store, Credentials)>> {
+        Ok(Self::record(&self.file(slot))?.map(|record| (record.store, record.outline)))
+    }
+
+    pub fn load<T: DeserializeOwned>(&self, slot: Slot) -> Result<Option<T>> {
+        let path = self.file(slot);
+        let Some(record) = Self::record(&path)? else { return Ok(None) };
+        let content = match &record.key {
+            Some(name) => {
+                unseal(&with_keyring(name, keyring::Entry::get_password)?, record.content.as_str().unwrap_or_default())
+            }
+            None => Some(record.content),
+        };
+        content.and_then(|content| serde_json::from_value(content).ok()).map(Some).ok_or_else(|| Self::damaged(&path))
+    }
+
+    /// Stores a new login, in the keyring if there is one, and reads it back.
+    pub fn save(&self, slot: Slot, outline: &Credentials, content: &impl Serialize) -> Result<Store> {
+        let earlier = match Self::record(&self.file(slot)) {
+            Err(error) if error.kind != Kind::CredentialStore => return Err(error),
+            read => read.ok().flatten().and_then(|record| record.key),
+        };
+        let mut key = None;
+        if self.wanted != Some(Store::File) {
+            let name = earlier
+                .clone()
+                .unwrap_or_else(|| format!("{} {} {}", self.label, slot.name(), uuid::Uuid::new_v4().simple()));
+            let fresh = BASE64.encode(random::<KEY_LENGTH>()?);
+            let kept = with_keyring(&name, move |entry| match entry.get_password() {
+                Err(keyring::Error::NoEntry) => entry.set_password(&fresh).and_then(|()| entry.get_password()),
+                found => found,
+            });
+            match kept {
+                Ok(secret) => key = Some((name, secret)),
+                Err(KeyringFault::Absent(_) | KeyringFault::NoEntry) if self.wanted.is_none() => {}
+                Err(fault) => return Err(fault.into()),
+            }
+        }
+        self.write(slot, key, outline, content)
+    }
+
+    /// Stores a renewed token in the same way as the one before it.
+    pub fn rewrite(&self, slot: Slot, outline: &Credentials, content: &impl Serialize) -> Result<()> {
+        let name = Self::record(&self.file(slot))?.and_then(|record| record.key);
+        let key = name
+            .map(|name| with_keyring(&name, keyring::Entry::get_password).map(|secret| (name, secret)))
+            .transpose()?;
+        self.write(slot, key, outline, content).map(drop)
+    }
+
+    fn write(
+        &self,
+        slot: Slot,
+        key: Option<(String, String)>,
+        outline: &Credentials,
+        content: &impl Serialize,
+    ) -> Result<Store> {
+        let unwritable = |cause: serde_json::Error| failure(format!("cannot encode the credential: {cause}"));
+        let plain = serde_json::to_value(content).map_err(unwritable)?;
+        let (store, content) = match &key {
+            Some((_, secret)) => (Store::Keyring, seal(secret, plain.to_string().into_bytes())?.into()),
+            None => (Store::File, plain),
+        };
+        let record =
+            Record { version: VERSION, store, key: key.map(|(name, _)| name), outline: outline.clone(), content };
+        let (path, bytes) = (self.file(slot), serde_json::to_vec(&record).map_err(unwritable)?);
+        files::replace(&path, &[&bytes], Durability::Stored).map_err(|error| error.into_kind(Kind::CredentialStore))?;
+        if files::read_if_present(&path)? == Some(bytes) {
+            Ok(store)
+        } else {
+            Err(failure(format!("{} did not keep what was written", path.display())))
+        }
+    }
+
+    pub fn remove(&self, slot: Slot) -> Result<()> {
+        Self::remove_file(&self.file(slot))
+    }
+
+    fn remove_file(path: &Path) -> Result<()> {
+        let key = Self::record(path).ok().flatten().and_then(|record| record.key);
+        files::remove_if_present(path)?;
+        if let Some(name) = key {
+            let _ = with_keyring(&name, keyring::Entry::delete_credential);
+        }
+        Ok(())
+    }
+}

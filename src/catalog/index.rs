@@ -1,0 +1,145 @@
+//! What the index holds under which key.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::source::Stamp;
+use super::{routes, search, store};
+use crate::model::{Info, Operation, Risk};
+use crate::openapi::Compiled;
+use crate::text;
+
+pub const HEAD: &str = "head";
+pub const LISTING: &str = "listing";
+pub const FINDINGS: &str = "findings";
+pub const OPERATION: &str = "op:";
+/// An operationId or an earlier name, which leads to a name.
+pub const ALIAS: &str = "alias:";
+pub const SAMPLES: &str = "samples:";
+pub const SHARED: &str = "shared:";
+pub const GROUP: &str = "group:";
+
+/// What every call reads first.
+#[derive(Serialize, Deserialize)]
+pub struct Head {
+    pub info: Info,
+    /// What the index was made from. It is stale once any of these differs.
+    pub stamps: Vec<Stamp>,
+    pub source: String,
+}
+
+/// A command, as lists show it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub name: String,
+    pub id: Option<String>,
+    pub method: String,
+    pub path: String,
+    pub summary: String,
+    pub risk: Risk,
+}
+
+impl Entry {
+    pub fn of(operation: &Operation) -> Self {
+        let Operation { name, id, method, path, summary, risk, .. } = operation;
+        Self {
+            name: name.clone(),
+            id: id.clone(),
+            method: method.clone(),
+            path: path.clone(),
+            summary: summary.clone(),
+            risk: *risk,
+        }
+    }
+}
+
+/// The words that may follow a group's own.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Group {
+    pub about: String,
+    /// Each command's last word and summary, the plainest first.
+    pub commands: Vec<(String, String)>,
+    /// Each subgroup's word, with its number of commands and what it is about.
+    pub groups: BTreeMap<String, (usize, String)>,
+    /// The full name of a simple command below it.
+    pub example: Option<String>,
+}
+
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    // These types have only text keys, so this cannot fail.
+    serde_json::to_vec(value).unwrap_or_default()
+}
+
+pub fn build(compiled: Compiled, stamps: Vec<Stamp>, source: String) -> Vec<u8> {
+    let mut entries = entries(&compiled);
+    finish(compiled, &mut entries, stamps, source)
+}
+
+/// Everything that does not depend on where the description is kept.
+pub fn entries(compiled: &Compiled) -> Vec<(String, Vec<u8>)> {
+    let operations: Vec<&Operation> = compiled.operations.iter().map(|(operation, _)| operation).collect();
+    let mut entries = vec![
+        (LISTING.to_owned(), encode(&operations.iter().copied().map(Entry::of).collect::<Vec<_>>())),
+        (FINDINGS.to_owned(), encode(&compiled.findings)),
+    ];
+    let mut aliases: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for ((operation, samples), given) in compiled.operations.iter().zip(&compiled.names) {
+        entries.push((format!("{OPERATION}{}", operation.name), encode(operation)));
+        entries.push((format!("{SAMPLES}{}", operation.name), encode(samples)));
+        given
+            .earlier
+            .iter()
+            .chain(&operation.id)
+            .for_each(|alias| aliases.entry(alias).or_default().push(&operation.name));
+    }
+    entries.extend(aliases.iter().map(|(alias, names)| (format!("{ALIAS}{alias}"), encode(names))));
+    entries.extend(
+        groups(&operations, &compiled.topics).iter().map(|(name, group)| (format!("{GROUP}{name}"), encode(group))),
+    );
+    entries.extend(routes::build(&operations));
+    entries.extend(search::build(&operations));
+    entries
+}
+
+pub fn finish(compiled: Compiled, entries: &mut Vec<(String, Vec<u8>)>, stamps: Vec<Stamp>, source: String) -> Vec<u8> {
+    entries.extend(compiled.shared.into_iter().map(|(id, json)| (format!("{SHARED}{id}"), json)));
+    entries.push((HEAD.to_owned(), encode(&Head { info: compiled.info, stamps, source })));
+    store::build(entries)
+}
+
+fn groups<'a>(operations: &[&'a Operation], topics: &BTreeMap<String, String>) -> BTreeMap<&'a str, Group> {
+    const FIRST_VERBS: [&str; 6] = ["list", "get", "create", "update", "delete", "search"];
+    let about = |word: &str| {
+        [word, &text::singular(word)].iter().find_map(|name| topics.get(*name)).cloned().unwrap_or_default()
+    };
+    let mut visible: Vec<_> = operations.iter().filter(|operation| !operation.hidden).collect();
+    visible.sort_by_cached_key(|operation| {
+        let rank = FIRST_VERBS.iter().position(|verb| *verb == operation.verb()).unwrap_or(FIRST_VERBS.len());
+        (operation.deprecated, rank, operation.verb().matches('-').count(), operation.name.as_str())
+    });
+    let mut groups: BTreeMap<&str, Group> = BTreeMap::from([("", Group::default())]);
+    let mut simplest: BTreeMap<&str, (bool, usize)> = BTreeMap::new();
+    for operation in visible {
+        let name = operation.name.as_str();
+        let needs = operation.parameters.iter().filter(|parameter| parameter.required).count();
+        let effort =
+            (operation.risk != Risk::Read || operation.broken.is_some(), needs + name.matches(['.', '-']).count());
+        let mut start = 0;
+        for word in name.split('.') {
+            let prefix = &name[..start.max(1) - 1];
+            let group = groups.entry(prefix).or_insert_with(|| Group { about: about(prefix), ..Group::default() });
+            start += word.len() + 1;
+            if start > name.len() {
+                group.commands.push((word.to_owned(), operation.summary.clone()));
+            } else {
+                group.groups.entry(word.to_owned()).or_insert_with(|| (0, about(&name[..start - 1]))).0 += 1;
+            }
+            if simplest.get(prefix).is_none_or(|least| effort < *least) {
+                simplest.insert(prefix, effort);
+                group.example = Some(name.to_owned());
+            }
+        }
+    }
+    groups
+}

@@ -1,0 +1,206 @@
+//! `ocli auth`.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::grammar::{Auth as Command, Flow, Login};
+use crate::auth::login::{self, Started};
+use crate::auth::{Auth, Slot, Source};
+use crate::catalog::{Api, registry};
+use crate::cli::{Exit, Invocation};
+use crate::config::{self, Config, DEFAULT_PROFILE, Home};
+use crate::error::{Error, Kind, Result};
+use crate::model::Identity;
+use crate::pipeline::Settings;
+use crate::shortcut::library;
+use crate::{files, json, text};
+
+pub fn run(invocation: &Invocation, command: Command) -> Result<Exit> {
+    let (selection, settings) = (&invocation.selection, &invocation.options.settings);
+    let open =
+        |name: Option<String>| name.map_or_else(|| selection.default_api(), |name| Api::open(&selection.home, &name));
+    let auth_of = |api: &Api| settings.auth(&selection.home, api.registered_name(), Arc::clone(&api.info));
+    match command {
+        Command::Login(login) => log_in(invocation, &*open(login.name.clone())?, &login),
+        Command::Logout { name } => {
+            let api = open(name)?;
+            let auth = auth_of(&api)?;
+            invocation.change(json!({"log_out": api.name, "profile": auth.profile.name}), || {
+                auth.logout(invocation.options.controls.confirmed)
+            })
+        }
+        Command::Status { name } => {
+            let auth = auth_of(&*open(name)?)?;
+            let identity = auth.identity(&[])?;
+            let source = auth.source(identity);
+            let mut status = auth.describe(identity, source.as_ref());
+            match (source, auth.vault()) {
+                // Reading it shows a locked or damaged store for what it is.
+                (Some(Source::Stored(slot)), Some(vault)) => drop(vault.load::<Value>(slot)?),
+                (None, _) => drop(status.insert("next".to_owned(), auth.login_command(identity, &[]).into())),
+                _ => {}
+            }
+            invocation.print(&status.into())
+        }
+        Command::Check { name, scopes, domains } => {
+            let api = open(name)?;
+            let (auth, needed) = (auth_of(&api)?, wanted_scopes(&selection.home, &api, &scopes, &domains)?);
+            invocation.change(json!({"check": api.name, "scopes": needed}), || check(&auth, &needed))
+        }
+        Command::List => {
+            let home = &selection.home;
+            let mut rows = Vec::new();
+            for name in registry::names(home) {
+                let api = Api::open(home, &name)?;
+                let profiles = home
+                    .config
+                    .apis
+                    .get(&name)
+                    .into_iter()
+                    .flat_map(|config| config.profiles.keys())
+                    .map(String::as_str);
+                for profile in std::iter::once(DEFAULT_PROFILE).chain(profiles) {
+                    let auth = Settings { profile: Some(profile.to_owned()), ..Settings::default() }.auth(
+                        home,
+                        Some(&name),
+                        Arc::clone(&api.info),
+                    )?;
+                    let stored = [(Identity::User, Slot::User), (Identity::Bot, Slot::Bot)]
+                        .into_iter()
+                        .filter(|(_, slot)| auth.vault().is_some_and(|vault| vault.holds(*slot)));
+                    let inherited = [Identity::User, Identity::Bot].into_iter().filter_map(|identity| {
+                        Some((identity, auth.source(identity).filter(|source| !matches!(source, Source::Stored(_)))?))
+                    });
+                    rows.extend(
+                        inherited
+                            .chain(stored.map(|(identity, slot)| (identity, Source::Stored(slot))))
+                            .map(|(identity, source)| Value::from(auth.describe(identity, Some(&source)))),
+                    );
+                }
+            }
+            invocation.print_table(&rows.into(), &["api", "profile", "identity", "source", "store", "expires_at"])
+        }
+    }
+}
+
+/// The scopes named, and those that the groups' operations and shortcuts need.
+fn wanted_scopes(home: &Home, api: &Api, named: &[String], groups: &[String]) -> Result<Vec<String>> {
+    let mut scopes: indexmap::IndexSet<String> = named
+        .iter()
+        .flat_map(|scopes| scopes.split([' ', ',']))
+        .filter(|scope| !scope.is_empty())
+        .map(str::to_owned)
+        .collect();
+    for group in groups {
+        let prefix = if group == "all" { String::new() } else { format!("{}.", group.replace(' ', ".")) };
+        let mut operations = Vec::new();
+        for entry in api.entries()?.iter().filter(|entry| format!("{}.", entry.name).starts_with(&prefix)) {
+            operations.extend(api.operation(&entry.name)?);
+        }
+        operations.extend(
+            library::load_under(home, api, &prefix)
+                .iter()
+                .flat_map(|shortcut| shortcut.operations(api).unwrap_or_default()),
+        );
+        if operations.is_empty() {
+            let known: Vec<String> = api.group("")?.unwrap_or_default().groups.into_keys().collect();
+            return Err(Error::usage(format!("there is no group {group:?}"))
+                .suggest(format!("The groups are {}.", text::listing(&known, 30))));
+        }
+        scopes.extend(
+            operations
+                .iter()
+                .filter(|operation| operation.identities != [Identity::Bot])
+                .flat_map(|operation| operation.scopes()),
+        );
+    }
+    Ok(scopes.into_iter().collect())
+}
+
+fn check(auth: &Auth, needed: &[String]) -> Result<Value> {
+    let identity = auth.identity(&[])?;
+    let source = auth
+        .source(identity)
+        .ok_or_else(|| Error::new(Kind::Unauthenticated, "not logged in").suggest(auth.login_command(identity, &[])))?;
+    let credentials = auth.credentials(identity, &source, None)?;
+    if credentials.has_expired() {
+        return Err(Error::new(Kind::Unauthenticated, "the token has expired, and cannot be renewed")
+            .suggest(auth.login_command(identity, &[])));
+    }
+    let knows_scopes = credentials.client.is_some() && identity == Identity::User;
+    let missing: Vec<&str> =
+        needed.iter().filter(|scope| knows_scopes && !credentials.scopes.contains(scope)).map(String::as_str).collect();
+    if !missing.is_empty() {
+        let flags: Vec<&str> = missing.iter().flat_map(|scope| ["--scope", scope]).collect();
+        return Err(Error::new(Kind::PermissionDenied, format!("missing scope: {}", missing.join(", ")))
+            .suggest(auth.login_command(identity, &flags)));
+    }
+    let mut status = auth.describe(identity, Some(&source));
+    status.extend((!needed.is_empty()).then(|| ("scopes_checked".to_owned(), knows_scopes.into())));
+    Ok(status.into())
+}
+
+fn read_secret(invocation: &Invocation, what: &str) -> Result<String> {
+    const LIMIT: u64 = 1 << 20;
+    let world = invocation.world();
+    if world.stdin_is_terminal {
+        world.stderr.say(format!("Paste the {what}, then press Enter and Ctrl-D."));
+    }
+    let bytes = files::read_limited(std::io::stdin().lock(), 0, LIMIT)
+        .map_err(|cause| Error::unreadable("standard input".as_ref(), cause))?;
+    let text = text::decode(&bytes)
+        .ok()
+        .map(|text| text.trim().to_owned())
+        .filter(|text| !text.is_empty() && !text.contains(char::is_control));
+    text.ok_or_else(|| {
+        Error::input(format!("standard input must hold the {what}, on one line"))
+            .suggest("ocli auth login --with-token < token.txt")
+    })
+}
+
+fn log_in(invocation: &Invocation, api: &Api, login: &Login) -> Result<Exit> {
+    let (home, settings) = (&invocation.selection.home, &invocation.options.settings);
+    if settings.base_url.is_some() {
+        return Err(Error::usage("a stored login goes to the profile's base URL, and never to --base-url")
+            .suggest(format!("ocli config set {}.base-url URL", api.name)));
+    }
+    let scopes = wanted_scopes(home, api, &login.scopes, &login.domains)?;
+    let profile = settings
+        .profile
+        .as_deref()
+        .or(home.world.variable("OCLI_PROFILE"))
+        .filter(|profile| *profile != DEFAULT_PROFILE);
+    profile.into_iter().try_for_each(|profile| config::check_name("a profile", profile))?;
+    invocation.change(json!({"log_in": api.name, "profile": profile, "scopes": scopes}), || {
+        if let Some((name, profile)) = api.registered_name().zip(profile) {
+            Config::edit(&home.paths.config_file(), |file| file.add_profile(name, profile))?;
+        }
+        let auth =
+            settings.auth(&Home::open(Arc::clone(&home.world))?, api.registered_name(), Arc::clone(&api.info))?;
+        if login.with_token {
+            return auth.login_with_token(read_secret(invocation, "token")?.into(), login.scheme.as_deref());
+        }
+        if login.resume {
+            return auth
+                .resume_login(login.with_callback.then(|| read_secret(invocation, "URL")).transpose()?.as_deref());
+        }
+        let flow = login.flow.map(|flow| match flow {
+            Flow::Code => login::Flow::Code,
+            Flow::Device => login::Flow::Device,
+            Flow::Client => login::Flow::Client,
+        });
+        match auth.start_login(flow, &scopes)? {
+            Started::Pending(task) if home.world.is_interactive() => {
+                let code =
+                    task["user_code"].as_str().map(|code| format!("\nand enter the code {code}")).unwrap_or_default();
+                home.world.stderr.say(text::printable(&format!(
+                    "Open this in a browser:\n\n  {}\n{code}\nWaiting for your approval...",
+                    json::to_text(&task["url"])
+                )));
+                auth.resume_login(None)
+            }
+            Started::Pending(report) | Started::Done(report) => Ok(report),
+        }
+    })
+}

@@ -1,0 +1,121 @@
+//! `ocli config`.
+
+use serde_json::{Value, json};
+
+use super::grammar::Config as Command;
+use crate::bundle::BUILT_IN_API;
+use crate::catalog::{Api, registry};
+use crate::cli::{Exit, Invocation};
+use crate::config::{self, Config, DEFAULT_PROFILE, Key};
+use crate::error::{Error, Kind, Result};
+use crate::{json, secret, text};
+
+const DEFAULT_API: &str = "default-api";
+
+/// A key with the API and profile that it is set for.
+struct Target<'a> {
+    api: &'a str,
+    profile: Option<&'a str>,
+    key: Key<'a>,
+}
+
+impl<'a> Target<'a> {
+    fn parse(invocation: &'a Invocation, written: &'a str) -> Result<Self> {
+        let home = &invocation.selection.home;
+        let default = invocation.selection.chosen().unwrap_or(BUILT_IN_API);
+        let (api, name) = written
+            .split_once('.')
+            .filter(|(first, _)| registry::exists(home, first) || Key::parse(written).is_err())
+            .ok_or_else(|| {
+                Error::usage(format!("a key starts with its API's name, as in {default}.{written}"))
+                    .suggest("ocli config set --help")
+            })?;
+        config::check_name("an API", api)?;
+        let key = Key::parse(name)?;
+        let asked = invocation.options.settings.profile.as_deref();
+        if key.is_api_wide() && asked.is_some_and(|profile| profile != DEFAULT_PROFILE) {
+            return Err(
+                Error::usage(format!("{name} holds for all of an API's profiles")).suggest("Leave out --profile.")
+            );
+        }
+        let profile = asked
+            .or(home.world.variable("OCLI_PROFILE"))
+            .filter(|profile| *profile != DEFAULT_PROFILE && !key.is_api_wide());
+        profile.into_iter().try_for_each(|profile| config::check_name("a profile", profile))?;
+        Ok(Self { api, profile, key })
+    }
+
+    fn write(&self, invocation: &Invocation, value: Option<&Value>) -> Result<Exit> {
+        let report = row(self.api, self.profile, self.key.name, value.unwrap_or(&Value::Null));
+        let file = invocation.selection.home.paths.config_file();
+        invocation.change(report.clone(), || {
+            Config::edit(&file, |file| file.set(self.api, self.profile, self.key.name, value)).map(|()| report)
+        })
+    }
+}
+
+fn row(api: &str, profile: Option<&str>, key: &str, value: &Value) -> Value {
+    let is_secret =
+        key.split_once('.').is_some_and(|(family, name)| family != "auth" && secret::is_sensitive_name(name))
+            || (key == "proxy" && json::to_text(value).contains('@'));
+    json!({"key": format!("{api}.{key}"), "value": if is_secret && !value.is_null() { json!(secret::MASK) } else { value.clone() }, "profile": profile})
+}
+
+pub fn run(invocation: &Invocation, command: Command) -> Result<Exit> {
+    let home = &invocation.selection.home;
+    match command {
+        Command::Get { key } if key == DEFAULT_API => {
+            invocation.print(&home.config.default_api.as_deref().unwrap_or(BUILT_IN_API).into())
+        }
+        Command::Set { key, value } if key == DEFAULT_API => super::spec::make_default(invocation, &value),
+        Command::Unset { key } if key == DEFAULT_API => super::spec::make_default(invocation, BUILT_IN_API),
+        Command::Get { key } => {
+            let Target { api, profile, key: Key { name, .. } } = Target::parse(invocation, &key)?;
+            let profile = config::Profile::select(home, api, Some(profile.unwrap_or(DEFAULT_PROFILE)))?;
+            let value = profile
+                .value(name)
+                .ok_or_else(|| Error::new(Kind::NotFound, format!("{key} is not set")).suggest("ocli config list"))?;
+            invocation.print(&row(api, None, name, value)["value"])
+        }
+        Command::Set { key, value } => {
+            let target = Target::parse(invocation, &key)?;
+            // These may be needed to fetch the description. Any other key for an unknown API is a slip.
+            let precedes_adding = target.key.names_a_file()
+                || target.key.name.starts_with("auth.")
+                || ["base-url", "proxy", "token-command", "timeout"].contains(&target.key.name);
+            let names = registry::names(home);
+            let is_near_another = !text::nearest(target.api, names.iter().map(String::as_str))
+                .iter()
+                .all(|near| strsim::damerau_levenshtein(near, target.api) > 1);
+            if !registry::exists(home, target.api)
+                && (!precedes_adding || is_near_another && target.key.name == "base-url")
+            {
+                return Api::open(home, target.api).map(|_| Exit::Done);
+            }
+            if target.key.names_a_file() {
+                std::fs::File::open(&value).map_err(|cause| Error::unreadable(value.as_ref(), cause))?;
+            }
+            target.write(invocation, Some(&target.key.value(&value)?))
+        }
+        Command::Unset { key } => Target::parse(invocation, &key)?.write(invocation, None),
+        Command::List { name } => {
+            let mut rows: Vec<Value> = home
+                .config
+                .default_api
+                .iter()
+                .map(|api| json!({"key": DEFAULT_API, "value": api, "profile": null}))
+                .collect();
+            for (api, config) in
+                home.config.apis.iter().filter(|(api, _)| {
+                    name.as_ref().or(invocation.options.api.as_ref()).is_none_or(|name| name == *api)
+                })
+            {
+                let profiles = config.profiles.iter().map(|(profile, settings)| (Some(profile.as_str()), settings));
+                for (profile, settings) in std::iter::once((None, &config.settings)).chain(profiles) {
+                    rows.extend(settings.iter().map(|(key, value)| row(api, profile, key, value)));
+                }
+            }
+            invocation.print(&rows.into())
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! ocli's own commands.
+
+mod auth;
+mod config;
+mod grammar;
+mod pages;
+mod spec;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Parser};
+use serde_json::{Value, json};
+
+pub use pages::{completions, page, reference, summaries};
+
+use super::line::Token;
+use super::local::LocalFiles;
+use super::{Exit, Invocation, call};
+use crate::batch::{Batch, Shared};
+use crate::command::{Command, discover};
+use crate::error::{Again, Correction, Error, Result};
+use crate::output::{Progress, report};
+use crate::pipeline::{self, Mode, audit};
+use crate::{mcp, request, text};
+use grammar::BuiltIn;
+
+const SKILL: &str = include_str!("SKILL.md");
+
+pub fn run(invocation: &Invocation) -> Result<Exit> {
+    let Invocation { line, options, selection } = invocation;
+    let words = line.words();
+    let spoken: Vec<&str> = words.iter().map(String::as_str).collect();
+    // These two take the flags of the command that they run.
+    match spoken[..] {
+        ["run", name, ..] => {
+            let (api, command) = selection.find(name)?;
+            return call::run(invocation, api, &command, 2);
+        }
+        ["api", "call", method, path, ..] | ["api", method, path, ..]
+            if !options.help && spoken != ["api", "call", path] =>
+        {
+            let command = Command::Raw { method: method.to_owned(), path: path.to_owned() };
+            return call::run(invocation, selection.default_api()?, &command, if spoken[1] == "call" { 4 } else { 3 });
+        }
+        _ => {}
+    }
+    let (node, depth) = pages::find(&words);
+    if let Some(word) = words.get(depth).filter(|_| node.has_subcommands()) {
+        return Err(unknown_member(invocation, &node, &words[..depth], word));
+    }
+    if options.help {
+        return invocation.show(&page(&words));
+    }
+    let arguments = line.0.iter().filter(|token| !token.is_reserved()).flat_map(Token::arguments);
+    let help = format!("ocli {} --help", words[..depth].join(" "));
+    let built_in = BuiltIn::try_parse_from(std::iter::once("ocli".to_owned()).chain(arguments))
+        .map_err(|cause| misuse(&cause, &node).or_suggest(&help))?;
+    if let Some(flag) = unusable_flag(invocation, &built_in) {
+        return Err(
+            Error::usage(format!("--{flag} does not apply to `ocli {}`", words[..depth].join(" "))).suggest(help)
+        );
+    }
+    match built_in {
+        BuiltIn::Api { .. } | BuiltIn::Run { .. } => Err(Error::usage(format!(
+            "`ocli {}` needs its words before any of the command's own flags, as in `ocli api GET /path`",
+            words[0]
+        ))
+        .suggest(help)),
+        BuiltIn::Schema { name, all, field } => schema(invocation, &name.join(" "), all, field.as_deref()),
+        BuiltIn::Search { words, all, limit } => {
+            invocation.print(&discover::search(selection, &words.join(" "), all, limit)?)
+        }
+        BuiltIn::Spec(command) => spec::run(invocation, command),
+        BuiltIn::Auth(command) => auth::run(invocation, command),
+        BuiltIn::Config(command) => config::run(invocation, command),
+        BuiltIn::Batch { file, concurrency } => batch(invocation, &file, concurrency.into()),
+        BuiltIn::Audit { limit } => {
+            let mut attempts = audit::read(&selection.home.paths)?;
+            attempts.retain(|attempt| options.api.as_ref().is_none_or(|api| attempt["api"] == *api));
+            let skipped = attempts.len().saturating_sub(limit.unwrap_or(usize::MAX));
+            invocation.print_table(
+                &attempts.split_off(skipped).into(),
+                &["time", "api", "command", "status", "outcome", "url"],
+            )
+        }
+        BuiltIn::Completion { shell } => invocation.print_text(shell.script()),
+        BuiltIn::Skill => invocation.print_text(SKILL),
+        BuiltIn::Mcp => mcp::serve(selection.clone(), options.controls.confirmed).map(|()| Exit::Done),
+    }
+}
+
+/// A reserved flag that the built-in would ignore, although its user expects it to matter.
+fn unusable_flag<'a>(invocation: &'a Invocation, built_in: &BuiltIn) -> Option<&'a String> {
+    let unusable: &[&str] = match built_in {
+        BuiltIn::Batch { .. } => &["data", "params", "from-file", "include-headers"],
+        BuiltIn::Mcp => &["data", "params", "from-file", "idempotency-key", "output", "jq"],
+        BuiltIn::Spec(_) | BuiltIn::Auth(_) | BuiltIn::Config(_) => {
+            &["data", "params", "from-file", "mock", "page-all", "page-limit"]
+        }
+        _ => &["data", "params", "from-file"],
+    };
+    invocation.line.0.iter().find_map(|token| {
+        if let Token::Flag(name, _) = token { unusable.contains(&name.as_str()).then_some(name) } else { None }
+    })
+}
+
+fn unknown_member(invocation: &Invocation, node: &clap::Command, path: &[String], typed: &str) -> Error {
+    const OTHER_WORDS: [(&str, &str); 8] = [
+        ("ls", "list"),
+        ("rm", "remove"),
+        ("delete", "remove"),
+        ("delete", "unset"),
+        ("remove", "unset"),
+        ("create", "add"),
+        ("whoami", "status"),
+        ("validate", "check"),
+    ];
+    let members: Vec<&str> = node.get_subcommands().map(clap::Command::get_name).collect();
+    let meant = OTHER_WORDS
+        .iter()
+        .find(|(other, own)| *other == typed && members.contains(own))
+        .map(|(_, own)| *own)
+        .or(text::nearest(typed, members.iter().copied()).first().copied());
+    let group = path.join(" ");
+    let corrected =
+        meant.map(|meant| invocation.line.with_words(path.len() + 1, &[path, &[meant.to_owned()]].concat()).render());
+    Error::usage(format!("unknown command `{group} {typed}`. After `ocli {group}` come {}", members.join(", ")))
+        .suggest(corrected.unwrap_or_else(|| format!("ocli {group} --help")))
+}
+
+fn misuse(cause: &clap::Error, node: &clap::Command) -> Error {
+    let typed = cause.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    match (cause.kind(), typed.strip_prefix("--").and_then(|flag| flag.split('=').next())) {
+        (ErrorKind::UnknownArgument, Some(flag)) => {
+            let own: Vec<&str> = node.get_arguments().filter_map(clap::Arg::get_long).collect();
+            let Some(near) = request::nearest_flag(flag, &own).first().copied() else {
+                return Error::usage(format!("unknown flag --{flag}"));
+            };
+            let (meant, value) = if flag == "json" { ("format", Some(flag.to_owned())) } else { (near, None) };
+            let correction = Correction { typed: (flag.to_owned(), None), flag: meant.to_owned(), value };
+            Error::usage(format!("unknown flag --{flag} (did you mean --{meant}?)"))
+                .again(Again::Corrected(vec![correction]))
+        }
+        (ErrorKind::MissingSubcommand | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand, _) => {
+            let members: Vec<&str> = node.get_subcommands().map(clap::Command::get_name).collect();
+            Error::usage(format!("`ocli {}` needs one more word: {}", node.get_name(), members.join(", ")))
+        }
+        _ => Error::usage(text::one_line(
+            cause.to_string().trim_start_matches("error: ").split("\n\n").next().unwrap_or_default(),
+        )),
+    }
+}
+
+fn schema(invocation: &Invocation, name: &str, all: bool, field: Option<&str>) -> Result<Exit> {
+    let selection = &invocation.selection;
+    if all {
+        let dotted = name.replace(' ', ".");
+        let (api, group) = selection.split(&dotted)?;
+        let mut commands = selection.all_commands(&api, group)?;
+        if commands.is_empty() {
+            return Err(selection.unknown(&api, group)?);
+        }
+        commands.extend(pages::entries(&BuiltIn::command(), "").into_iter().filter(|_| name.is_empty()));
+        return invocation.print_table(&commands.into(), &["name", "method", "risk", "summary"]);
+    }
+    let described = selection.schema(name, field).or_else(|error| pages::describe(name).ok_or(error))?;
+    invocation.print(&described)
+}
+
+fn batch(invocation: &Invocation, file: &str, concurrency: usize) -> Result<Exit> {
+    let Invocation { options, .. } = invocation;
+    let mut selection = invocation.selection.clone();
+    selection.settings.shows_progress = false;
+    let files = LocalFiles::new(&invocation.selection.home.paths);
+    let open = |name: &str| files.open(name);
+    let lines = request::read_text(file, &open)?;
+    let mut printer = invocation.printer()?;
+    let batch = Batch::prepare(
+        &Shared { selection: &selection, input: &options.input, controls: &options.controls, open: &open },
+        &lines,
+    )?;
+    let progress = Progress::count(invocation.world(), "lines", Some(batch.len() as u64), true);
+    let (mut stream, mut done) = (printer.stream(), 0);
+    let outcome = batch.run(concurrency, &mut |line| {
+        done += 1;
+        progress.set(done);
+        progress.aside(|| stream.push(line))
+    });
+    drop(progress);
+    // The outcomes are the record of what was done, so they are kept even when some lines failed.
+    let printed = stream.finish().and_then(|()| printer.finish());
+    outcome.and(printed)?;
+    if options.settings.mode == Mode::Mock {
+        report::notice(invocation.world(), &pipeline::mock_notice(), None);
+    }
+    Ok(if options.settings.mode.is_dry() { Exit::DryRun } else { Exit::Done })
+}
+
+impl Invocation<'_> {
+    fn print_table(&self, rows: &Value, columns: &[&str]) -> Result<Exit> {
+        let mut printer = self.printer()?;
+        printer.suggested_columns = columns.iter().map(|column| (*column).to_owned()).collect();
+        printer.value(rows)?;
+        printer.finish().map(|()| Exit::Done)
+    }
+
+    fn print_text(&self, text: &str) -> Result<Exit> {
+        let mut printer = self.printer()?;
+        printer.text(text)?;
+        printer.finish().map(|()| Exit::Done)
+    }
+
+    /// Makes a change to ocli's own files and prints its report. A dry run only says what it `would` do.
+    fn change(&self, would: Value, make: impl FnOnce() -> Result<Value>) -> Result<Exit> {
+        let mut printer = self.printer()?;
+        if self.options.settings.mode.is_dry() {
+            return printer.value(&json!({"dry_run": true, "requests": [], "would": would})).map(|()| Exit::DryRun);
+        }
+        printer.value(&make()?)?;
+        printer.finish().map(|()| Exit::Done)
+    }
+}

@@ -1,0 +1,133 @@
+//! Runs a command of any tier from a line, and prints what comes of it.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::local::LocalFiles;
+use super::{Exit, Invocation, help};
+use crate::catalog::Api;
+use crate::command::{Command, Job};
+use crate::error::{Error, Kind, Result};
+use crate::model::{Call, PageLimits, Risk};
+use crate::output::{self, Format, ListPrinter, Printer, Rows, report};
+use crate::pipeline::{self, Session};
+use crate::request::{self, GivenFlag};
+use crate::shortcut::Finished;
+use crate::text;
+use crate::transport::Notice;
+
+/// `words_used` of the line's words named the command.
+pub fn run(invocation: &Invocation, api: Arc<Api>, command: &Command, words_used: usize) -> Result<Exit> {
+    let Invocation { line, options, selection } = invocation;
+    if options.help {
+        return invocation.show(&help::command(selection, &api, command)?);
+    }
+    let files = LocalFiles::new(&selection.home.paths);
+    let open = |name: &str| files.open(name);
+    let mut input = options.input.clone();
+    input
+        .flags
+        .splice(..0, line.own_flags().map(|(name, value)| GivenFlag { name: name.clone(), value: value.clone() }));
+    input.strays = line.all_words().skip(words_used).cloned().collect();
+    input.params = match request::read_structured("--params", &options.params, &open)? {
+        None => Default::default(),
+        Some(Value::Object(params)) => params,
+        Some(_) => {
+            return Err(Error::input("--params must be a JSON object").suggest(r#"Write --params '{"name":"value"}'."#));
+        }
+    };
+    let session = Session::new(&selection.home, api, options.settings.clone())?;
+    let job = Job::bind(&session, command, &input, &options.controls, &open).map_err(|error| {
+        let words = if let Command::Raw { .. } = command {
+            vec!["ocli".to_owned(), "api".to_owned()]
+        } else {
+            selection.words(&session.api, command.name())
+        };
+        if error.kind.exit_code() == 2 {
+            error.or_suggest(format!("{} --help", text::command_line(words)))
+        } else {
+            error
+        }
+    })?;
+
+    let mut printer = invocation.printer()?;
+    if options.settings.mode.is_dry() {
+        let previews = job.preview(&session)?;
+        match printer.format() {
+            Format::Curl => printer.text(&pipeline::as_curl(&previews))?,
+            _ => printer.value(&pipeline::dry_run_report(&previews))?,
+        }
+        return Ok(Exit::DryRun);
+    }
+    let notice = match &job {
+        Job::Single(call) => single(&session, call, printer),
+        Job::AllPages(call, limits) => all_pages(&session, call, *limits, printer),
+        Job::Shortcut(run) => match run.execute(&session)? {
+            Finished::Download(mut reply) => {
+                printer.reply(&mut reply, false).and_then(|_| printer.finish()).map(|()| reply.notice)
+            }
+            Finished::Value(value, notice) => {
+                (printer.rows, printer.suggested_columns) =
+                    (Rows::at(run.shortcut.file.rows.as_deref()), run.shortcut.file.columns.clone());
+                let risk = run.shortcut.risk(&session.api)?;
+                printer
+                    .value(&value)
+                    .and_then(|()| printer.finish())
+                    .map(|()| notice)
+                    .map_err(|error| after_success(error, risk, Some(value.to_string())))
+            }
+        },
+    }?;
+    if let Some(notice) = notice {
+        report::notice(invocation.world(), &notice, notice.next.as_ref().and_then(|next| line.again(next)));
+    }
+    Ok(Exit::Done)
+}
+
+/// A failure to print the result of a write must not read as a reason to send it again.
+fn after_success(mut error: Error, risk: Risk, reply: Option<String>) -> Error {
+    if risk == Risk::Read || error.kind == Kind::OutputClosed {
+        return error;
+    }
+    error.again = None;
+    error.details = reply
+        .map(|reply| text::shorten(&reply, 4000).into_owned())
+        .map(|reply| reply.parse().unwrap_or(Value::String(reply)));
+    error
+        .within("the call succeeded, but its result could not be printed")
+        .into_kind(Kind::Incomplete)
+        .suggest("Do not send it again: it has taken effect.")
+}
+
+fn single(session: &Session, call: &Call, mut printer: Printer) -> Result<Option<Notice>> {
+    let mut reply = session.send(call)?;
+    (printer.rows, printer.suggested_columns) = (Rows::of(&call.operation), call.operation.columns.clone());
+    let risk = call.operation.risk;
+    let kept =
+        reply.first().filter(|_| risk != Risk::Read).map(|first| String::from_utf8_lossy(&first.text).into_owned());
+    let needs_outline = reply.first().is_none() && session.may_page_in_body(call, &reply);
+    let outline = printer
+        .reply(&mut reply, needs_outline)
+        .and_then(|outline| printer.finish().map(|()| outline))
+        .map_err(|error| after_success(error, risk, kept))?;
+    Ok(reply.notice.take().or_else(|| session.page_notice(call, &reply.response, &outline.unwrap_or_default())))
+}
+
+fn all_pages(session: &Session, call: &Call, limits: PageLimits, mut printer: Printer) -> Result<Option<Notice>> {
+    printer.suggested_columns.clone_from(&call.operation.columns);
+    let mut list = ListPrinter::new(&mut printer);
+    let outcome = session.all_pages(call, limits, &mut |items, response| {
+        list.envelope.get_or_insert_with(|| output::envelope(response));
+        list.push(items)
+    });
+    match outcome {
+        Ok(notice) => list.finish().and_then(|()| printer.finish()).map(|()| notice),
+        Err(mut error) if error.kind == Kind::Incomplete => {
+            list.finish()?;
+            error.message.extend(printer.keep_partial().map(|path| format!(". What came is in {}", path.display())));
+            Err(error)
+        }
+        Err(error) => Err(error),
+    }
+}

@@ -1,0 +1,157 @@
+//! Shell completion. Each shell's script only hands the words back to ocli, which answers from the index.
+
+use std::sync::Arc;
+
+use super::builtin;
+use super::line::{Line, Token};
+use super::options::{Options, RESERVED};
+use super::resolve::{self, Resolved};
+use crate::catalog::registry;
+use crate::command::{Selection, discover};
+use crate::config::{Home, Key};
+use crate::error::Result;
+use crate::model::BUILT_INS;
+use crate::request::{Flag, Typed};
+use crate::world::World;
+use crate::{json, text};
+
+/// The hidden word that the scripts call: `ocli __complete -- WORDS... CURRENT`.
+pub const COMMAND: &str = "__complete";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Shell {
+    Bash,
+    Zsh,
+    Fish,
+    Powershell,
+}
+
+impl Shell {
+    pub fn script(self) -> &'static str {
+        match self {
+            Self::Bash => include_str!("scripts/ocli.bash"),
+            Self::Zsh => include_str!("scripts/ocli.zsh"),
+            Self::Fish => include_str!("scripts/ocli.fish"),
+            Self::Powershell => include_str!("scripts/ocli.ps1"),
+        }
+    }
+}
+
+type Candidates = Vec<(String, String)>;
+
+fn bare(words: impl IntoIterator<Item = impl Into<String>>) -> Candidates {
+    words.into_iter().map(|word| (word.into(), String::new())).collect()
+}
+
+/// Prints a candidate a line, with a tab before what it is. A fault gives no candidates.
+pub fn print(world: &Arc<World>, typed: &[String]) -> Result<()> {
+    let typed = typed.strip_prefix(&["--".to_owned()]).unwrap_or(typed);
+    let (current, before) = typed.split_last().map_or(("", typed), |(current, before)| (current.as_str(), before));
+    let candidates = candidates(world, before, current).unwrap_or_default();
+    let line = |(word, about): &(String, String)| {
+        if about.is_empty() {
+            format!("{word}\n")
+        } else {
+            format!("{word}\t{}\n", text::shorten(&text::one_line(about), 70))
+        }
+    };
+    world.stdout.write(
+        candidates
+            .iter()
+            .filter(|(word, _)| word.starts_with(current) && !word.contains(text::is_unprintable))
+            .map(line)
+            .collect::<String>(),
+    )
+}
+
+fn candidates(world: &Arc<World>, before: &[String], current: &str) -> Result<Candidates> {
+    let mut line = Line::read(before);
+    let awaiting = match line.0.last() {
+        Some(Token::Flag(name, Typed::Nothing)) if !current.starts_with("--") => Some(name.clone()),
+        _ => None,
+    };
+    let reserved = RESERVED.iter().find(|flag| Some(flag.name) == awaiting.as_deref() && !flag.value.is_empty());
+    line.0.pop_if(|_| reserved.is_some());
+    // Pressing Tab must not reach the network.
+    let selection = Options::read(world, &line)?.selection(Home::open(Arc::clone(world))?);
+    if selection.spec.as_ref().is_some_and(|spec| spec.contains("://")) {
+        return Ok(Vec::new());
+    }
+    if let Some(reserved) = reserved {
+        return Ok(if reserved.name == "api" {
+            bare(registry::names(&selection.home))
+        } else {
+            bare(reserved.choices())
+        });
+    }
+    let words = line.words();
+    let common = RESERVED.iter().map(|flag| (format!("--{}", flag.name), flag.about.to_owned()));
+    let wants_flag = current.starts_with('-');
+    if words.first().is_some_and(|first| BUILT_INS.contains(&first.as_str())) {
+        let own = builtin::completions(&words, awaiting.as_deref(), wants_flag);
+        return Ok(if wants_flag {
+            own.into_iter().chain(common).collect()
+        } else if own.is_empty() {
+            arguments(&selection, &words, current)?
+        } else {
+            own
+        });
+    }
+    Ok(match resolve::resolve(&selection, &words)? {
+        Resolved::Command { api, command, .. } => {
+            let flags = command.flags(&api);
+            match awaiting.and_then(|name| Flag::find(&flags, &name).filter(|flag| !flag.is_switch()).cloned()) {
+                Some(flag) => bare(flag.values().into_iter().map(json::to_text)),
+                None => {
+                    let about = |flag: &Flag| {
+                        text::plain(
+                            flag.declarations
+                                .first()
+                                .and_then(|schema| schema["description"].as_str())
+                                .unwrap_or_default(),
+                            70,
+                        )
+                    };
+                    let members = discover::children(&selection.home, &api, command.name())?;
+                    flags
+                        .iter()
+                        .map(|flag| (format!("--{}", flag.name), about(flag)))
+                        .chain(members)
+                        .chain(common.filter(|_| wants_flag))
+                        .collect()
+                }
+            }
+        }
+        _ if wants_flag => common.collect(),
+        Resolved::Group { api, name } => {
+            let first_words = words
+                .is_empty()
+                .then(|| builtin::summaries().into_iter().chain(bare(registry::names(&selection.home))));
+            discover::children(&selection.home, &api, &name)?
+                .into_iter()
+                .chain(first_words.into_iter().flatten())
+                .collect()
+        }
+        Resolved::Unknown { .. } => Vec::new(),
+    })
+}
+
+/// What a built-in's next positional may be.
+fn arguments(selection: &Selection, words: &[String], current: &str) -> Result<Candidates> {
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let apis = registry::names(&selection.home);
+    Ok(match words[..] {
+        ["api"] | ["api", "call"] => bare(["GET", "POST", "PUT", "PATCH", "DELETE"]),
+        ["spec", "show" | "update" | "remove" | "use" | "check"] | ["auth", _] => bare(apis),
+        ["config", _] => bare(apis.iter().flat_map(|api| Key::names().map(move |key| format!("{api}.{key}")))),
+        ["run" | "schema"] => {
+            let typed = current.rsplit_once('.').map_or("", |(group, _)| group);
+            let (api, group) = selection.split(typed)?;
+            let members = discover::children(&selection.home, &api, group)?.into_iter();
+            let dotted =
+                members.map(|(word, about)| (if typed.is_empty() { word } else { format!("{typed}.{word}") }, about));
+            dotted.chain(bare(apis).into_iter().filter(|_| typed.is_empty())).collect()
+        }
+        _ => Vec::new(),
+    })
+}

@@ -1,0 +1,172 @@
+//! The line as it was typed. It is split without knowing the command, since reserved flags may stand
+//! anywhere, and it can be written out again with a change, as a suggestion.
+
+use super::options::RESERVED;
+use crate::error::{Again, Correction};
+use crate::model::RESERVED_FLAGS;
+use crate::request::Typed;
+use crate::{secret, text};
+
+#[derive(Clone, Debug)]
+pub enum Token {
+    Word(String),
+    Flag(String, Typed),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Line(pub Vec<Token>);
+
+/// `--name` or `--name=value`. Text such as `--- heading` or `-5` is a value.
+fn as_flag(argument: &str) -> Option<(&str, Option<&str>)> {
+    let flag = argument.strip_prefix("--")?;
+    let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
+    (!name.is_empty() && !name.starts_with('-') && !name.contains(char::is_whitespace)).then_some((name, value))
+}
+
+impl Token {
+    pub fn is_reserved(&self) -> bool {
+        matches!(self, Self::Flag(name, _) if RESERVED_FLAGS.contains(&name.as_str()))
+    }
+
+    fn is(&self, flag: &str) -> bool {
+        matches!(self, Self::Flag(name, _) if name == flag)
+    }
+
+    pub fn arguments(&self) -> Vec<String> {
+        match self {
+            Self::Word(word) => vec![word.clone()],
+            Self::Flag(name, Typed::Nothing) => vec![format!("--{name}")],
+            Self::Flag(name, Typed::Following(value)) if as_flag(value).is_none() => {
+                vec![format!("--{name}"), value.clone()]
+            }
+            Self::Flag(name, Typed::Following(value) | Typed::Joined(value) | Typed::File(value)) => {
+                vec![format!("--{name}={value}")]
+            }
+        }
+    }
+}
+
+impl Line {
+    pub fn read(arguments: &[String]) -> Self {
+        let (mut tokens, mut rest) = (Vec::new(), arguments.iter().peekable());
+        while let Some(argument) = rest.next() {
+            let short = argument
+                .strip_prefix('-')
+                .filter(|letter| letter.len() == 1 && letter.starts_with(char::is_alphabetic));
+            match as_flag(argument).or(short.map(|letter| (if letter == "h" { "help" } else { letter }, None))) {
+                _ if argument == "--" => tokens.extend(rest.by_ref().cloned().map(Token::Word)),
+                None => tokens.push(Token::Word(argument.clone())),
+                Some((name, Some(value))) => tokens.push(Token::Flag(name.to_owned(), Typed::Joined(value.to_owned()))),
+                Some((name, None)) => {
+                    let is_switch = RESERVED.iter().any(|flag| flag.name == name && flag.value.is_empty());
+                    let value = rest.next_if(|next| !is_switch && as_flag(next).is_none());
+                    tokens.push(Token::Flag(name.to_owned(), value.cloned().map_or(Typed::Nothing, Typed::Following)));
+                }
+            }
+        }
+        Self(tokens)
+    }
+
+    /// The words before the first of the command's own flags, which name the command.
+    pub fn words(&self) -> Vec<String> {
+        let word = |token: &Token| if let Token::Word(word) = token { Some(word.clone()) } else { None };
+        self.0.iter().filter(|token| !token.is_reserved()).map_while(word).collect()
+    }
+
+    pub fn own_flags(&self) -> impl Iterator<Item = (&String, &Typed)> {
+        self.0
+            .iter()
+            .filter(|token| !token.is_reserved())
+            .filter_map(|token| if let Token::Flag(name, value) = token { Some((name, value)) } else { None })
+    }
+
+    pub fn all_words(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().filter_map(|token| if let Token::Word(word) = token { Some(word) } else { None })
+    }
+
+    /// `ocli help WORDS` as `ocli WORDS --help`.
+    pub fn as_help(&self) -> Self {
+        let mut line = self.with_words(1, &[]);
+        line.0.retain(|token| !token.is("help"));
+        line.0.push(Token::Flag("help".to_owned(), Typed::Nothing));
+        line
+    }
+
+    /// The line with its first `count` words replaced.
+    pub fn with_words(&self, count: usize, words: &[String]) -> Self {
+        let mut seen = 0;
+        let kept = self.0.iter().filter(|token| {
+            seen += usize::from(matches!(token, Token::Word(_)));
+            !matches!(token, Token::Word(_)) || seen > count
+        });
+        Self(words.iter().cloned().map(Token::Word).chain(kept.cloned()).collect())
+    }
+
+    pub fn render(&self) -> String {
+        let masked = |token: &Token| match token {
+            Token::Flag(flag, Typed::Following(header) | Typed::Joined(header)) if flag == "header" => {
+                let name = header.split(':').next().filter(|name| secret::is_sensitive_name(name));
+                name.map_or_else(
+                    || token.arguments(),
+                    |name| vec!["--header".to_owned(), format!("{name}: {}", secret::MASK)],
+                )
+            }
+            _ => token.arguments(),
+        };
+        text::command_line(std::iter::once("ocli".to_owned()).chain(self.0.iter().flat_map(masked)))
+    }
+
+    /// The whole command that a next step stands for. `None` where it cannot be spelled from this line.
+    pub fn again(&self, again: &Again) -> Option<String> {
+        let mut line = self.clone();
+        let flag = |name: &str, value: &str| Token::Flag(name.to_owned(), Typed::Following(value.to_owned()));
+        match again {
+            Again::With(name, value) => {
+                line.0.retain(|token| !token.is(name));
+                line.0.push(
+                    value.as_ref().map_or_else(|| Token::Flag(name.clone(), Typed::Nothing), |value| flag(name, value)),
+                );
+            }
+            Again::Corrected(corrections) => corrections.iter().try_for_each(|correction| line.correct(correction))?,
+            Again::Raw { api, method, url, headers, body } => {
+                let is_input = |token: &Token| ["data", "params", "from-file", "api"].iter().any(|name| token.is(name));
+                line.0.retain(|token| token.is_reserved() && !is_input(token));
+                line.0.splice(..0, ["api", method, url].map(|word| Token::Word(word.to_owned())));
+                line.0.extend(
+                    api.iter()
+                        .map(|api| flag("api", api))
+                        .chain(headers.iter().map(|header| flag("header", header)))
+                        .chain(body.iter().map(|body| flag("data", body))),
+                );
+            }
+        }
+        // Resuming into the same file would replace the pages that came first.
+        if line.0.iter().any(|token| token.is("page-all") || token.is("page-limit"))
+            && !matches!(again, Again::Corrected(_) | Again::With(_, None))
+        {
+            line.0.retain(|token| !token.is("output"));
+        }
+        Some(line.render())
+    }
+
+    fn correct(&mut self, Correction { typed: (name, only), value, flag }: &Correction) -> Option<()> {
+        let is_meant = |token: &&mut Token| match &**token {
+            Token::Word(word) => name.is_empty() && only.as_ref() == Some(word),
+            Token::Flag(own, Typed::Following(given) | Typed::Joined(given)) if only.is_some() => {
+                text::kebab(own) == *name && only.as_ref() == Some(given)
+            }
+            Token::Flag(own, _) => own == name && only.is_none(),
+        };
+        let token = self.0.iter_mut().rev().find(is_meant)?;
+        let kept = match &*token {
+            Token::Word(word) => Typed::Following(word.clone()),
+            Token::Flag(_, typed) => typed.clone(),
+        };
+        let is_switch_value = |value: &String| value.parse::<bool>().is_ok();
+        let given = value
+            .clone()
+            .map(|value| if is_switch_value(&value) { Typed::Joined(value) } else { Typed::Following(value) });
+        *token = Token::Flag(flag.clone(), given.unwrap_or(kept));
+        Some(())
+    }
+}

@@ -1,0 +1,62 @@
+//! The local files and standard input that a command line may read.
+
+use std::cell::{Cell, RefCell};
+use std::io::{self, Read};
+use std::path::Path;
+
+use tempfile::TempPath;
+
+use crate::config::Paths;
+use crate::error::{Error, Result};
+use crate::interrupt::{self, Guard};
+use crate::model::Source;
+
+/// Beyond this, what comes through a pipe is kept on disk.
+const IN_MEMORY: u64 = 4 << 20;
+
+pub struct LocalFiles<'a> {
+    paths: &'a Paths,
+    has_read_stdin: Cell<bool>,
+    spooled: RefCell<Vec<(TempPath, Guard)>>,
+}
+
+impl<'a> LocalFiles<'a> {
+    pub fn new(paths: &'a Paths) -> Self {
+        Self { paths, has_read_stdin: Cell::new(false), spooled: RefCell::default() }
+    }
+
+    /// A source can be read more than once, as a retry and the ledger need, so a pipe is drained here.
+    pub fn open(&self, name: &str) -> Result<Source> {
+        if name == "-" {
+            if self.has_read_stdin.replace(true) {
+                return Err(Error::usage("standard input can fill only one value").suggest("Give the others as files."));
+            }
+            return self.drain(io::stdin().lock()).map_err(|cause| Error::unreadable("standard input".as_ref(), cause));
+        }
+        let path = Path::new(name);
+        self.paths.guard(path)?;
+        let open = || {
+            let file = std::fs::File::open(path)?;
+            let about = file.metadata()?;
+            if about.is_file() && about.len() > 0 {
+                Ok(Source::File { path: path.to_owned(), size: about.len() })
+            } else {
+                self.drain(file)
+            }
+        };
+        open().map_err(|cause| Error::unreadable(path, cause))
+    }
+
+    fn drain(&self, mut reader: impl Read) -> io::Result<Source> {
+        let mut start = Vec::new();
+        if (reader.by_ref().take(IN_MEMORY).read_to_end(&mut start)? as u64) < IN_MEMORY {
+            return Ok(start.into());
+        }
+        let (mut file, temporary) = tempfile::NamedTempFile::new()?.into_parts();
+        let (path, to_remove) = (temporary.to_path_buf(), temporary.to_path_buf());
+        self.spooled
+            .borrow_mut()
+            .push((temporary, interrupt::on_interrupt(move || drop(std::fs::remove_file(to_remove)))));
+        Ok(Source::File { path, size: io::copy(&mut start.chain(reader), &mut file)? })
+    }
+}

@@ -1,0 +1,158 @@
+//! The command line: words in, and data, one error or notice, and an exit code out.
+
+mod builtin;
+mod call;
+mod complete;
+mod help;
+mod line;
+mod local;
+mod options;
+mod resolve;
+
+use std::ffi::OsString;
+use std::sync::Arc;
+
+use crate::auth::listener;
+use crate::command::Selection;
+use crate::config::Home;
+use crate::error::{Error, Kind, Result};
+use crate::model::BUILT_INS;
+use crate::output::{Printer, report};
+use crate::world::World;
+use crate::{secret, text};
+use line::Line;
+use options::Options;
+use resolve::Resolved;
+
+pub use builtin::reference;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    Done = 0,
+    DryRun = 10,
+}
+
+/// One run of the program, once its line is read.
+struct Invocation<'a> {
+    line: &'a Line,
+    options: Options,
+    selection: Selection,
+}
+
+/// Runs one command line, without the program's name, and gives its exit code.
+pub fn main(arguments: impl IntoIterator<Item = OsString>, world: World) -> u8 {
+    let world = Arc::new(world);
+    let not_text = |argument: OsString| {
+        Error::usage(format!("the argument {argument:?} is not UTF-8 text"))
+            .suggest("Rename the file, or pass the value with --from-file FLAG=PATH.")
+    };
+    let arguments: Result<Vec<String>> =
+        arguments.into_iter().map(|argument| argument.into_string().map_err(not_text)).collect();
+    let line = Line::read(arguments.as_deref().unwrap_or_default());
+    match arguments.and_then(|arguments| run(&world, &arguments, &line)) {
+        Ok(exit) => exit as u8,
+        Err(error) if error.kind == Kind::OutputClosed => 0,
+        Err(mut error) => {
+            if let Some(again) = error.again.as_ref().and_then(|again| line.again(again)) {
+                error.suggestion = again;
+            }
+            report::error(&world, &error);
+            error.kind.exit_code()
+        }
+    }
+}
+
+fn run(world: &Arc<World>, arguments: &[String], line: &Line) -> Result<Exit> {
+    match arguments {
+        [word] if word == "--version" || word == "-V" => {
+            return world.stdout.write(concat!("ocli ", env!("CARGO_PKG_VERSION"), "\n")).map(|()| Exit::Done);
+        }
+        [word, address, file] if word == listener::COMMAND => {
+            listener::serve(world, address, file.as_ref());
+            return Ok(Exit::Done);
+        }
+        [word, typed @ ..] if word == complete::COMMAND => return complete::print(world, typed).map(|()| Exit::Done),
+        _ => {}
+    }
+    let options = Options::read(world, line)?;
+    start_logging(world, options.verbose);
+    let home = Home::open(Arc::clone(world))?;
+    let selection = options.selection(home);
+    let invocation = Invocation { line, options, selection };
+    let words = line.words();
+    match words.first().map(String::as_str) {
+        Some("help") if words[1..] == ["flags"] => invocation.show(&help::reserved_flags()),
+        Some("help") => run(world, &[], &line.as_help()),
+        Some(first) if BUILT_INS.contains(&first) => builtin::run(&invocation),
+        None if invocation.selection.spec.is_none()
+            && invocation.options.api.is_none()
+            && line.own_flags().next().is_none() =>
+        {
+            invocation.show(&help::root(&invocation.selection))
+        }
+        _ => match resolve::resolve(&invocation.selection, &words)? {
+            Resolved::Command { api, command, words_used } => call::run(&invocation, api, &command, words_used),
+            Resolved::Group { api, name }
+                if invocation.options.help
+                    || (words.len() < 2 && name.is_empty() && line.own_flags().next().is_none()) =>
+            {
+                invocation.show(&help::group(&invocation.selection, &api, &name)?)
+            }
+            Resolved::Group { api, name } => Err(resolve::incomplete(&invocation.selection, &api, &name)?),
+            Resolved::Unknown { api, start } => Err(resolve::unknown(&invocation, &api, &words, start)?),
+        },
+    }
+}
+
+impl Invocation<'_> {
+    fn world(&self) -> &Arc<World> {
+        &self.selection.home.world
+    }
+
+    fn show(&self, page: &str) -> Result<Exit> {
+        self.world().stdout.write(text::printable(page).as_bytes()).map(|()| Exit::Done)
+    }
+
+    /// A dry run writes no file, so its report goes to standard output.
+    fn printer(&self) -> Result<Printer> {
+        let mut options = self.options.output.clone();
+        options.file.iter().try_for_each(|path| self.selection.home.paths.guard(path))?;
+        options.file.take_if(|_| self.options.settings.mode.is_dry());
+        Printer::new(Arc::clone(self.world()), options)
+    }
+
+    fn print(&self, value: &serde_json::Value) -> Result<Exit> {
+        let mut printer = self.printer()?;
+        printer.value(value)?;
+        printer.finish().map(|()| Exit::Done)
+    }
+}
+
+fn start_logging(world: &Arc<World>, is_verbose: bool) {
+    struct Log(Arc<World>);
+
+    impl std::io::Write for Log {
+        fn write(&mut self, line: &[u8]) -> std::io::Result<usize> {
+            let _ = self.0.stderr.write(text::printable(&secret::redact(&String::from_utf8_lossy(line))).as_bytes());
+            Ok(line.len())
+        }
+
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let asked = world.variable("OCLI_LOG").map(|level| {
+        level
+            .rsplit('=')
+            .next()
+            .and_then(|level| level.parse().ok())
+            .unwrap_or(tracing::level_filters::LevelFilter::INFO)
+    });
+    if let Some(level) = asked.or(is_verbose.then_some(tracing::level_filters::LevelFilter::INFO)) {
+        let world = Arc::clone(world);
+        let format = tracing_subscriber::fmt().without_time().with_level(false).with_target(false);
+        // Fails only where an earlier run in this process has started it.
+        let _ = format.with_max_level(level).with_writer(move || Log(Arc::clone(&world))).try_init();
+    }
+}

@@ -1,0 +1,268 @@
+//! `schema`: what a command takes, returns and needs, as compact JSON.
+
+use serde_json::{Value, json};
+
+use super::{Command, Selection, discover, shape};
+use crate::catalog::{Api, Entry};
+use crate::error::{Error, Result};
+use crate::json::{self, Object};
+use crate::model::schema::{Type, View};
+use crate::model::{Location, Operation};
+use crate::request::{self, Flag, example};
+use crate::shortcut::{Shortcut, library};
+use crate::text;
+
+pub use shape::variants;
+
+/// In bytes of JSON.
+const FIELD_BUDGET: usize = 400;
+const RESPONSE_BUDGET: usize = 1200;
+const OPENED_BUDGET: usize = 3000;
+
+const LIMITS: [&str; 11] = [
+    "default",
+    "minimum",
+    "maximum",
+    "exclusiveMinimum",
+    "exclusiveMaximum",
+    "minLength",
+    "maxLength",
+    "minItems",
+    "maxItems",
+    "pattern",
+    "format",
+];
+
+impl Selection {
+    fn generated_entry(&self, api: &Api, entry: &Entry) -> Value {
+        json!({
+            "name": entry.name, "command": text::command_line(self.words(api, &entry.name)), "tier": 2, "operation_id": entry.id,
+            "method": entry.method, "path": entry.path, "summary": entry.summary, "risk": entry.risk,
+        })
+    }
+
+    fn shortcut_entry(&self, api: &Api, shortcut: &Shortcut) -> Result<Value> {
+        Ok(json!({
+            "name": shortcut.name, "command": text::command_line(self.words(api, &shortcut.name)), "tier": 1, "operation_id": null,
+            "method": null, "path": null, "summary": shortcut.file.summary, "risk": shortcut.risk(api)?,
+        }))
+    }
+
+    /// Every command in a group, or with the empty name in the API.
+    pub fn all_commands(&self, api: &Api, group: &str) -> Result<Vec<Value>> {
+        let prefix = if group.is_empty() { String::new() } else { format!("{group}.") };
+        let shortcuts = library::load_under(&self.home, api, &prefix);
+        let entries = api.entries()?;
+        let generated = entries
+            .iter()
+            .filter(|entry| entry.name.starts_with(&prefix) || entry.name == group)
+            .map(|entry| self.generated_entry(api, entry));
+        Ok(shortcuts.iter().filter_map(|shortcut| self.shortcut_entry(api, shortcut).ok()).chain(generated).collect())
+    }
+
+    /// A command, or a group's members, by dotted name. `field` opens one nested field.
+    pub fn schema(&self, name: &str, field: Option<&str>) -> Result<Value> {
+        let dotted = name.split_whitespace().collect::<Vec<_>>().join(".");
+        let (api, rest) = self.split(&dotted)?;
+        match (self.lookup(&api, rest)?, field) {
+            (Some(command), None) => self.describe(&api, &command),
+            (Some(command), Some(field)) => open_field(&api, &command, field),
+            (None, _) => self
+                .members(&api, rest)?
+                .map_or_else(|| self.find(name).and_then(|(api, command)| self.describe(&api, &command)), Ok),
+        }
+    }
+
+    fn members(&self, api: &Api, name: &str) -> Result<Option<Value>> {
+        let children = discover::children(&self.home, api, name)?;
+        let group = api.group(name)?.unwrap_or_default();
+        let member = |(word, about): &(String, String)| {
+            let full = if name.is_empty() { word.clone() } else { format!("{name}.{word}") };
+            let shortcut = word.starts_with('+').then(|| library::find(&self.home, api, &full).ok()?).flatten();
+            let mut member = json!({"name": self.qualified(api, &full), "summary": shortcut.as_ref().map_or(about, |shortcut| &shortcut.file.summary)});
+            group.groups.get(word).into_iter().for_each(|(count, _)| member["commands"] = (*count).into());
+            member
+        };
+        Ok((!children.is_empty()).then(|| children.iter().map(member).collect()))
+    }
+
+    fn describe(&self, api: &Api, command: &Command) -> Result<Value> {
+        let is_shortcut = matches!(command, Command::Shortcut(_));
+        let parameters: Vec<Value> = command.flags(api).iter().map(|flag| parameter(flag, is_shortcut)).collect();
+        let (mut described, details) = match command {
+            Command::Raw { .. } => return Err(Error::usage("a raw call has no schema").suggest("ocli search WORDS")),
+            Command::Generated(operation) => {
+                (self.generated_entry(api, &Entry::of(operation)), generated(api, operation, parameters)?)
+            }
+            Command::Shortcut(shortcut) => {
+                let operations = shortcut.operations(api)?;
+                let scopes: indexmap::IndexSet<String> =
+                    operations.iter().flat_map(|operation| operation.scopes()).collect();
+                let mut details = json!({"parameters": parameters});
+                for (key, names, _) in shortcut.file.choices() {
+                    let rule = &mut details[key.replace('-', "_")];
+                    *rule = json::items(rule).iter().cloned().chain([json!(names)]).collect();
+                }
+                let steps: Vec<&str> = operations.iter().map(|operation| operation.name.as_str()).collect();
+                let response =
+                    Some(json!({"columns": shortcut.file.columns})).filter(|_| !shortcut.file.columns.is_empty());
+                let example = shortcut.examples().into_iter().next().unwrap_or_default();
+                extend(
+                    &mut details,
+                    json!({"steps": steps, "body": null, "response": response, "scopes": scopes, "example": example}),
+                );
+                (self.shortcut_entry(api, shortcut)?, details)
+            }
+        };
+        extend(&mut described, details);
+        Ok(described)
+    }
+}
+
+fn extend(target: &mut Value, more: Value) {
+    if let (Value::Object(fields), Value::Object(more)) = (target, more) {
+        fields.extend(more);
+    }
+}
+
+fn generated(api: &Api, operation: &Operation, parameters: Vec<Value>) -> Result<Value> {
+    let body = request::preferred_content(operation).map(|content| {
+        let view = View::all(api, [&content.schema]);
+        let mut body = json!({"media_type": content.media_type, "required": operation.body_required});
+        let others: Vec<_> = operation
+            .bodies
+            .iter()
+            .map(|other| &other.media_type)
+            .filter(|other| **other != content.media_type)
+            .collect();
+        // Fields that have flags are under `parameters` already.
+        let shape = Some(shape::within(&view, RESPONSE_BUDGET))
+            .filter(|_| !parameters.iter().any(|parameter| parameter["in"] == "body"));
+        let optional =
+            [("other_media_types", json!(others)), ("variants", json!(variants(&view))), ("shape", json!(shape))];
+        optional
+            .into_iter()
+            .filter(|(_, value)| !value.is_null() && *value != json!([]))
+            .for_each(|(key, value)| body[key] = value);
+        body
+    });
+    let samples = api.samples(operation)?;
+    let response = Some(&samples.schema)
+        .filter(|schema| !schema.is_null())
+        .map(|schema| shape::within(&View::all(api, [schema]), RESPONSE_BUDGET));
+    let mut details = json!({});
+    let adds_something =
+        !operation.description.is_empty() && operation.description.trim_end_matches('.') != operation.summary;
+    let optional = [
+        ("description", adds_something.then(|| json!(operation.description))),
+        ("deprecated", operation.deprecated.then_some(json!(true))),
+        ("broken", operation.broken.as_ref().map(|cause| json!(cause))),
+    ];
+    optional.into_iter().filter_map(|(key, value)| Some((key, value?))).for_each(|(key, value)| details[key] = value);
+    let response = response.or(samples.media_type.map(Value::from));
+    extend(
+        &mut details,
+        json!({"parameters": parameters, "body": body, "response": response, "scopes": operation.scopes(), "example": example::words(api, operation)}),
+    );
+    Ok(details)
+}
+
+/// A value's allowed values, limits and purpose.
+fn facts(view: &View, description_columns: usize) -> Object {
+    let wide = view.widened();
+    let mut facts = Object::new();
+    let values =
+        Some(wide.values()).filter(|values| !values.is_empty()).unwrap_or_else(|| wide.items().widened().values());
+    facts.extend((!values.is_empty()).then(|| ("values".to_owned(), json!(values))));
+    let is_telling = |keyword: &str, value: &Value| {
+        keyword != "format" || !["int32", "int64", "double", "float", "binary"].iter().any(|format| value == format)
+    };
+    facts.extend(LIMITS.iter().filter_map(|keyword| {
+        Some(((*keyword).to_owned(), wide.get(keyword).filter(|value| is_telling(keyword, value))?.clone()))
+    }));
+    facts.extend(wide.is("deprecated").then(|| ("deprecated".to_owned(), true.into())));
+    let about = text::plain(wide.text("description"), description_columns);
+    facts.extend((!about.is_empty()).then(|| ("description".to_owned(), about.into())));
+    facts
+}
+
+fn nests(view: &View) -> bool {
+    let wide = view.widened();
+    wide.get("properties").is_some()
+        || wide.items().widened().get("properties").is_some()
+        || wide.items().types() == [Type::Array]
+}
+
+fn parameter(flag: &Flag, is_shortcut: bool) -> Value {
+    let view = View::all(flag.schemas, flag.declarations.iter().copied());
+    let place = if is_shortcut { "shortcut" } else { flag.location.name() };
+    let mut described = json!({"name": flag.wire, "flag": format!("--{}", flag.name), "in": place, "type": flag.type_name(), "required": flag.required});
+    extend(&mut described, facts(&view, 160).into());
+    if nests(&view) {
+        described["shape"] = shape::within(&view, FIELD_BUDGET);
+    }
+    described
+}
+
+/// One nested field in full: `response.user`, `body.items.price`, or a path from a flag's name.
+fn open_field(api: &Api, command: &Command, path: &str) -> Result<Value> {
+    let flags = command.flags(api);
+    let operation = if let Command::Generated(operation) = command { Some(operation) } else { None };
+    let samples = operation.map(|operation| api.samples(operation)).transpose()?.unwrap_or_default();
+    let mut steps =
+        path.trim_start_matches('-').split('.').map(|step| step.trim_end_matches("[]").trim_end_matches('*'));
+    let first = steps.next().unwrap_or_default();
+    let missing = |step: &str, known: Vec<&str>| {
+        let hint = text::nearest(step, known.iter().copied())
+            .first()
+            .map_or_else(|| format!("It has {}.", text::listing(&known, 40)), |near| format!("Did you mean {near}?"));
+        Error::usage(format!("{path} has no field {step:?}")).suggest(hint)
+    };
+    let has_more_steps = path.contains('.');
+    let mut view =
+        match (first, Flag::find(&flags, first), operation.and_then(|operation| request::preferred_content(operation)))
+        {
+            ("response", ..) => View::all(api, [&samples.schema]),
+            ("body", flag, Some(content))
+                if has_more_steps || flag.is_none_or(|flag| flag.location != Location::Body) =>
+            {
+                View::with_subtypes(api, &content.schema)
+            }
+            (_, Some(flag), _) => View::all(api, flag.declarations.iter().copied()),
+            _ => {
+                return Err(missing(
+                    first,
+                    ["body", "response"].into_iter().chain(flags.iter().map(|flag| flag.name.as_str())).collect(),
+                ));
+            }
+        };
+    let members = |view: &View<'_>| view.widened().get("properties").is_some();
+    for step in steps {
+        let holder = if members(&view) { view.widened() } else { view.widened().items().widened() };
+        let properties = holder.properties();
+        view = holder.of(properties
+            .get(step)
+            .ok_or_else(|| missing(step, properties.keys().copied().collect()))?
+            .iter()
+            .copied());
+    }
+    let mut opened = json!({"field": path, "type": view.type_name()});
+    extend(&mut opened, facts(&view, 600).into());
+    let holder = if members(&view) { view } else { view.widened().items() };
+    let (required, properties) = (holder.required(), holder.widened().properties());
+    let budget = (OPENED_BUDGET / properties.len().max(1)).min(FIELD_BUDGET);
+    for (name, schemas) in properties {
+        let field = holder.of(schemas);
+        let mut described = json!({"type": field.type_name(), "required": required.contains(&name)});
+        extend(&mut described, facts(&field, 160).into());
+        if nests(&field) && budget > 100 {
+            described["shape"] = shape::within(&field, budget);
+        }
+        opened["fields"][name] = described;
+    }
+    Some(variants(&holder))
+        .filter(|variants| !variants.is_empty())
+        .into_iter()
+        .for_each(|variants| opened["variants"] = variants.into());
+    Ok(opened)
+}

@@ -1,0 +1,182 @@
+//! `config.toml`, and policy files, which have the same layout.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde_json::Value;
+use toml_edit::{DocumentMut, Item, Table, TableLike};
+
+use super::Key;
+use crate::error::{Error, Result};
+use crate::files::{self, Durability};
+use crate::{json, text};
+
+const VERSION: u64 = 1;
+
+/// Values by dotted key.
+pub type Settings = BTreeMap<String, Value>;
+
+#[derive(Debug, Default)]
+pub struct Config {
+    pub default_api: Option<String>,
+    pub apis: BTreeMap<String, ApiConfig>,
+}
+
+#[derive(Debug, Default)]
+pub struct ApiConfig {
+    pub settings: Settings,
+    pub profiles: BTreeMap<String, Settings>,
+    /// In a policy file: the origins that its rules bind.
+    pub origins: Vec<String>,
+}
+
+impl Config {
+    /// A key that is unknown or ill-typed is an error: skipping a misspelt `read-only` would be unsafe.
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::lower(&load(path)?).map_err(|error| broken(path, &error.message))
+    }
+
+    fn lower(document: &DocumentMut) -> Result<Self> {
+        if let Some((key, _)) = document.iter().find(|(key, _)| !["version", "default-api", "apis"].contains(key)) {
+            return Err(Error::usage(format!("{key:?} is not a top-level key; an API's keys go under [apis.NAME]")));
+        }
+        let mut config = Self {
+            default_api: document.get("default-api").and_then(Item::as_str).map(str::to_owned),
+            ..Self::default()
+        };
+        for (name, table) in entries(document.get("apis")) {
+            let mut api = ApiConfig::default();
+            for (key, item) in entries(Some(table)) {
+                match key {
+                    "origins" => {
+                        api.origins = item.as_value().map(|list| json::strings(&from_toml(list))).unwrap_or_default()
+                    }
+                    "profiles" => {
+                        for (profile, table) in entries(Some(item)) {
+                            let settings = api.profiles.entry(profile.to_owned()).or_default();
+                            entries(Some(table)).try_for_each(|(key, item)| flatten(key, item, settings))?;
+                            if let Some(key) = super::POLICY_KEYS.iter().find(|key| settings.contains_key(**key)) {
+                                return Err(Error::usage(format!(
+                                    "{key} belongs under [apis.{name}], not under a profile"
+                                )));
+                            }
+                        }
+                    }
+                    _ => flatten(key, item, &mut api.settings)?,
+                }
+            }
+            config.apis.insert(name.to_owned(), api);
+        }
+        Ok(config)
+    }
+
+    /// Changes the file under a lock, keeping its comments and layout.
+    pub fn edit(path: &Path, change: impl FnOnce(&mut Editor)) -> Result<()> {
+        let _lock = files::lock(&path.with_extension("lock"))?;
+        let mut editor = Editor(load(path)?);
+        editor.0.entry("version").or_insert(toml_edit::value(VERSION as i64));
+        change(&mut editor);
+        files::replace(path, &[editor.0.to_string().as_bytes()], Durability::Stored)
+    }
+}
+
+pub struct Editor(DocumentMut);
+
+impl Editor {
+    pub fn set_default_api(&mut self, name: Option<&str>) {
+        match name {
+            Some(name) => self.0.insert("default-api", toml_edit::value(name)),
+            None => self.0.remove("default-api"),
+        };
+    }
+
+    fn table(&mut self, api: &str, profile: Option<&str>) -> Option<&mut dyn TableLike> {
+        let steps = ["apis", api].into_iter().chain(profile.into_iter().flat_map(|name| ["profiles", name]));
+        let mut table: &mut dyn TableLike = self.0.as_table_mut();
+        for (depth, step) in steps.enumerate() {
+            let mut new = Table::new();
+            new.set_implicit(depth < 3);
+            table = table.entry(step).or_insert(Item::Table(new)).as_table_like_mut()?;
+        }
+        Some(table)
+    }
+
+    pub fn add_profile(&mut self, api: &str, profile: &str) {
+        self.table(api, Some(profile));
+    }
+
+    /// Sets a key, or with `None` removes it.
+    pub fn set(&mut self, api: &str, profile: Option<&str>, key: &str, value: Option<&Value>) {
+        let Some(table) = self.table(api, profile) else { return };
+        // A person may have written `auth.type` as a nested table.
+        if let Some((family, rest)) = key.split_once('.') {
+            table.get_mut(family).and_then(Item::as_table_like_mut).and_then(|nested| nested.remove(rest));
+        }
+        match (value, table.get_mut(key)) {
+            (Some(value), Some(item)) => *item = toml_edit::value(to_toml(value)),
+            (Some(value), None) => drop(table.insert(key, toml_edit::value(to_toml(value)))),
+            (None, _) => drop(table.remove(key)),
+        }
+    }
+
+    /// Removes an API's settings but for its policy, which removing the API must not lift.
+    pub fn forget(&mut self, api: &str) {
+        let Some(table) = self.table(api, None) else { return };
+        let keys: Vec<String> = table.iter().map(|(key, _)| key.to_owned()).collect();
+        for key in keys.iter().filter(|key| !super::POLICY_KEYS.contains(&key.as_str())) {
+            table.remove(key);
+        }
+    }
+}
+
+fn load(path: &Path) -> Result<DocumentMut> {
+    let bytes = files::read_if_present(path)?.unwrap_or_default();
+    let text = text::decode(&bytes).map_err(|cause| broken(path, cause))?;
+    let document: DocumentMut = text.parse().map_err(|cause: toml_edit::TomlError| {
+        let line = cause
+            .span()
+            .map_or(0, |span| text.as_bytes().iter().take(span.start).filter(|byte| **byte == b'\n').count())
+            + 1;
+        broken(path, &format!("line {line}: {}", cause.message()))
+    })?;
+    files::check_version(
+        path,
+        document.get("version").and_then(Item::as_integer).unwrap_or(1).unsigned_abs(),
+        VERSION,
+    )?;
+    Ok(document)
+}
+
+fn broken(path: &Path, cause: &str) -> Error {
+    Error::failed(format!("{}: {cause}", path.display())).suggest("Correct that file in an editor.")
+}
+
+fn entries(item: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
+    item.and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter)
+}
+
+fn flatten(key: &str, item: &Item, settings: &mut Settings) -> Result<()> {
+    if item.is_table_like() {
+        return entries(Some(item)).try_for_each(|(inner, item)| flatten(&format!("{key}.{inner}"), item, settings));
+    }
+    let written = item.as_value().map(from_toml).unwrap_or_default();
+    settings.insert(key.to_owned(), Key::parse(key)?.value(&json::to_text(&written))?);
+    Ok(())
+}
+
+fn from_toml(value: &toml_edit::Value) -> Value {
+    match value {
+        toml_edit::Value::String(text) => text.value().as_str().into(),
+        toml_edit::Value::Integer(number) => (*number.value()).into(),
+        toml_edit::Value::Array(items) => items.iter().map(from_toml).collect(),
+        other => other.clone().decorated("", "").to_string().into(),
+    }
+}
+
+fn to_toml(value: &Value) -> toml_edit::Value {
+    match value {
+        Value::Array(items) => items.iter().map(to_toml).collect(),
+        Value::String(text) => text.into(),
+        other => other.to_string().parse().unwrap_or_else(|_| other.to_string().into()),
+    }
+}

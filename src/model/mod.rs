@@ -1,0 +1,69 @@
+//! Plain data: what a description is lowered to, and what travels down the pipeline.
+
+mod api;
+mod call;
+pub mod media;
+mod operation;
+mod request;
+mod rules;
+pub mod schema;
+
+pub use api::*;
+pub use call::*;
+pub use operation::*;
+pub use request::*;
+pub use rules::*;
+
+/// The first words that are ocli's own, which no API may be named.
+pub const BUILT_INS: [&str; 13] = [
+    "api",
+    "run",
+    "schema",
+    "search",
+    "spec",
+    "auth",
+    "config",
+    "batch",
+    "audit",
+    "completion",
+    "skill",
+    "mcp",
+    "help",
+];
+
+/// The flags that mean the same on every command.
+pub const RESERVED_FLAGS: [&str; 29] = [
+    "help",
+    "format",
+    "jq",
+    "columns",
+    "output",
+    "include-headers",
+    "data",
+    "params",
+    "from-file",
+    "header",
+    "content-type",
+    "dry-run",
+    "diff",
+    "mock",
+    "yes",
+    "idempotency-key",
+    "if-not-exists",
+    "page-all",
+    "page-limit",
+    "page-delay",
+    "no-validate",
+    "timeout",
+    "retries",
+    "api",
+    "spec",
+    "base-url",
+    "profile",
+    "as",
+    "verbose",
+];
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,463 @@
+//! The documents of one API, read on demand as references lead to them.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
+
+use bytes::Bytes;
+use elsa::FrozenMap;
+use serde_json::Value;
+use url::Url;
+
+use super::{Input, overlay};
+use crate::error::{Error, Result};
+use crate::model::{self, Finding, FindingKind};
+use crate::{json, text};
+
+/// For all of a description's files together.
+pub const MAX_DESCRIPTION_BYTES: u64 = 512 << 20;
+const MAX_FILES: usize = 20_000;
+const MAX_REFERENCE_CHAIN: usize = 64;
+
+/// Where documents come from: the disk and the network, or a stored copy.
+pub trait Reader {
+    fn read(&self, url: &Url) -> Result<Bytes>;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    Swagger,
+    OpenApi30,
+    /// 3.1 and later, whose schemas are JSON Schema.
+    OpenApi31,
+}
+
+pub struct Document {
+    pub url: Url,
+    pub root: Value,
+    pub dialect: Dialect,
+    /// The pointer of each `$id`, `$anchor` and `$defs` entry.
+    anchors: OnceCell<HashMap<String, String>>,
+}
+
+/// A value, with the document that its references are relative to.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub document: &'a Document,
+    pub value: &'a Value,
+}
+
+impl<'a> Node<'a> {
+    pub fn at(self, value: &'a Value) -> Self {
+        Self { document: self.document, value }
+    }
+
+    pub fn root(self) -> Self {
+        self.at(&self.document.root)
+    }
+
+    /// A field. Null counts as absent.
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.value.get(key).filter(|value| !value.is_null()).map(|value| self.at(value))
+    }
+
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        json::items(self.value).iter().map(move |item| self.at(item))
+    }
+
+    pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> {
+        json::fields(self.value).map(move |(key, value)| (key.as_str(), self.at(value)))
+    }
+
+    /// Identifies the node while its document is loaded.
+    pub fn address(self) -> usize {
+        std::ptr::from_ref(self.value) as usize
+    }
+}
+
+/// An object and those that its `$ref`s lead to. A field beside a `$ref` wins over the target's.
+#[derive(Clone)]
+pub struct Resolved<'a> {
+    pub written: Node<'a>,
+    targets: Vec<Node<'a>>,
+}
+
+impl<'a> Resolved<'a> {
+    pub fn layers(&self) -> impl Iterator<Item = Node<'a>> {
+        std::iter::once(self.written).chain(self.targets.iter().copied())
+    }
+
+    pub fn target(&self) -> Node<'a> {
+        self.targets.last().copied().unwrap_or(self.written)
+    }
+
+    pub fn get(&self, key: &str) -> Option<Node<'a>> {
+        self.layers().find_map(|layer| layer.get(key))
+    }
+
+    pub fn text(&self, key: &str) -> Option<&'a str> {
+        self.get(key)?.value.as_str()
+    }
+
+    pub fn switch(&self, key: &str) -> Option<bool> {
+        let value = self.get(key)?.value;
+        value.as_bool().or_else(|| value.as_str()?.parse().ok())
+    }
+
+    pub fn is(&self, key: &str) -> bool {
+        self.switch(key) == Some(true)
+    }
+
+    pub fn is_ignored(&self) -> bool {
+        self.is("x-ocli-ignore") || self.is("x-cli-ignore")
+    }
+
+    pub fn given_name(&self) -> Option<&'a str> {
+        self.text("x-ocli-name").or_else(|| self.text("x-cli-name"))
+    }
+}
+
+struct Note {
+    address: usize,
+    document: Url,
+    kind: FindingKind,
+    message: String,
+}
+
+pub struct Documents<'r> {
+    reader: &'r dyn Reader,
+    allowed_origins: &'r [String],
+    loaded: FrozenMap<Url, Box<Result<Document>>>,
+    /// Fragments take the dialect of the document that the API starts from.
+    dialect: Cell<Dialect>,
+    bytes: Cell<u64>,
+    over_limit: OnceCell<Error>,
+    notes: RefCell<Vec<Note>>,
+    other_findings: RefCell<Vec<Finding>>,
+}
+
+/// A document's path or URL, as a user would write it.
+pub fn display(url: &Url) -> String {
+    let mut bare = url.clone();
+    bare.set_query(None);
+    url.to_file_path()
+        .ok()
+        .filter(|_| url.scheme() == "file")
+        .map_or_else(|| bare.to_string(), |path| path.display().to_string())
+}
+
+impl<'r> Documents<'r> {
+    pub fn new(reader: &'r dyn Reader, allowed_origins: &'r [String]) -> Self {
+        Self {
+            reader,
+            allowed_origins,
+            loaded: FrozenMap::new(),
+            dialect: Cell::new(Dialect::OpenApi30),
+            bytes: Cell::new(0),
+            over_limit: OnceCell::new(),
+            notes: RefCell::default(),
+            other_findings: RefCell::default(),
+        }
+    }
+
+    /// Loads and overlays the descriptions among the entries. Also names the bundled overlays that applied.
+    pub fn load_entries(&self, input: &Input) -> Result<(Vec<Node<'_>>, Vec<String>)> {
+        let (mut roots, mut bundles, mut matched) = (Vec::new(), Vec::new(), HashSet::new());
+        for url in input.entries {
+            let parsed = self.parse(url).and_then(|root| Ok((dialect_of(url, &root)?, root)));
+            self.check_limits()?;
+            let (dialect, mut root) = match parsed {
+                Ok(found) => found,
+                Err(error) if !input.is_directory => return Err(error),
+                Err(error) => {
+                    // A fragment is no fault, but a description that does not parse is lost.
+                    let names_a_version = |bytes: Bytes| {
+                        ["openapi", "swagger"].iter().any(|key| memchr::memmem::find(&bytes, key.as_bytes()).is_some())
+                    };
+                    if self.reader.read(url).map_or(true, names_a_version) {
+                        self.report(FindingKind::Skip, display(url), String::new(), error.message.clone());
+                    }
+                    continue;
+                }
+            };
+            for (name, bundled) in overlay::bundled_for(&root)? {
+                bundled.apply(&mut root)?;
+                bundles.extend(Some(name).filter(|name| !bundles.contains(name)));
+            }
+            for (index, own) in input.overlays.iter().enumerate() {
+                matched.extend(own.apply(&mut root)?.into_iter().map(|action| (index, action)));
+            }
+            self.dialect.set(dialect);
+            let document = Document { url: url.clone(), root, dialect, anchors: OnceCell::new() };
+            roots.extend(
+                self.loaded
+                    .insert(url.clone(), Box::new(Ok(document)))
+                    .iter()
+                    .map(|document| Node { document, value: &document.root }),
+            );
+        }
+        for (index, own) in input.overlays.iter().enumerate() {
+            for action in (0..own.len()).filter(|action| !matched.contains(&(index, *action))) {
+                self.report(
+                    FindingKind::Skip,
+                    own.name.clone(),
+                    format!("/actions/{action}"),
+                    "its target matched nothing".to_owned(),
+                );
+            }
+        }
+        if roots.is_empty() {
+            let cause = self
+                .other_findings
+                .borrow()
+                .first()
+                .map(|finding| format!(" ({})", finding.message))
+                .unwrap_or_default();
+            return Err(Error::description(format!("the directory holds no OpenAPI description{cause}"))
+                .suggest("Give a folder with .json or .yaml files that have an `openapi` or `swagger` version."));
+        }
+        Ok((roots, bundles))
+    }
+
+    fn parse(&self, url: &Url) -> Result<Value> {
+        self.check_limits()?;
+        let bytes = self.reader.read(url)?;
+        self.bytes.set(self.bytes.get() + bytes.len() as u64);
+        let excess = match () {
+            () if self.bytes.get() > MAX_DESCRIPTION_BYTES => {
+                Some(format!("is larger than the limit of {} MB", MAX_DESCRIPTION_BYTES >> 20))
+            }
+            () if self.loaded.len() >= MAX_FILES => Some(format!("has more than the limit of {MAX_FILES} files")),
+            () => None,
+        };
+        if let Some(excess) = excess {
+            let error =
+                Error::description(format!("the description {excess}")).suggest("Register its parts as separate APIs.");
+            return Err(self.over_limit.get_or_init(|| error).clone());
+        }
+        let refuse = |cause: &str| Error::description(format!("cannot read {}: {cause}", display(url)));
+        let text = text::decode(&bytes).map_err(refuse)?;
+        if [".md", ".markdown", ".txt"].iter().any(|ending| url.path().ends_with(ending)) && !text.contains("paths") {
+            return Ok(Value::String(text.into_owned()));
+        }
+        if text.trim_start().starts_with('<') {
+            return Err(refuse("it is an HTML or XML page, such as a login or error page, and not a description")
+                .suggest("Give the URL of the JSON or YAML document. For one behind a login, set the API's token or pass --header."));
+        }
+        // A description may be YAML in flow style, which opens like JSON.
+        let parsed = match json::looks_structured(&text) {
+            true => json::parse(&text).or_else(|cause| json::parse_yaml(&text).map_err(|_| cause)),
+            false => json::parse_yaml(&text),
+        };
+        parsed.map_err(|cause| refuse(&cause).suggest("Correct the document there."))
+    }
+
+    pub fn check_limits(&self) -> Result<()> {
+        self.over_limit.get().cloned().map_or(Ok(()), Err)
+    }
+
+    fn document(&self, from: &Url, url: Url) -> Result<&Document, String> {
+        let is_remote = |url: &Url| matches!(url.scheme(), "http" | "https");
+        if is_remote(from) && !is_remote(&url) {
+            return Err("a remote document may not read a local file".to_owned());
+        }
+        let origin = model::origin(&url);
+        if is_remote(from) && from.origin() != url.origin() && !self.allowed_origins.contains(&origin) {
+            return Err(format!("it is on another origin; allow that with spec add --allow-origin {origin}"));
+        }
+        let loaded = self.loaded.get(&url).unwrap_or_else(|| {
+            let document = self.parse(&url).map(|root| {
+                let dialect = dialect_of(&url, &root).unwrap_or(self.dialect.get());
+                Document { url: url.clone(), root, dialect, anchors: OnceCell::new() }
+            });
+            self.loaded.insert(url, Box::new(document))
+        });
+        loaded.as_ref().map_err(|error| error.message.clone())
+    }
+
+    /// The node that one reference names.
+    pub fn follow<'a>(&'a self, from: Node<'a>, reference: &str) -> Result<Node<'a>, String> {
+        let unresolved = |cause: &str| format!("cannot resolve $ref {reference:?}: {cause}");
+        let (file, fragment) = reference.trim().split_once('#').unwrap_or((reference.trim(), ""));
+        let root = match (file, from.document.anchor(file)) {
+            ("", _) => from.root(),
+            (_, Some(embedded)) => from.at(embedded),
+            _ => {
+                let url = from.document.url.join(file).map_err(|cause| unresolved(&cause.to_string()))?;
+                let document = self.document(&from.document.url, url).map_err(|cause| unresolved(&cause))?;
+                Node { document, value: &document.root }
+            }
+        };
+        let decoded = text::percent_decode(fragment);
+        let found = root.value.pointer(&decoded).or_else(|| root.value.pointer(fragment));
+        let found = found.or_else(|| root.document.anchor(&format!("#{decoded}"))).or_else(|| {
+            // Documents converted between dialects often keep the other one's prefix.
+            let name = decoded.rsplit('/').next()?;
+            let value =
+                ["/components/schemas", "/definitions"].iter().find_map(|home| root.value.pointer(home)?.get(name));
+            let value = value.filter(|_| decoded.contains("schemas/") || decoded.contains("definitions/"))?;
+            self.repair(from, format!("read $ref {reference:?} as the schema named {name}"));
+            Some(value)
+        });
+        found.map(|value| root.at(value)).ok_or_else(|| unresolved("nothing is there"))
+    }
+
+    /// Follows a chain of references to its end.
+    pub fn resolve<'a>(&'a self, written: Node<'a>) -> Result<Resolved<'a>, String> {
+        let mut resolved = Resolved { written, targets: Vec::new() };
+        while let Some(reference) = resolved.target().value.get("$ref").and_then(Value::as_str) {
+            if resolved.targets.len() == MAX_REFERENCE_CHAIN {
+                return Err(format!("$ref {reference:?} is part of a loop of references"));
+            }
+            resolved.targets.push(self.follow(resolved.target(), reference)?);
+        }
+        Ok(resolved)
+    }
+
+    /// As `resolve`, reporting a failure as the loss of `what`.
+    pub fn resolve_or_skip<'a>(&'a self, node: Node<'a>, what: &str) -> Option<Resolved<'a>> {
+        self.resolve(node).map_err(|cause| self.skip(node, format!("left out {what}: {cause}"))).ok()
+    }
+
+    /// A summary or description, which may itself be a reference.
+    pub fn prose<'a>(&'a self, node: Option<Node<'a>>) -> &'a str {
+        match node {
+            Some(node) if node.value.is_object() => self
+                .resolve_or_skip(node, "this text")
+                .and_then(|text| text.target().value.as_str())
+                .unwrap_or_default(),
+            _ => node.and_then(|node| node.value.as_str()).unwrap_or_default(),
+        }
+    }
+
+    pub fn repair(&self, node: Node, message: impl Into<String>) {
+        self.note(node, FindingKind::Repair, message.into());
+    }
+
+    pub fn skip(&self, node: Node, message: impl Into<String>) {
+        self.note(node, FindingKind::Skip, message.into());
+    }
+
+    fn note(&self, node: Node, kind: FindingKind, message: String) {
+        self.notes.borrow_mut().push(Note {
+            address: node.address(),
+            document: node.document.url.clone(),
+            kind,
+            message,
+        });
+    }
+
+    fn report(&self, kind: FindingKind, file: String, pointer: String, message: String) {
+        self.other_findings.borrow_mut().push(Finding { kind, file, pointer, message });
+    }
+
+    /// Every repair and skip. Pointers are worked out here, in one walk, so that lowering carries none.
+    pub fn findings(&self) -> Vec<Finding> {
+        let notes = self.notes.borrow();
+        let mut pointers: HashMap<usize, String> = notes.iter().map(|note| (note.address, String::new())).collect();
+        for url in notes.iter().map(|note| &note.document).collect::<HashSet<_>>() {
+            if let Some(Ok(document)) = self.loaded.get(url) {
+                walk(&document.root, &mut Vec::new(), &mut |value, path| {
+                    if let Some(pointer) = pointers.get_mut(&(std::ptr::from_ref(value) as usize)) {
+                        *pointer = pointer_of(path);
+                    }
+                });
+            }
+        }
+        let located = notes.iter().map(|note| Finding {
+            kind: note.kind,
+            file: display(&note.document),
+            pointer: pointers.get(&note.address).cloned().unwrap_or_default(),
+            message: note.message.clone(),
+        });
+        let all = self.other_findings.borrow().iter().cloned().chain(located).collect::<indexmap::IndexSet<_>>();
+        all.into_iter().collect()
+    }
+
+    /// Frees the documents on another thread: for a large one it takes a third as long as parsing.
+    pub fn release(self) {
+        let roots: Vec<Value> =
+            self.loaded.into_map().into_values().filter_map(|document| Some(document.ok()?.root)).collect();
+        // Should no thread start, they are freed here.
+        let _ = std::thread::Builder::new().spawn(move || drop(roots));
+    }
+}
+
+impl Document {
+    fn anchor(&self, name: &str) -> Option<&Value> {
+        if name.is_empty() || self.dialect != Dialect::OpenApi31 {
+            return None;
+        }
+        let anchors = self.anchors.get_or_init(|| {
+            let mut anchors = HashMap::new();
+            walk(&self.root, &mut Vec::new(), &mut |value, path| {
+                let (name, depth) = match (path, value.as_str()) {
+                    ([.., Step::Key("$id")], Some(id)) => (id.to_owned(), path.len() - 1),
+                    ([.., Step::Key("$anchor")], Some(anchor)) => (format!("#{anchor}"), path.len() - 1),
+                    ([.., Step::Key("$defs"), Step::Key(name)], _) => (format!("#/$defs/{name}"), path.len()),
+                    _ => return,
+                };
+                anchors.entry(name).or_insert_with(|| pointer_of(&path[..depth]));
+            });
+            anchors
+        });
+        self.root.pointer(anchors.get(name)?)
+    }
+}
+
+enum Step<'a> {
+    Key(&'a str),
+    Index(usize),
+}
+
+fn pointer_of(path: &[Step]) -> String {
+    let step = |step: &Step| match step {
+        Step::Key(key) => format!("/{}", json::pointer_step(key)),
+        Step::Index(index) => format!("/{index}"),
+    };
+    path.iter().map(step).collect()
+}
+
+fn walk<'a>(value: &'a Value, path: &mut Vec<Step<'a>>, visit: &mut impl FnMut(&Value, &[Step])) {
+    visit(value, path);
+    let items = json::items(value).iter().enumerate().map(|(index, item)| (Step::Index(index), item));
+    for (step, child) in items.chain(json::fields(value).map(|(key, child)| (Step::Key(key), child))) {
+        path.push(step);
+        walk(child, path, visit);
+        path.pop();
+    }
+}
+
+fn dialect_of(url: &Url, root: &Value) -> Result<Dialect> {
+    let version = |key: &str| root.get(key).map(json::to_text);
+    let cause = match (version("openapi"), version("swagger")) {
+        (Some(version), _) if version == "3" || version.starts_with("3.0") => return Ok(Dialect::OpenApi30),
+        (Some(version), _) if version.starts_with("3.") => return Ok(Dialect::OpenApi31),
+        (Some(version), _) | (_, Some(version)) if version.starts_with('2') => return Ok(Dialect::Swagger),
+        (Some(version), _) | (_, Some(version)) => {
+            format!("its version is {}, and ocli reads 2.0, 3.0, 3.1 and 3.2", text::shorten(&version, 20))
+        }
+        _ if root.get("swaggerVersion").is_some() => "it is Swagger 1, and ocli reads 2.0, 3.0, 3.1 and 3.2".to_owned(),
+        _ => format!("it has no `openapi` or `swagger` version, and starts {}", text::shorten(&opening(root), 120)),
+    };
+    Err(Error::description(format!("{} is not an OpenAPI description: {cause}", display(url)))
+        .suggest("Give the API's OpenAPI or Swagger document, often at /openapi.json or /swagger.json."))
+}
+
+/// The first few fields, which show what a document is.
+fn opening(root: &Value) -> String {
+    let shallow =
+        |value: &Value| if value.is_object() || value.is_array() { "…".to_owned() } else { value.to_string() };
+    match root {
+        Value::Object(fields) => format!(
+            "{{{}}}",
+            fields
+                .iter()
+                .take(4)
+                .map(|(key, value)| format!("{key:?}: {}", shallow(value)))
+                .collect::<Vec<_>>()
+                .join(", ")
+        ),
+        Value::Array(_) => "with a list".to_owned(),
+        other => shallow(other),
+    }
+}

@@ -1,0 +1,110 @@
+//! From raw documents to plain operations: load, overlay, lower, name. Nothing above reads a document.
+
+mod body;
+mod documents;
+mod naming;
+mod operation;
+pub mod overlay;
+mod parameter;
+mod root;
+mod schemas;
+
+use std::collections::BTreeMap;
+
+use url::Url;
+
+pub use documents::{MAX_DESCRIPTION_BYTES, Reader, display};
+pub use naming::GivenName;
+
+use crate::error::{Error, Result};
+use crate::model::{Finding, Info, Operation, Samples};
+use documents::{Documents, Node};
+use overlay::Overlay;
+use schemas::Pool;
+
+pub struct Input<'a> {
+    /// The documents to start from.
+    pub entries: &'a [Url],
+    /// Whether they are a directory's files, of which some may be fragments or no description at all.
+    pub is_directory: bool,
+    pub overlays: &'a [Overlay],
+    /// Origins other than its own that a remote document may refer to.
+    pub allowed_origins: &'a [String],
+    /// The names that earlier versions of this API gave.
+    pub names: &'a [GivenName],
+}
+
+pub struct Compiled {
+    pub info: Info,
+    pub operations: Vec<(Operation, Samples)>,
+    /// Shared schemas and examples, as JSON by id.
+    pub shared: Vec<(String, Vec<u8>)>,
+    /// What the description's tags say, by kebab-case name.
+    pub topics: BTreeMap<String, String>,
+    pub names: Vec<GivenName>,
+    pub findings: Vec<Finding>,
+}
+
+/// What lowering one node needs from the whole.
+struct Context<'a> {
+    documents: &'a Documents<'a>,
+    pool: Pool<'a>,
+    info: Info,
+    /// Parameters that carry the credential without being declared as a scheme.
+    token_parameters: Vec<&'static str>,
+}
+
+pub fn compile(input: &Input, reader: &dyn Reader) -> Result<Compiled> {
+    let documents = Documents::new(reader, input.allowed_origins);
+    let (roots, bundles) = documents.load_entries(input)?;
+    let mut context = Context {
+        documents: &documents,
+        pool: Pool::new(&documents),
+        info: root::info(&documents, &roots),
+        token_parameters: Vec::new(),
+    };
+    context.info.bundles = bundles;
+
+    let located: Vec<_> = roots.iter().flat_map(|root| operation::locate(&documents, *root)).collect();
+    context.token_parameters = parameter::token_parameters(&context, &located);
+    let (mut operations, mut hints) = (Vec::with_capacity(located.len()), Vec::with_capacity(located.len()));
+    for place in &located {
+        let (operation, samples, hint) = operation::lower(&mut context, place);
+        operations.push((operation, samples));
+        hints.push(hint);
+    }
+    let Context { pool, mut info, .. } = context;
+    let shared = pool.finish();
+    documents.check_limits()?;
+    if operations.is_empty() {
+        let cause = documents.findings().first().map(|finding| format!(" ({}: {})", finding.pointer, finding.message));
+        let name = input.entries.first().map(display).unwrap_or_default();
+        return Err(Error::description(format!("{name} describes no operations{}", cause.unwrap_or_default()))
+            .suggest("Give the document that has the API's `paths`."));
+    }
+
+    let names = naming::name_all(
+        &mut operations.iter_mut().map(|(operation, _)| operation).collect::<Vec<_>>(),
+        &hints,
+        input.names,
+    );
+    for ((operation, _), hint) in operations.iter_mut().zip(&hints) {
+        operation.risk = hint.risk.unwrap_or_else(|| operation.inferred_risk());
+        for server in &operation.servers {
+            if !info.servers.contains(server) && !info.other_servers.contains(server) {
+                info.other_servers.push(server.clone());
+            }
+        }
+    }
+    info.operations = operations.len();
+    let topics = roots.iter().flat_map(|root| root::topics(&documents, *root)).collect();
+    let findings = documents.findings();
+    documents.release();
+    Ok(Compiled { info, operations, shared, topics, names, findings })
+}
+
+/// Reads an extension into its type. A malformed one is reported and ignored.
+fn extension<T: serde::de::DeserializeOwned>(documents: &Documents, node: Node) -> Option<T> {
+    let report = |cause| documents.skip(node, format!("ignored this extension: {cause}"));
+    T::deserialize(node.value).map_err(report).ok()
+}

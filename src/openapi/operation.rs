@@ -1,0 +1,217 @@
+//! Finds each operation and lowers it. Whatever is wrong with one costs no other.
+
+use serde_json::Value;
+
+use super::documents::{Documents, Node, Resolved};
+use super::naming::Hints;
+use super::{Context, body, extension, parameter, root};
+use crate::model::{Idempotency, Location, Operation, Paging, PagingStyle, Risk, Samples};
+use crate::{json, text};
+
+const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
+
+pub struct Located<'a> {
+    root: Node<'a>,
+    path: &'a str,
+    method: String,
+    pub item: Resolved<'a>,
+    node: Node<'a>,
+    pub operation: Result<Resolved<'a>, String>,
+}
+
+pub fn locate<'a>(documents: &'a Documents, root: Node<'a>) -> Vec<Located<'a>> {
+    let mut found = Vec::new();
+    let maps =
+        ["paths", "x-ms-paths"].into_iter().filter_map(|key| documents.resolve_or_skip(root.get(key)?, "the paths"));
+    let paths: Vec<_> = maps.flat_map(|map| map.layers().flat_map(Node::fields).collect::<Vec<_>>()).collect();
+    for (path, item) in paths.into_iter().filter(|(path, _)| !path.starts_with("x-") && *path != "$ref") {
+        let Some(item) = documents.resolve_or_skip(item, "this path").filter(|item| !item.is_ignored()) else {
+            continue;
+        };
+        let standard = item
+            .layers()
+            .flat_map(Node::fields)
+            .filter(|(key, _)| METHODS.iter().any(|method| method.eq_ignore_ascii_case(key)));
+        let additional = item.get("additionalOperations").into_iter().flat_map(Node::fields);
+        let first = found.len();
+        for (method, node) in standard.chain(additional) {
+            let method = method.to_ascii_uppercase();
+            if !node.value.is_object() || http::Method::from_bytes(method.as_bytes()).is_err() {
+                documents.skip(node, "left out this operation: it needs an HTTP method and an object");
+                continue;
+            }
+            let operation = documents.resolve(node);
+            let is_repeat = found[first..].iter().any(|earlier: &Located| earlier.method == method);
+            if !is_repeat && !operation.as_ref().is_ok_and(Resolved::is_ignored) {
+                found.push(Located { root, path, method, item: item.clone(), node, operation });
+            }
+        }
+    }
+    found
+}
+
+pub fn lower<'a>(context: &mut Context<'a>, place: &Located<'a>) -> (Operation, Samples, Hints) {
+    let documents = context.documents;
+    let path = place.path.trim();
+    let mut operation = Operation {
+        method: place.method.clone(),
+        path: if path.starts_with('/') { path.to_owned() } else { format!("/{path}") },
+        ..Operation::default()
+    };
+    let mut samples = Samples { status: 200, ..Samples::default() };
+    let disable = |operation: &mut Operation, node: Node, cause: &str| {
+        documents.skip(node, format!("{} cannot be called: {cause}", operation.key()));
+        let place = format!("{}#/paths/{}", super::display(&place.root.document.url), json::pointer_step(place.path));
+        operation.broken = Some(format!("{cause} (at {place})"));
+    };
+    let written = match &place.operation {
+        Ok(written) => written,
+        Err(cause) => {
+            disable(&mut operation, place.node, cause);
+            return (operation, samples, Hints::default());
+        }
+    };
+    let inherited = |key: &str| written.get(key).or(place.item.get(key));
+    let media_types =
+        |key: &str| written.get(key).or(place.root.get(key)).map(|list| json::strings(list.value)).unwrap_or_default();
+    let list = |key: &str| written.get(key).map(|list| json::strings(list.value)).unwrap_or_default();
+
+    operation.id =
+        written.get("operationId").map(|id| json::to_text(id.value).trim().to_owned()).filter(|id| !id.is_empty());
+    operation.description = text::plain(documents.prose(inherited("description")), 400);
+    let summary = text::plain(documents.prose(written.get("summary")), 200);
+    operation.summary =
+        text::shorten(text::first_sentence(if summary.is_empty() { &operation.description } else { &summary }), 120)
+            .into_owned();
+    operation.deprecated = written.is("deprecated");
+    operation.hidden = [written, &place.item].iter().any(|node| node.is("x-ocli-hidden") || node.is("x-cli-hidden"));
+    operation.columns = list("x-ocli-columns");
+    operation.keywords = list("x-ocli-keywords");
+    operation.identities =
+        written.get("x-ocli-identities").and_then(|node| extension(documents, node)).unwrap_or_default();
+    operation.security = written
+        .get("security")
+        .map(root::requirements)
+        .or_else(|| root::document_security(place.root))
+        .or(context.info.security.clone());
+    operation.servers = root::servers(
+        documents,
+        written.get("servers").filter(|list| list.items().next().is_some()).or(place.item.get("servers")),
+    );
+    if operation.servers.is_empty() {
+        operation.servers = Some(root::document_servers(documents, place.root))
+            .filter(|servers| *servers != context.info.servers)
+            .unwrap_or_default();
+    }
+
+    let declared = parameter::declared(documents, place).unwrap_or_else(|(node, cause)| {
+        disable(&mut operation, node, &cause);
+        Vec::new()
+    });
+    let is_in_body = |parameter: &Resolved| {
+        parameter.text("in").is_some_and(|place| place == "body" || place.eq_ignore_ascii_case("formData"))
+    };
+    let (in_body, others): (Vec<_>, Vec<_>) = declared.into_iter().partition(is_in_body);
+    operation.parameters = others.iter().filter_map(|written| parameter::lower(context, written)).collect();
+    parameter::match_path(documents, place.node, &mut operation);
+    match written.get("requestBody") {
+        Some(request) => body::request(context, request, &mut operation, &mut samples),
+        None if !in_body.is_empty() => {
+            body::from_parameters(context, &in_body, media_types("consumes"), &mut operation)
+        }
+        None => {}
+    }
+    let returns_list = written
+        .get("responses")
+        .is_some_and(|all| body::responses(context, all, &media_types("produces"), &mut operation, &mut samples));
+
+    let fields = body_fields(documents, written, &in_body);
+    let rule = |key: &str| inherited(key).or(place.root.get(key).filter(|rule| rule.value == false));
+    operation.never_pages = rule("x-ocli-paging").is_some_and(|rule| rule.value == false);
+    if !operation.never_pages {
+        let own = inherited("x-ocli-paging").and_then(|rule| extension(documents, rule));
+        let general = context.info.paging.as_ref().filter(|rule| takes_paging_parameter(&operation, &fields, rule));
+        operation.paging =
+            own.or_else(|| microsoft_paging(written.get("x-ms-pageable")?.value)).or_else(|| general.cloned());
+    }
+    operation.idempotency = match rule("x-ocli-idempotency") {
+        Some(rule) if rule.value == false => None,
+        Some(rule) => extension(documents, rule),
+        None if Risk::of_method(&operation.method) == Risk::Read => None,
+        None => context
+            .info
+            .idempotency
+            .clone()
+            .filter(|rule| rule.covers(&operation.method))
+            .or_else(|| inferred_key(&operation, &fields)),
+    };
+    let risk = inherited("x-ocli-risk").and_then(|risk| extension(documents, risk));
+    (operation, samples, Hints { given_name: written.given_name().map(str::to_owned), returns_list, risk })
+}
+
+/// The names and raw schemas of the body's top-level fields.
+fn body_fields<'a>(
+    documents: &'a Documents,
+    operation: &Resolved<'a>,
+    in_body: &[Resolved<'a>],
+) -> Vec<(&'a str, &'a Value)> {
+    let resolved = |node: Node<'a>| documents.resolve(node).ok();
+    let content =
+        operation.get("requestBody").and_then(|body| resolved(body)?.get("content")?.fields().next()?.1.get("schema"));
+    let Some(schema) =
+        content.or_else(|| in_body.iter().find_map(|parameter| parameter.get("schema"))).and_then(resolved)
+    else {
+        return in_body.iter().filter_map(|field| Some((field.text("name")?, field.target().value))).collect();
+    };
+    let parts = schema.get("allOf").into_iter().flat_map(Node::items).filter_map(resolved).chain([schema.clone()]);
+    let field = |(name, field): (&'a str, Node<'a>)| (name, field.value);
+    parts.filter_map(|part| part.get("properties")).flat_map(Node::fields).map(field).collect()
+}
+
+fn takes_paging_parameter(operation: &Operation, fields: &[(&str, &Value)], rule: &Paging) -> bool {
+    let Some(name) = &rule.param else { return true };
+    operation.parameters.iter().any(|parameter| parameter.location == rule.location && parameter.name == *name)
+        || (rule.location == Location::Body && fields.iter().any(|(field, _)| name.split('.').next() == Some(field)))
+}
+
+fn microsoft_paging(pageable: &Value) -> Option<Paging> {
+    let path = |key: &str| pageable[key].as_str().map(|key| json::ReplyPath::One(key.to_owned()));
+    let items = path("itemName").or(Some(json::ReplyPath::One("value".to_owned())));
+    Some(Paging { style: PagingStyle::Url, items, next: Some(path("nextLinkName")?), ..Paging::default() })
+}
+
+/// A parameter or field whose name says that it is an idempotency key.
+fn inferred_key(operation: &Operation, fields: &[(&str, &Value)]) -> Option<Idempotency> {
+    let parameters = operation
+        .parameters
+        .iter()
+        .filter(|parameter| matches!(parameter.location, Location::Header | Location::Query));
+    let candidates = parameters.map(|parameter| (parameter.location, parameter.name.as_str(), &parameter.schema));
+    candidates.chain(fields.iter().map(|(name, schema)| (Location::Body, *name, *schema))).find_map(
+        |(location, name, schema)| {
+            let squashed = text::squash(name);
+            let about = || schema["description"].as_str().unwrap_or_default().to_lowercase();
+            let says_so = || ["idempoten", "幂等", "retry", "duplicat"].iter().any(|sign| about().contains(sign));
+            let is_key = match squashed.trim_start_matches('x') {
+                name if name.ends_with("idempotencykey") || name.ends_with("idempotencytoken") => true,
+                // These mean other things too, so a description must not suggest otherwise.
+                "clienttoken" | "clientrequesttoken" => about().is_empty() || says_so() || about().contains("unique"),
+                name => {
+                    name.ends_with("requestid")
+                        && (about().contains("idempoten") || about().contains("ignore the request"))
+                }
+            };
+            let length = |key: &str| schema[key].as_u64().map(|length| length as usize);
+            let fits_uuid = length("maxLength").is_none_or(|longest| longest >= 16)
+                && schema.get("type").is_none_or(|kind| kind != "integer");
+            (is_key && fits_uuid).then(|| Idempotency {
+                name: name.to_owned(),
+                location,
+                min_length: length("minLength").unwrap_or(1),
+                max_length: length("maxLength"),
+                format: schema["format"].as_str().map(str::to_owned),
+                ..Idempotency::default()
+            })
+        },
+    )
+}

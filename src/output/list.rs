@@ -1,0 +1,75 @@
+//! Prints the items of many pages as one list, page by page where the format allows it.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{Format, Printer, Progress, Rows, rows};
+use crate::error::Result;
+use crate::interrupt::{self, Guard};
+
+pub struct ListPrinter<'a> {
+    printer: &'a mut Printer,
+    /// The items so far, for a filter or format that needs them all.
+    held: Option<Vec<Value>>,
+    count: u64,
+    progress: Progress,
+    /// Closes the array if the process is interrupted.
+    open_array: Option<Guard>,
+    /// The first page's status and headers.
+    pub envelope: Option<Value>,
+}
+
+impl<'a> ListPrinter<'a> {
+    pub fn new(printer: &'a mut Printer) -> Self {
+        let streams = matches!(printer.format, Format::Json | Format::Ndjson)
+            && printer.filter.is_none()
+            && !printer.options.include_headers;
+        let progress = Progress::count(&printer.world, "items", None, !streams || !printer.sink.is_terminal());
+        printer.rows = Rows::default();
+        Self { printer, held: (!streams).then(Vec::new), count: 0, progress, open_array: None, envelope: None }
+    }
+
+    pub fn push(&mut self, items: Vec<Value>) -> Result<()> {
+        let before = self.count;
+        self.count += items.len() as u64;
+        self.progress.set(self.count);
+        if let Some(held) = &mut self.held {
+            held.extend(items);
+            return Ok(());
+        }
+        let (columns, is_array) = (&self.printer.options.columns, self.printer.format == Format::Json);
+        let mut json = Vec::new();
+        for (position, item) in items.iter().enumerate() {
+            json.extend(is_array.then_some(if before == 0 && position == 0 { b'[' } else { b',' }));
+            let narrowed = (!columns.is_empty()).then(|| rows::narrow(item, columns));
+            // Writing a value to memory cannot fail.
+            let _ = serde_json::to_writer(&mut json, narrowed.as_ref().unwrap_or(item));
+            json.extend((!is_array).then_some(b'\n'));
+        }
+        if before == 0 && !items.is_empty() {
+            rows::check_columns(&items, columns)?;
+            let (world, closing) = (
+                Arc::clone(&self.printer.world),
+                if is_array && self.printer.options.file.is_none() { "]\n" } else { "" },
+            );
+            self.open_array = Some(interrupt::on_interrupt(move || drop(world.stdout.write(closing))));
+        }
+        interrupt::uninterrupted(|| self.printer.sink.write_text(&json))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let Self { printer, held, open_array, progress, envelope, .. } = self;
+        drop(progress);
+        match (held, envelope.filter(|_| printer.options.include_headers), open_array) {
+            (Some(items), Some(mut envelope), _) => {
+                envelope["body"] = items.into();
+                printer.value(&envelope)
+            }
+            (Some(items), None, _) => printer.value(&items.into()),
+            _ if printer.format == Format::Ndjson => Ok(()),
+            (None, _, Some(guard)) => guard.finish(|| printer.text("]\n")),
+            (None, _, None) => printer.text("[]\n"),
+        }
+    }
+}

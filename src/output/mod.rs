@@ -1,0 +1,296 @@
+//! Rendering: replies and results on standard output, and errors and notices on standard error.
+
+mod csv;
+mod list;
+mod progress;
+pub mod report;
+mod rows;
+mod sink;
+mod stream;
+mod table;
+mod yaml;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+pub use list::ListPrinter;
+pub use progress::Progress;
+pub use rows::Rows;
+
+use crate::error::{Error, Kind, Result};
+use crate::jq::{self, Program};
+use crate::json::scan::Document;
+use crate::transport::{Reply, Response, Shape};
+use crate::world::World;
+use crate::{json, secret, text};
+use sink::Sink;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Json,
+    Ndjson,
+    Table,
+    Csv,
+    Yaml,
+    Pretty,
+    /// For dry runs.
+    Curl,
+}
+
+impl Format {
+    pub const NAMES: [(&str, Self); 7] = [
+        ("json", Self::Json),
+        ("ndjson", Self::Ndjson),
+        ("table", Self::Table),
+        ("csv", Self::Csv),
+        ("yaml", Self::Yaml),
+        ("pretty", Self::Pretty),
+        ("curl", Self::Curl),
+    ];
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub format: Option<Format>,
+    pub jq: Option<String>,
+    pub columns: Vec<String>,
+    pub file: Option<PathBuf>,
+    pub include_headers: bool,
+}
+
+pub struct Printer {
+    world: Arc<World>,
+    options: Options,
+    format: Format,
+    filter: Option<Program>,
+    sink: Sink,
+    pub rows: Rows,
+    /// The columns that the command prefers in a table.
+    pub suggested_columns: Vec<String>,
+}
+
+fn cut_short(cause: String) -> Error {
+    Error::new(Kind::Incomplete, cause).suggest("What was printed is only part of the reply.")
+}
+
+fn filter_failed(cause: String) -> Error {
+    Error::usage(cause).within("--jq").suggest("Run the command without --jq to see the shape of its result.")
+}
+
+impl Printer {
+    /// Compiles the filter and opens the output now, so that a fault in either stops the call unsent.
+    pub fn new(world: Arc<World>, options: Options) -> Result<Self> {
+        let compile = |code: &String| {
+            Program::compile(code, &[]).map_err(|cause| {
+                Error::usage(cause).within("--jq").suggest("Correct the filter, as in --jq '.[] | {id, name}'.")
+            })
+        };
+        let filter = options.jq.as_ref().map(compile).transpose()?;
+        let sink = Sink::open(Arc::clone(&world), options.file.as_deref())?;
+        let format = options.format.unwrap_or(if sink.is_terminal() { Format::Pretty } else { Format::Json });
+        Ok(Self { world, options, format, filter, sink, rows: Rows::default(), suggested_columns: Vec::new() })
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Whether the user asked for anything but the reply as it is.
+    fn transforms(&self) -> bool {
+        self.filter.is_some()
+            || !self.options.columns.is_empty()
+            || self.options.format.is_some_and(|format| format != Format::Json)
+    }
+
+    /// Makes a file that was written take its place.
+    pub fn finish(self) -> Result<()> {
+        self.sink.finish()
+    }
+
+    /// Keeps what came before a failure without replacing an existing file, and says where.
+    pub fn keep_partial(self) -> Option<PathBuf> {
+        self.sink.keep_partial()
+    }
+
+    pub fn text(&mut self, text: &str) -> Result<()> {
+        self.sink.write_text(text.as_bytes())
+    }
+
+    pub fn value(&mut self, value: &Value) -> Result<()> {
+        match self.filter.is_some() {
+            true => self.filtered(jq::from_json(value)),
+            false => self.render(value, self.rows.clone()),
+        }
+    }
+
+    fn document(&mut self, json: &[u8]) -> Result<()> {
+        if self.filter.is_some() {
+            return self
+                .filtered(jq::parse(json).map_err(|cause| Error::failed(format!("cannot read the reply: {cause}")))?);
+        }
+        if self.format == Format::Json && self.options.columns.is_empty() {
+            return self.sink.write_line(json);
+        }
+        self.value(&json::parse_reply(json).map_err(Error::failed)?)
+    }
+
+    fn filtered(&mut self, input: jq::Val) -> Result<()> {
+        const FLUSH_AT: usize = 64 << 10;
+        let Some(filter) = &self.filter else { return Ok(()) };
+        let is_direct = self.format == Format::Json && self.options.columns.is_empty();
+        let (mut lines, mut values) = (Vec::new(), Vec::new());
+        // Held here so that a large input is not freed piece by piece as the filter walks it.
+        let kept = input.clone();
+        for output in filter.run(input, Vec::new()) {
+            let output = output.map_err(filter_failed)?;
+            if !is_direct {
+                values.push(jq::to_json(&output).map_err(filter_failed)?);
+                continue;
+            }
+            match jq::as_text(&output) {
+                Some(text) => lines.extend(text.as_bytes()),
+                None => jq::write(&output, &mut lines),
+            }
+            lines.push(b'\n');
+            if lines.len() > FLUSH_AT {
+                self.sink.write_text(&std::mem::take(&mut lines))?;
+            }
+        }
+        drop(kept);
+        let is_scalar = |value: &Value| !value.is_object() && !value.is_array();
+        match (self.format, &values[..]) {
+            _ if is_direct => self.sink.write_text(&lines),
+            (Format::Pretty, values) if values.iter().all(is_scalar) => self.text(
+                &values
+                    .iter()
+                    .map(|value| value.as_str().map_or_else(|| format!("{value}\n"), |text| format!("{text}\n")))
+                    .collect::<String>(),
+            ),
+            (Format::Json, values) => values.iter().try_for_each(|value| self.render(value, Rows::default())),
+            (_, [only]) => self.render(only, Rows::default()),
+            _ => self.render(&values.into(), Rows::default()),
+        }
+    }
+
+    fn render(&mut self, value: &Value, rows: Rows) -> Result<()> {
+        let list = rows.find(value).map(|(_, items)| items);
+        let items = list.unwrap_or(std::slice::from_ref(value));
+        let columns = &self.options.columns;
+        rows::check_columns(items, columns)?;
+        let narrowed = |item: &Value| if columns.is_empty() { item.clone() } else { rows::narrow(item, columns) };
+        let whole = || {
+            if columns.is_empty() || list.is_none() { narrowed(value) } else { items.iter().map(narrowed).collect() }
+        };
+        let styled = self.sink.is_terminal() && self.world.colours(&self.world.stdout);
+        let suggested = if self.filter.is_some() { &[][..] } else { &self.suggested_columns };
+        let table = || table::render(items, columns, suggested, self.sink.width(), styled);
+        let rendered = match self.format {
+            Format::Json | Format::Curl => format!("{}\n", whole()),
+            Format::Ndjson => items.iter().map(|item| format!("{}\n", narrowed(item))).collect(),
+            Format::Csv => csv::render(items, columns),
+            Format::Table => table(),
+            Format::Pretty if list.is_some_and(<[Value]>::is_empty) => "(none)\n".to_owned(),
+            Format::Pretty if list.is_some() => table(),
+            Format::Pretty => yaml::render(&whole(), yaml::Look::Reading { styled }),
+            Format::Yaml => yaml::render(&whole(), yaml::Look::Exact),
+        };
+        // Each renderer has made its text safe for a terminal, and some add colour.
+        match self.format {
+            Format::Table | Format::Pretty => self.sink.write(rendered.as_bytes()),
+            _ => self.sink.write_text(rendered.as_bytes()),
+        }
+    }
+
+    /// Prints a reply. For a JSON one it gives the outline of its first value, where that was read.
+    pub fn reply(&mut self, reply: &mut Reply, needs_outline: bool) -> Result<Option<Vec<u8>>> {
+        let outline = reply.first().map(|first| first.outline.clone());
+        let saves_as_it_is = self.options.file.is_some() && !self.transforms();
+        if self.options.include_headers {
+            let mut envelope = envelope(&reply.response);
+            if saves_as_it_is {
+                self.world.stdout.write(format!("{envelope}\n"))?;
+            } else if matches!(reply.shape, Shape::Json | Shape::Opaque) {
+                envelope["body"] = reply.value().map_err(cut_short)?;
+                self.rows = Rows::default();
+                return self.value(&envelope).map(|()| outline);
+            } else {
+                self.sink.write_line(envelope.to_string().as_bytes())?;
+            }
+        }
+        let is_large = reply.shape == Shape::Json && outline.is_none();
+        let passes_through = self.format == Format::Json && !self.transforms();
+        match reply.shape {
+            _ if saves_as_it_is => self.copy(reply).map(|()| outline),
+            Shape::Opaque if self.transforms() => self.opaque_as_json(reply).map(|()| None),
+            Shape::Opaque => self.copy(reply).map(|()| None),
+            _ if is_large && passes_through && !needs_outline => self.copy(reply).map(|()| None),
+            _ => self.values(reply),
+        }
+    }
+
+    /// Byte for byte, in constant memory.
+    fn copy(&mut self, reply: &mut Reply) -> Result<()> {
+        let progress = Progress::bytes(&self.world, reply.response.body.length, !self.sink.is_terminal());
+        let (mut copied, mut text_decoder) = (0, self.sink.is_terminal().then(|| encoding_rs::UTF_8.new_decoder()));
+        while let Some(chunk) = reply.chunk().map_err(cut_short)? {
+            if let Some(decoder) = &mut text_decoder {
+                let mut text = String::with_capacity(chunk.len() * 3 + 8);
+                if decoder.decode_to_string(&chunk, &mut text, false).2 || text.contains('\0') {
+                    return Err(Error::usage("the reply is binary, which a terminal cannot show")
+                        .again(crate::error::Again::With("output".to_owned(), Some("FILE".to_owned()))));
+                }
+                self.text(&text)?;
+            } else {
+                self.sink.write(&chunk)?;
+            }
+            copied += chunk.len() as u64;
+            progress.set(copied);
+        }
+        Ok(())
+    }
+
+    /// Servers often mislabel JSON, so asking to filter or format a reply is reason to try it as JSON.
+    fn opaque_as_json(&mut self, reply: &mut Reply) -> Result<()> {
+        let Some(chunk) = reply.chunk().map_err(cut_short)? else { return Ok(()) };
+        let is_json = matches!(chunk.trim_ascii_start(), [b'{' | b'[', ..]);
+        reply.response.body.unread(chunk);
+        if is_json {
+            reply.shape = Shape::Json;
+            return self.values(reply).map(drop);
+        }
+        let label = text::one_line(reply.response.header("content-type").unwrap_or("unlabelled"));
+        Err(Error::usage(format!("the reply is {label} and not JSON, so --jq, --format and --columns do not apply"))
+            .suggest("Run the command without them."))
+    }
+
+    fn values(&mut self, reply: &mut Reply) -> Result<Option<Vec<u8>>> {
+        let Some(Document { text: first, outline }) = reply.next_value().map_err(cut_short)? else { return Ok(None) };
+        if reply.shape == Shape::Json && self.format != Format::Json && reply.is_ending() {
+            return self.document(&first).map(|()| Some(outline));
+        }
+        let mut stream = self.stream();
+        stream.push_json(&first)?;
+        drop(first);
+        let ended = loop {
+            match reply.next_value() {
+                Ok(Some(next)) => stream.push_json(&next.text)?,
+                other => break other,
+            }
+        };
+        stream.finish()?;
+        ended.map(|_| Some(outline).filter(|_| reply.shape == Shape::Json)).map_err(cut_short)
+    }
+}
+
+/// The status and headers, for `--include-headers`.
+pub fn envelope(response: &Response) -> Value {
+    let mut headers = json::Object::new();
+    for name in response.headers.keys() {
+        let values: Vec<_> =
+            response.headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes())).collect();
+        headers.insert(name.to_string(), secret::redact(&values.join(", ")).into());
+    }
+    json!({"status": response.status, "headers": headers})
+}

@@ -1,0 +1,162 @@
+//! Which part of a reply is its list.
+
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::json::{self, ReplyPath};
+use crate::model::Operation;
+use crate::text;
+
+const LIST_NAMES: [&str; 12] = [
+    "items", "data", "results", "result", "value", "values", "records", "entries", "hits", "list", "elements",
+    "content",
+];
+/// Arrays that envelopes have beside the list.
+const ASIDES: [&str; 9] =
+    ["errors", "warnings", "links", "_links", "included", "includes", "scopes", "acceptedScopes", "unreachable"];
+
+#[derive(Clone, Debug, Default)]
+pub struct Rows {
+    /// Where a rule says that the list is.
+    pub path: Option<ReplyPath>,
+    search: Search,
+    /// The last word of the operation's path, which often names the list.
+    noun: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Search {
+    /// Not even a root array is a list.
+    Never,
+    #[default]
+    RootOnly,
+    /// Only where the reply looks like an envelope and not like a resource.
+    Envelope,
+    Anywhere,
+}
+
+impl Rows {
+    pub fn none() -> Self {
+        Self { search: Search::Never, ..Self::default() }
+    }
+
+    pub fn at(path: Option<&str>) -> Self {
+        Self { path: path.map(|path| ReplyPath::One(path.to_owned())), ..Self::default() }
+    }
+
+    pub fn of(operation: &Operation) -> Self {
+        let is_listing = text::words(operation.verb())
+            .iter()
+            .any(|word| matches!(word.as_str(), "list" | "search" | "query" | "find" | "history" | "all"));
+        let has_rule = operation.paging.as_ref().is_some_and(|rule| rule.param.is_some() || rule.items.is_some())
+            && !operation.name.is_empty();
+        Self {
+            path: operation.paging.as_ref().and_then(|rule| rule.items.clone()),
+            search: if is_listing || has_rule { Search::Anywhere } else { Search::Envelope },
+            noun: text::squash(
+                operation.path_and_query().0.trim_end_matches(".json").rsplit('/').next().unwrap_or_default(),
+            ),
+        }
+    }
+
+    /// For a call that is known to page, whose reply must therefore hold a list.
+    #[must_use]
+    pub fn insisting(self) -> Self {
+        Self { search: Search::Anywhere, ..self }
+    }
+
+    pub fn expects_list(&self) -> bool {
+        self.search == Search::Anywhere
+    }
+
+    /// The list's dotted path and its items.
+    pub fn find<'a>(&self, reply: &'a Value) -> Option<(String, &'a [Value])> {
+        let by_rule = self
+            .path
+            .iter()
+            .flat_map(ReplyPath::choices)
+            .find_map(|path| Some((path.clone(), json::find(reply, path)?.as_array()?.as_slice())));
+        match (self.search, reply) {
+            (Search::Never, _) => return None,
+            _ if by_rule.is_some() => return by_rule,
+            (_, Value::Array(items)) => return Some((String::new(), items)),
+            (Search::RootOnly, _) => return None,
+            _ => {}
+        }
+        let mut arrays = Vec::new();
+        collect(reply, "", 0, &mut arrays);
+        if self.search == Search::Envelope && !is_envelope(reply) {
+            return None;
+        }
+        let rank = |(path, items): &(String, &[Value])| {
+            let name = path.rsplit('.').next().unwrap_or_default();
+            let is_named = LIST_NAMES.contains(&text::squash(name).as_str()) || text::squash(name) == self.noun;
+            (is_named, !items.is_empty(), std::cmp::Reverse(path.matches('.').count()), items.len())
+        };
+        arrays.into_iter().rev().max_by_key(rank)
+    }
+}
+
+/// Whether an object is there to carry a list: it has a paging field, and nothing that names a resource.
+fn is_envelope(reply: &Value) -> bool {
+    const SIGNS: [&str; 7] = ["hasmore", "next", "cursor", "total", "page", "continu", "count"];
+    let names = |depth: usize| {
+        let inner = json::fields(reply).filter(move |_| depth > 0).flat_map(|(_, child)| json::fields(child));
+        json::fields(reply).chain(inner).map(|(name, _)| text::squash(name))
+    };
+    let is_only_a_list =
+        json::fields(reply).filter(|(_, field)| field.is_array()).count() == 1 && names(0).count() == 1;
+    !names(0).any(|name| matches!(name.as_str(), "id" | "name" | "uuid" | "sha"))
+        && (is_only_a_list || names(1).any(|name| SIGNS.iter().any(|sign| name.starts_with(sign))))
+}
+
+fn collect<'a>(value: &'a Value, path: &str, depth: usize, arrays: &mut Vec<(String, &'a [Value])>) {
+    const DEEPEST: usize = 4;
+    const ABOUT_THE_LIST: [&str; 5] = ["meta", "metadata", "response_metadata", "pagination", "paging"];
+    for (name, field) in json::fields(value)
+        .filter(|(name, _)| !ASIDES.contains(&name.as_str()) && !ABOUT_THE_LIST.contains(&name.as_str()))
+    {
+        let path = if path.is_empty() { name.clone() } else { format!("{path}.{name}") };
+        match field {
+            Value::Array(items) => arrays.push((path, items)),
+            _ if depth < DEEPEST => collect(field, &path, depth + 1, arrays),
+            _ => {}
+        }
+    }
+}
+
+/// A row with only these columns.
+pub fn narrow(row: &Value, columns: &[String]) -> Value {
+    Value::Object(
+        columns.iter().map(|column| (column.clone(), json::find(row, column).cloned().unwrap_or_default())).collect(),
+    )
+}
+
+/// Columns of which no row has any are a wrong guess, and would print as a blank table.
+pub fn check_columns(rows: &[Value], columns: &[String]) -> Result<()> {
+    let is_present = |column: &String| rows.iter().any(|row| json::find(row, column).is_some());
+    let Some(first) = rows.first().filter(|_| !columns.is_empty() && !columns.iter().any(is_present)) else {
+        return Ok(());
+    };
+    let known: Vec<_> = json::fields(first).map(|(name, _)| name).collect();
+    Err(Error::usage(format!("--columns: no row has {}", columns.join(" or ")))
+        .suggest(format!("The rows have {}.", text::listing(&known, 30))))
+}
+
+/// Every top-level key of any row, in the order first seen. `.` stands for a row that is no object.
+pub fn all_columns(rows: &[Value]) -> Vec<String> {
+    let mut columns = indexmap::IndexSet::new();
+    for row in rows {
+        columns.extend(json::fields(row).map(|(name, _)| name.as_str()).chain((!row.is_object()).then_some(".")));
+    }
+    columns.into_iter().map(str::to_owned).collect()
+}
+
+pub fn cell<'a>(row: &'a Value, column: &str) -> &'a Value {
+    let by_path = || json::find(row, column).filter(|_| column != "." || !row.is_object());
+    row.get(column).or_else(by_path).unwrap_or(&Value::Null)
+}
+
+pub fn heading(column: &str) -> &str {
+    if column == "." { "value" } else { column }
+}

@@ -1,0 +1,133 @@
+//! Tables: the columns that tell the most, fitted to the terminal.
+
+use serde_json::Value;
+
+use super::rows;
+use crate::{json, text};
+
+const GAP: usize = 2;
+const MOST_COLUMNS: usize = 8;
+/// A column is cut to no less than this.
+const NARROWEST: usize = 12;
+const SAMPLE: usize = 50;
+
+/// The names that people look for, the most telling first.
+const TELLING: [&str; 27] = [
+    "number",
+    "id",
+    "sid",
+    "uid",
+    "key",
+    "fullname",
+    "name",
+    "login",
+    "username",
+    "title",
+    "summary",
+    "subject",
+    "displayname",
+    "email",
+    "state",
+    "status",
+    "phase",
+    "type",
+    "namespace",
+    "amount",
+    "text",
+    "message",
+    "description",
+    "updatedat",
+    "createdat",
+    "created",
+    "creationtimestamp",
+];
+
+pub fn render(items: &[Value], asked: &[String], suggested: &[String], width: Option<usize>, styled: bool) -> String {
+    let present: Vec<String> =
+        suggested.iter().filter(|column| items.iter().any(|row| !rows::cell(row, column).is_null())).cloned().collect();
+    let columns =
+        [asked.to_vec(), present].into_iter().find(|columns| !columns.is_empty()).unwrap_or_else(|| choose(items));
+    let cells = |column: &String| {
+        let heading = text::one_line(&rows::heading(column).to_uppercase());
+        std::iter::once(heading).chain(items.iter().map(|row| cell_text(rows::cell(row, column)))).collect::<Vec<_>>()
+    };
+    let mut grid: Vec<Vec<String>> = columns.iter().map(cells).collect();
+    let mut widths: Vec<usize> =
+        grid.iter().map(|cells| cells.iter().map(|cell| text::width(cell)).max().unwrap_or(0)).collect();
+    if let Some(width) = width {
+        fit(&mut widths, width, asked.is_empty());
+        grid.truncate(widths.len());
+    }
+    let bold = if styled { anstyle::Style::new().bold() } else { anstyle::Style::new() };
+    let line = |row: usize| {
+        let cells =
+            grid.iter().zip(&widths).map(|(cells, width)| text::pad(&text::shorten(&cells[row], *width), width + GAP));
+        let line = cells.collect::<String>();
+        if row == 0 { format!("{bold}{}{bold:#}\n", line.trim_end()) } else { format!("{}\n", line.trim_end()) }
+    };
+    if grid.is_empty() { String::new() } else { (0..=items.len()).map(line).collect() }
+}
+
+/// Narrows the widest columns until the table fits, dropping the last ones first where that is allowed.
+fn fit(widths: &mut Vec<usize>, available: usize, may_drop: bool) {
+    const COMFORTABLE: usize = 24;
+    let total = |widths: &[usize], cap: usize| {
+        widths.iter().map(|width| width.min(&cap) + GAP).sum::<usize>().saturating_sub(GAP)
+    };
+    while may_drop && widths.len() > 2 && total(widths, COMFORTABLE) > available {
+        widths.pop();
+    }
+    let floor = if may_drop { NARROWEST } else { 3 };
+    let cap = (floor..=available).rev().find(|cap| total(widths, *cap) <= available).unwrap_or(floor);
+    widths.iter_mut().for_each(|width| *width = cap.min(*width));
+}
+
+fn cell_text(value: &Value) -> String {
+    let named =
+        |value: &Value| ["name", "login", "title", "id"].iter().find_map(|key| value.get(key)).map(json::to_text);
+    match value {
+        Value::Array(items) => items.iter().map(cell_text).collect::<Vec<_>>().join(", "),
+        other => text::one_line(&named(other).unwrap_or_else(|| json::to_text(other))),
+    }
+}
+
+/// Small rows show everything in their own order. Large ones show what identifies and describes them.
+fn choose(items: &[Value]) -> Vec<String> {
+    let sample = &items[..items.len().min(SAMPLE)];
+    let all = rows::all_columns(sample);
+    let is_flat = |column: &String| sample.iter().all(|row| !rows::cell(row, column).is_object());
+    if all.len() <= MOST_COLUMNS && all.iter().all(is_flat) {
+        return all;
+    }
+    let inner = |column: &String| {
+        let objects: Vec<Value> =
+            sample.iter().map(|row| rows::cell(row, column)).filter(|cell| cell.is_object()).take(3).cloned().collect();
+        rows::all_columns(&objects).into_iter().map(|key| format!("{column}.{key}")).collect::<Vec<_>>()
+    };
+    let rank = |column: &String| {
+        let values: Vec<&Value> = sample.iter().map(|row| rows::cell(row, column)).collect();
+        let is_empty = |value: &&Value| cell_text(value).is_empty();
+        if values.iter().any(|value| value.is_object() || value.as_str().is_some_and(|text| text.starts_with("http")))
+            || values.iter().all(is_empty)
+        {
+            return None;
+        }
+        let (parent, name) = column.rsplit_once('.').unwrap_or(("", column));
+        let is_own =
+            parent.is_empty() || ["metadata", "attributes", "fields", "status", "properties"].contains(&parent);
+        let telling = TELLING
+            .iter()
+            .position(|known| *known == text::squash(name))
+            .or(name.ends_with("_id").then_some(TELLING.len()));
+        let is_constant = values.len() > 1 && values.iter().all(|value| *value == values[0]);
+        Some(match telling {
+            Some(position) if is_own => (0, position),
+            Some(_) if ["login", "name"].contains(&name) && !is_constant => (1, 0),
+            _ => (2 + usize::from(is_constant) * 2 + usize::from(!is_own), usize::from(values[0].is_array())),
+        })
+    };
+    let candidates = all.iter().flat_map(|column| std::iter::once(column.clone()).chain(inner(column)));
+    let mut ranked: Vec<_> = candidates.filter_map(|column| Some((rank(&column)?, column))).collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    if ranked.is_empty() { all } else { ranked.into_iter().take(MOST_COLUMNS).map(|(_, column)| column).collect() }
+}

@@ -1,0 +1,339 @@
+//! The names by which APIs page: in a request's inputs, and in a reply's fields and headers.
+//! Every name here is in lower case, without punctuation.
+
+use serde_json::Value;
+
+use crate::catalog::Api;
+use crate::model::schema::{Type, View};
+use crate::model::{Body, Call, Location, Target};
+use crate::transport::Response;
+use crate::{json, text};
+
+pub const CURSOR_INPUTS: &[&str] = &[
+    "pagetoken",
+    "cursor",
+    "nexttoken",
+    "nextpagetoken",
+    "continuationtoken",
+    "continue",
+    "pagecursor",
+    "nextcursor",
+    "startcursor",
+    "paginationtoken",
+    "marker",
+    "skiptoken",
+    "pageafter",
+    "after",
+    "startingafter",
+    "bookmark",
+    "continuation",
+    "next",
+    "nextpage",
+    "page",
+    "offset",
+];
+pub const CURSOR_FIELDS: &[&str] = &[
+    "nextpagetoken",
+    "nextcursor",
+    "nexttoken",
+    "nextcontinuationtoken",
+    "nextmarker",
+    "nextpagecursor",
+    "nextpageoffset",
+    "nextoffset",
+    "continuationtoken",
+    "continue",
+    "continuation",
+    "endcursor",
+    "aftercursor",
+    "nextpage",
+    "next",
+    "paginationtoken",
+    "pagetoken",
+    "cursor",
+    "after",
+    "bookmark",
+    "marker",
+];
+pub const URL_FIELDS: &[&str] = &[
+    "next",
+    "nexturl",
+    "nexturi",
+    "nextlink",
+    "odatanextlink",
+    "nextpage",
+    "nextpageurl",
+    "nextpageuri",
+    "nextpagelink",
+    "nexthref",
+    "nextrecordsurl",
+];
+pub const MORE_FIELDS: &[&str] = &[
+    "hasmore",
+    "hasnext",
+    "hasnextpage",
+    "more",
+    "hasmoreresults",
+    "moreresults",
+    "hasmorepages",
+    "moreitemsincollection",
+    "istruncated",
+];
+pub const LAST_FIELDS: &[&str] = &["islast", "islastpage", "last", "lastpage"];
+pub const TOTAL_FIELDS: &[&str] = &[
+    "totalcount",
+    "total",
+    "totalitems",
+    "totalresults",
+    "totalentries",
+    "totalelements",
+    "totalrecords",
+    "totalsize",
+    "odatacount",
+];
+pub const PAGE_COUNT_FIELDS: &[&str] = &["totalpages", "pagecount", "lastpage", "numpages", "pages"];
+pub const LAST_ID_INPUTS: &[&str] = &["startingafter", "after", "afterid", "startafter", "sinceid"];
+pub const FIRST_ID_INPUTS: &[&str] = &["endingbefore", "before", "beforeid"];
+pub const PAGE_INPUTS: &[&str] = &["page", "pagenumber", "pageno", "pagenum", "pageindex", "currentpage"];
+pub const OFFSET_INPUTS: &[&str] = &["offset", "skip", "startat", "startindex", "pageoffset", "start", "from"];
+const SIZE_INPUTS: &[&str] =
+    &["perpage", "pagesize", "limit", "maxresults", "pagelimit", "maxitems", "top", "count", "size", "first", "rows"];
+
+/// A parameter or body field that may steer paging.
+pub struct Input {
+    pub location: Location,
+    pub name: String,
+    key: String,
+    pub given: Option<Value>,
+    default: Option<u64>,
+    minimum: Option<u64>,
+    about: String,
+    pub is_numeric: bool,
+}
+
+pub struct Inputs {
+    all: Vec<Input>,
+    /// Whether there is a description, so that what is not listed does not exist.
+    pub is_described: bool,
+}
+
+pub fn number(value: &Value) -> Option<u64> {
+    value.as_u64().or_else(|| value.as_str()?.parse().ok())
+}
+
+impl Input {
+    pub fn number(&self) -> Option<u64> {
+        number(self.given.as_ref()?)
+    }
+
+    /// The number of the first page, where the description tells.
+    pub fn first_page(&self) -> Option<u64> {
+        let says = |signs: &[&str]| signs.iter().any(|sign| self.about.contains(sign));
+        let in_words = match () {
+            () if says(&["0-based", "zero-based", "zero based", "0-indexed", "zero-indexed", "at 0", "from 0"]) => {
+                Some(0)
+            }
+            () if says(&["1-based", "one-based", "1-indexed", "at 1", "from 1"]) => Some(1),
+            () => None,
+        };
+        self.default.or(in_words).or(self.minimum.filter(|minimum| *minimum == 1)).filter(|first| *first <= 1)
+    }
+
+    /// Where counting starts, for an offset.
+    pub fn origin(&self) -> u64 {
+        self.default.filter(|default| *default == 1).unwrap_or(0)
+    }
+}
+
+impl Inputs {
+    pub fn of(api: &Api, call: &Call) -> Self {
+        let operation = &call.operation;
+        let is_wanted = |key: &str| {
+            [CURSOR_INPUTS, LAST_ID_INPUTS, FIRST_ID_INPUTS, PAGE_INPUTS, OFFSET_INPUTS, SIZE_INPUTS]
+                .iter()
+                .any(|names| names.contains(&key))
+        };
+        let mut all: Vec<Input> = Vec::new();
+        let mut add = |location, name: &str, schemas: &[&Value]| {
+            let key = text::squash(name.rsplit('.').next().unwrap_or_default());
+            if all.iter().any(|input| input.location == location && input.name == name) {
+                return;
+            }
+            let view = View::any(api, schemas.iter().copied().filter(|_| is_wanted(&key)));
+            let (given, types) = (call.get(location, name), view.types());
+            let is_numeric = types.contains(&Type::Integer)
+                || types.contains(&Type::Number)
+                || view.get("default").or(given.as_ref()).and_then(number).is_some();
+            let (default, minimum) = (view.get("default").and_then(number), view.get("minimum").and_then(number));
+            all.push(Input {
+                location,
+                name: name.to_owned(),
+                key,
+                given,
+                default,
+                minimum,
+                about: view.text("description").to_lowercase(),
+                is_numeric,
+            });
+        };
+        for parameter in operation
+            .parameters
+            .iter()
+            .filter(|parameter| matches!(parameter.location, Location::Query | Location::Header))
+        {
+            add(parameter.location, &parameter.name, &[&parameter.schema]);
+        }
+        if let Some(content) = call.content_type.as_deref().and_then(|name| operation.content(name)) {
+            let view = View::any(api, [&content.schema]);
+            for (name, schemas) in view.properties() {
+                add(Location::Body, name, &schemas);
+                if ["page", "paging", "pagination", "options"].contains(&name) {
+                    View::any(api, schemas)
+                        .properties()
+                        .iter()
+                        .for_each(|(inner, schemas)| add(Location::Body, &format!("{name}.{inner}"), schemas));
+                }
+            }
+        }
+        // What the caller sent counts too, which is all that an undescribed call has.
+        call.arguments
+            .iter()
+            .filter(|argument| argument.location == Location::Query)
+            .for_each(|argument| add(Location::Query, &argument.name, &[]));
+        if let Target::Url(url) = &call.target {
+            url.query_pairs().for_each(|(name, _)| add(Location::Query, &name, &[]));
+        }
+        if let Body::Value(body) = &call.body {
+            json::fields(body).for_each(|(name, _)| add(Location::Body, name, &[]));
+        }
+        Self { all, is_described: !operation.name.is_empty() }
+    }
+
+    /// The input with the first of these names.
+    pub fn named(&self, names: &[&str]) -> Option<&Input> {
+        names.iter().find_map(|name| {
+            self.all.iter().find(|input| input.key == *name || input.key.strip_prefix('x') == Some(name))
+        })
+    }
+
+    pub fn page_number(&self) -> Option<&Input> {
+        self.named(PAGE_INPUTS).filter(|input| input.is_numeric)
+    }
+
+    pub fn offset(&self) -> Option<&Input> {
+        // `start` and `from` are as often times.
+        let is_clear = |input: &Input| {
+            !["start", "from"].contains(&input.key.as_str())
+                || (self.named(SIZE_INPUTS).is_some()
+                    && !["time", "date", "epoch"].iter().any(|word| input.about.contains(word)))
+        };
+        OFFSET_INPUTS.iter().filter_map(|name| self.named(&[name])).find(|input| input.is_numeric && is_clear(input))
+    }
+
+    pub fn size(&self) -> Option<u64> {
+        self.named(SIZE_INPUTS).and_then(|input| input.number().or(input.default))
+    }
+
+    /// Whether the call looks paged.
+    pub fn pages(&self) -> bool {
+        self.named(CURSOR_INPUTS)
+            .or(self.named(PAGE_INPUTS))
+            .or(self.offset())
+            .or(self.named(&SIZE_INPUTS[..7]))
+            .is_some()
+    }
+
+    pub fn is_full(&self, count: usize) -> bool {
+        count > 0 && self.size().is_some_and(|size| count as u64 >= size)
+    }
+
+    /// Whether the caller has not asked for a later page.
+    pub fn is_at_start(&self) -> bool {
+        let is_later =
+            |input: &Input, first: u64| input.given.is_some() && input.number().is_none_or(|number| number > first);
+        let cursors = self.all.iter().filter(|input| CURSOR_INPUTS.contains(&input.key.as_str()) && !input.is_numeric);
+        !self.page_number().is_some_and(|input| is_later(input, input.first_page().unwrap_or(1)))
+            && !self.offset().is_some_and(|input| is_later(input, input.origin()))
+            && cursors.into_iter().all(|input| input.given.is_none())
+    }
+
+    /// The page parameter and its first value, where numbers are the only way to page and none is given.
+    pub fn unset_first_page(&self) -> Option<(Location, String, u64)> {
+        let has_other_way = self
+            .all
+            .iter()
+            .any(|input| CURSOR_INPUTS.contains(&input.key.as_str()) && !PAGE_INPUTS.contains(&input.key.as_str()));
+        let input =
+            self.page_number().filter(|input| input.given.is_none() && input.default.is_none() && !has_other_way)?;
+        Some((input.location, input.name.clone(), input.first_page()?))
+    }
+}
+
+/// A reply's field or header that may tell about paging.
+pub struct Field {
+    pub name: String,
+    pub key: String,
+    pub value: Value,
+}
+
+/// Every field outside the reply's arrays, the shallowest first, and then its headers.
+pub fn fields(reply: &Value, response: &Response) -> Vec<Field> {
+    const DEEPEST: usize = 6;
+    const MOST: usize = 2000;
+    let mut found = Vec::new();
+    let mut level = vec![reply];
+    for _ in 0..DEEPEST {
+        let children: Vec<_> = level.iter().flat_map(|value| json::fields(value)).take(MOST).collect();
+        for (name, value) in &children {
+            let link = ["href", "url", "uri", "link"].iter().find_map(|key| value.get(key));
+            let listed = json::items(value)
+                .iter()
+                .filter(|link| name.ends_with("links") && link["rel"] == "next")
+                .filter_map(|link| link.get("href").or(link.get("url")));
+            found.extend(listed.map(|url| Field {
+                name: "next".to_owned(),
+                key: "next".to_owned(),
+                value: url.clone(),
+            }));
+            if let Some(value) = link.or(Some(*value).filter(|value| !value.is_array() && !value.is_object())) {
+                found.push(Field { name: (*name).clone(), key: text::squash(name), value: value.clone() });
+            }
+        }
+        level = children.into_iter().map(|(_, value)| value).filter(|value| value.is_object()).collect();
+    }
+    for (name, value) in &response.headers {
+        let name = name.as_str().trim_start_matches("x-").trim_start_matches("ms-").trim_start_matches("pagination-");
+        let text = value.to_str().unwrap_or_default();
+        found.push(Field {
+            name: name.replace('-', "_"),
+            key: text::squash(name),
+            value: text.parse::<bool>().map_or_else(|_| text.into(), Value::from),
+        });
+    }
+    found
+}
+
+/// The target of `rel="next"`, and whether there is a paging `Link` header at all.
+pub fn next_link(response: &Response) -> (Option<String>, bool) {
+    let mut is_paged = false;
+    let headers = response.headers.get_all("link").into_iter().filter_map(|header| header.to_str().ok());
+    for (target, parameters) in
+        headers.flat_map(|header| header.split('<').skip(1)).filter_map(|link| link.split_once('>'))
+    {
+        let parameters = parameters.to_ascii_lowercase().replace(['"', '\'', ','], " ");
+        let value = |name: &str| {
+            parameters
+                .split(';')
+                .find_map(|parameter| parameter.trim().strip_prefix(name)?.trim().strip_prefix('='))
+                .unwrap_or_default()
+                .split_whitespace()
+                .collect::<Vec<_>>()
+        };
+        is_paged |= value("rel").iter().any(|rel| ["next", "prev", "previous", "first", "last"].contains(rel));
+        // A server may offer a next link for ever, and mark those that lead to nothing.
+        if value("rel").contains(&"next") && value("results") != ["false"] {
+            return (Some(target.to_owned()), true);
+        }
+    }
+    (None, is_paged)
+}

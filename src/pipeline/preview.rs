@@ -1,0 +1,166 @@
+//! Dry runs: the very request that would be sent, with only its secrets masked.
+
+use serde_json::{Value, json};
+use url::Url;
+
+use super::{Mode, Session, diff, key};
+use crate::error::Result;
+use crate::model::media::Media;
+use crate::model::{Call, Part, Payload, Request, Risk, Source};
+use crate::secret::{self, MASK};
+use crate::{json, text};
+
+pub struct Preview {
+    operation: Option<String>,
+    pub risk: Risk,
+    request: Request,
+    /// Facts that the caller adds, such as a shortcut step's id.
+    pub notes: json::Object,
+    changes: Option<Vec<Value>>,
+}
+
+impl Session {
+    /// With `may_read`, `--diff` looks up what the call would change.
+    pub fn preview(&self, call: &Call, may_read: bool) -> Result<Preview> {
+        let cleared = self.clear(call)?;
+        let keyed = key::place(call, 0).filter(|_| cleared.risk != Risk::Read).and_then(|placed| placed.call);
+        let mut request = keyed.map_or(Ok(cleared.request.clone()), |keyed| self.encode(&keyed))?;
+        for (_, value) in
+            request.headers.iter_mut().filter(|(name, _)| secret::is_sensitive_name(name) && name != "cookie")
+        {
+            *value = value.split_once(' ').map_or_else(|| MASK.to_owned(), |(scheme, _)| format!("{scheme} {MASK}"));
+        }
+        self.auth.attach(&mut request, &call.operation, cleared.identity, true)?;
+        let changes = (self.settings.mode == Mode::Diff)
+            .then(|| if may_read { diff::changes(self, call, &cleared) } else { Ok(Vec::new()) })
+            .transpose()?;
+        let operation = Some(call.operation.name.clone()).filter(|name| !name.is_empty());
+        Ok(Preview { operation, risk: cleared.risk, request, notes: json::Object::new(), changes })
+    }
+}
+
+pub fn masked_url(url: &Url) -> String {
+    let (place, query) = url.as_str().split_once('?').unwrap_or((url.as_str(), ""));
+    let pair = |pair: &str| {
+        pair.split_once('=')
+            .filter(|(name, _)| secret::is_sensitive_name(name))
+            .map_or_else(|| pair.to_owned(), |(name, _)| format!("{name}={MASK}"))
+    };
+    let shown = if query.is_empty() {
+        place.to_owned()
+    } else {
+        format!("{place}?{}", query.split('&').map(pair).collect::<Vec<_>>().join("&"))
+    };
+    secret::redact(&shown)
+}
+
+/// A URL in which a shortcut's `{{placeholders}}` can be read.
+fn shown_url(preview: &Preview) -> String {
+    let url = masked_url(&preview.request.url);
+    if preview.notes.is_empty() { url } else { url.replace("%7B%7B", "{{").replace("%7D%7D", "}}") }
+}
+
+fn source_json(source: &Source, media_type: Option<&str>) -> Value {
+    let is_json = media_type.is_some_and(|name| Media::of(name).is_json());
+    match source {
+        Source::File { path, size } => json!({"file": path.to_string_lossy(), "size": size}),
+        Source::Bytes(bytes) => match std::str::from_utf8(bytes) {
+            Ok(text) => is_json.then(|| json::parse(text).ok()).flatten().unwrap_or_else(|| text.into()),
+            Err(_) => json!({"file": "-", "size": bytes.len()}),
+        },
+    }
+}
+
+fn part_json(part: &Part) -> Value {
+    let mut value = source_json(&part.source, part.media_type.as_deref());
+    if let Some(name) = &part.file_name {
+        value = json!({"file": value.get("file").unwrap_or(&"-".into()), "size": part.source.size(), "filename": name, "content_type": part.media_type});
+    }
+    value
+}
+
+impl Preview {
+    pub fn to_json(&self) -> Value {
+        let request = &self.request;
+        let mut headers = json::Object::new();
+        for (name, value) in &request.headers {
+            let earlier =
+                headers.get(name).and_then(Value::as_str).map(|earlier| format!("{earlier}, ")).unwrap_or_default();
+            headers.insert(name.clone(), (earlier + value).into());
+        }
+        let mut shown = json!({"operation": self.operation, "risk": self.risk, "method": request.method, "url": shown_url(self), "headers": headers});
+        match &request.payload {
+            Payload::None => {}
+            Payload::Whole(source) => shown["body"] = source_json(source, request.header("content-type")),
+            Payload::Parts(parts) => {
+                for same in parts.chunk_by(|a, b| a.name == b.name) {
+                    shown["body"][&same[0].name] =
+                        if let [only] = same { part_json(only) } else { same.iter().map(part_json).collect() };
+                }
+            }
+        }
+        self.notes.iter().for_each(|(name, note)| shown[name] = note.clone());
+        secret::redact_json(&mut shown);
+        shown
+    }
+}
+
+pub fn dry_run_report(previews: &[Preview]) -> Value {
+    let mut report = json!({"dry_run": true, "requests": previews.iter().map(Preview::to_json).collect::<Vec<_>>()});
+    if previews.iter().any(|preview| preview.changes.is_some()) {
+        report["changes"] = previews.iter().flat_map(|preview| preview.changes.iter().flatten().cloned()).collect();
+    }
+    report
+}
+
+/// One curl command for each request.
+pub fn as_curl(previews: &[Preview]) -> String {
+    let command = |preview: &Preview| {
+        let request = &preview.request;
+        let method = if request.method == "HEAD" {
+            vec!["--head".to_owned()]
+        } else {
+            vec!["--request".to_owned(), request.method.clone()]
+        };
+        let mut words = [vec!["curl".to_owned(), "--globoff".to_owned()], method, vec![shown_url(preview)]].concat();
+        let is_multipart = matches!(request.payload, Payload::Parts(_));
+        for (name, value) in request.headers.iter().filter(|(name, _)| !is_multipart || name != "content-type") {
+            words.extend([
+                "--header".to_owned(),
+                if value.is_empty() { format!("{name};") } else { format!("{name}: {value}") },
+            ]);
+        }
+        let quoted = |text: &str| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
+        let text_of = |source: &Source| {
+            if let Source::Bytes(bytes) = source { std::str::from_utf8(bytes).ok().map(str::to_owned) } else { None }
+        };
+        let path_of = |source: &Source| {
+            if let Source::File { path, .. } = source { path.to_string_lossy().into_owned() } else { "-".to_owned() }
+        };
+        match &request.payload {
+            Payload::None => {}
+            Payload::Whole(source) => words.extend(text_of(source).map_or_else(
+                || ["--data-binary".to_owned(), format!("@{}", path_of(source))],
+                |text| ["--data-raw".to_owned(), text],
+            )),
+            Payload::Parts(parts) => {
+                for part in parts {
+                    let content = match &part.file_name {
+                        Some(name) => format!("@{};filename={}", quoted(&path_of(&part.source)), quoted(name)),
+                        None => quoted(&text_of(&part.source).unwrap_or_default()),
+                    };
+                    words.extend([
+                        "--form".to_owned(),
+                        format!(
+                            "{}={content}{}",
+                            part.name,
+                            part.media_type.as_ref().map(|name| format!(";type={name}")).unwrap_or_default()
+                        ),
+                    ]);
+                }
+            }
+        }
+        secret::redact(&text::command_line(words)) + "\n"
+    };
+    previews.iter().map(command).collect()
+}

@@ -1,0 +1,265 @@
+//! Binds a caller's input to an operation and checks it, giving the `Call`.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::input::{self, Input, Opener, Typed};
+use super::{Flag, Problems, Validator, body, coerce, flags_of};
+use crate::catalog::Api;
+use crate::config::Profile;
+use crate::error::{Correction, Error, Result};
+use crate::model::schema::{Type, View};
+use crate::model::{Argument, Body, Call, Location, Operation, Target};
+use crate::{json, secret, text};
+
+pub struct Binder<'a> {
+    pub api: &'a Api,
+    pub profile: &'a Profile,
+    pub open: Opener<'a>,
+}
+
+/// The value of each flag that was given, by its position in `flags`.
+pub fn bind_flags(
+    flags: &[Flag],
+    input: &Input,
+    open: Opener,
+    validator: &Validator,
+    problems: &mut Problems,
+) -> IndexMap<usize, Value> {
+    let mut texts: IndexMap<usize, Vec<String>> = IndexMap::new();
+    for given in &input.flags {
+        let Some(flag) = Flag::find(flags, &given.name) else {
+            problems.unknown_flag(&given.name, flags);
+            continue;
+        };
+        let text = match &given.value {
+            Typed::Following(word) if flag.is_switch() => {
+                let correction = word.parse::<bool>().ok().map(|_| Correction {
+                    typed: (given.name.clone(), None),
+                    flag: flag.name.clone(),
+                    value: Some(word.clone()),
+                });
+                problems.usage(format!("unexpected word {word:?}: write --{0} or --{0}=false", flag.name), correction);
+                continue;
+            }
+            Typed::Nothing if flag.view().types().contains(&Type::Boolean) => Ok("true".to_owned()),
+            Typed::Nothing => {
+                Err(format!("it needs a value (write --{}=VALUE for one that starts with --)", flag.name))
+            }
+            Typed::Joined(text) | Typed::Following(text) => Ok(text.clone()),
+            Typed::File(path) if flag.is_file() => Ok(path.clone()),
+            Typed::File(path) => from_file(flag, path, open).map_err(|error| error.message.clone()),
+        };
+        match (text, flags.iter().position(|known| std::ptr::eq(known, flag))) {
+            (Ok(text), Some(position)) => texts.entry(position).or_default().push(text),
+            (text, _) => problems.bad_value(flag, &text.err().unwrap_or_default()),
+        }
+    }
+    let value = |(position, texts): (usize, Vec<String>)| {
+        let flag = &flags[position];
+        coerce::from_texts(flag, &texts, validator)
+            .map_err(|cause| problems.bad_value(flag, &cause))
+            .ok()
+            .map(|value| (position, value))
+    };
+    texts.into_iter().filter_map(value).collect()
+}
+
+/// A file's text as a flag's value. Free text in a body is exact; elsewhere a last line end is no part of it.
+fn from_file(flag: &Flag, path: &str, open: Opener) -> Result<String> {
+    let view = flag.view();
+    let types = view.types();
+    if types == [Type::Object] {
+        return Ok(input::read_structured("--from-file", &input::Data::File(path.to_owned()), open)?
+            .unwrap_or_default()
+            .to_string());
+    }
+    let text = input::read_text(path, open)?;
+    if let (Ok(list @ Value::Array(_)), [Type::Array]) = (json::parse_file(text.as_bytes()), &types[..]) {
+        return Ok(list.to_string());
+    }
+    let is_free_text = flag.location == Location::Body
+        && view.values().is_empty()
+        && (types.is_empty() || types.contains(&Type::String));
+    Ok(if is_free_text { text } else { text.trim_end_matches(['\r', '\n']).to_owned() })
+}
+
+impl Binder<'_> {
+    /// A generated command's call.
+    pub fn bind(&self, operation: &Arc<Operation>, input: &Input) -> Result<Call> {
+        if let Some(cause) = &operation.broken {
+            return Err(Error::description(format!("the description of {} is broken: {cause}", operation.name))
+                .suggest(text::command_line(["ocli", "api", &operation.method, &operation.path])));
+        }
+        let (mut problems, validator) = (Problems::default(), Validator::default());
+        let mut call = self.start(operation, input, &mut problems);
+        let has_unreadable_data = !problems.is_empty();
+        let content = call.content_type.as_deref().and_then(|media_type| operation.content(media_type));
+        let flags = flags_of(self.api, operation, content);
+        self.bind_params(&flags, input, &mut call, &validator, &mut problems);
+        for (position, value) in bind_flags(&flags, input, self.open, &validator, &mut problems) {
+            put(&mut call, &flags[position], value, &mut problems);
+        }
+        self.fill_defaults(&flags, &mut call, &validator, &mut problems);
+        if matches!(call.body, Body::None)
+            && operation.body_required
+            && content.is_some_and(|content| body::is_object(self.api, content))
+        {
+            call.body = Body::Value(Value::Object(json::Object::new()));
+        }
+
+        let missing: Vec<&Flag> = flags.iter().filter(|flag| flag.required && !has(&call, flag)).collect();
+        problems.strays(&input.strays, &missing);
+        for flag in missing
+            .iter()
+            .filter(|flag| flag.location == Location::Path || (flag.location != Location::Body && !input.no_validate))
+        {
+            problems.missing(flag);
+        }
+        if !input.no_validate {
+            for Argument { location, name, value } in &call.arguments {
+                let Some(flag) = flags.iter().find(|flag| flag.location == *location && flag.wire == name) else {
+                    continue;
+                };
+                for violation in validator.check(&View::all(self.api, flag.declarations.iter().copied()), value) {
+                    problems.violation(Some(flag), &violation);
+                }
+            }
+            if !has_unreadable_data {
+                body::validate(self.api, &call, content, &flags, &validator, &mut problems);
+            }
+        }
+        let files = flags
+            .iter()
+            .filter(|flag| flag.location == Location::Body && has(&call, flag) && flag.is_file())
+            .map(|flag| flag.wire);
+        let files: Vec<_> = files.collect();
+        body::attach_files(&mut call, &files, self.open, &mut problems);
+        problems.finish().map(|()| call)
+    }
+
+    /// A raw call: `--params` is the query, `--from-file` fills body fields, and nothing is validated.
+    pub fn bind_raw(&self, operation: &Arc<Operation>, url: url::Url, input: &Input) -> Result<Call> {
+        let mut problems = Problems::default();
+        let mut call = self.start(operation, input, &mut problems);
+        call.target = Target::Url(url);
+        for (name, value) in input.params.iter().filter(|(_, value)| !value.is_null()) {
+            call.set(Location::Query, name, value.clone());
+        }
+        let takes_files =
+            call.content_type.as_deref().is_some_and(|media_type| body::takes_files(operation, media_type));
+        let mut files = Vec::new();
+        for given in &input.flags {
+            let Typed::File(path) = &given.value else {
+                problems.usage(
+                    format!(
+                        "unknown flag --{} (a raw call takes its query as --params JSON and its body as --data JSON)",
+                        given.name
+                    ),
+                    None,
+                );
+                continue;
+            };
+            files.extend(takes_files.then_some(given.name.as_str()));
+            match if takes_files { Ok(path.clone()) } else { input::read_text(path, self.open) } {
+                Ok(text) => drop(call.set(Location::Body, &given.name, text.into())),
+                Err(error) => problems.add_error(error),
+            }
+        }
+        problems.strays(&input.strays, &[]);
+        body::attach_files(&mut call, &files, self.open, &mut problems);
+        problems.finish().map(|()| call)
+    }
+
+    fn start(&self, operation: &Arc<Operation>, input: &Input, problems: &mut Problems) -> Call {
+        let mut call = Call::new(Arc::clone(operation));
+        let (content_types, headers): (Vec<_>, Vec<_>) =
+            input.headers.iter().cloned().partition(|(name, _)| name.eq_ignore_ascii_case("content-type"));
+        call.headers = headers;
+        call.headers
+            .iter()
+            .filter(|(name, _)| secret::is_sensitive_name(name))
+            .for_each(|(_, value)| secret::remember(value));
+        let asked = input.content_type.as_deref().or(content_types.last().map(|(_, value)| value.as_str()));
+        let (media_type, body) = body::read(self.api, operation, &input.data, asked, self.open);
+        call.content_type = Some(media_type);
+        call.body = body.map_err(|error| problems.add_error(error)).unwrap_or_default();
+        call
+    }
+
+    fn bind_params(
+        &self,
+        flags: &[Flag],
+        input: &Input,
+        call: &mut Call,
+        validator: &Validator,
+        problems: &mut Problems,
+    ) {
+        let parameters = || flags.iter().filter(|flag| flag.location != Location::Body);
+        let key = call.operation.idempotency.clone();
+        for (name, value) in input.params.iter().filter(|(_, value)| !value.is_null()) {
+            let known =
+                parameters().find(|flag| flag.wire == name).or_else(|| parameters().find(|flag| flag.name == *name));
+            match (known, key.as_ref().filter(|key| key.name.eq_ignore_ascii_case(name))) {
+                (Some(flag), _) => put(call, flag, coerce::from_json(flag, value.clone(), validator), problems),
+                (None, Some(key)) => drop(call.set(key.location, &key.name, value.clone())),
+                (None, None) if input.no_validate => drop(call.set(Location::Query, name, value.clone())),
+                (None, None) => {
+                    let wires: Vec<&str> = parameters().map(|flag| flag.wire).collect();
+                    let hint = match text::nearest(name, wires.iter().copied()).first() {
+                        _ if flags.iter().any(|flag| flag.wire == name) => {
+                            "it is a body field, which goes in data".to_owned()
+                        }
+                        Some(near) => format!("did you mean {near}?"),
+                        None if wires.is_empty() => "the command has none".to_owned(),
+                        None => format!("the parameters are {}", text::listing(&wires, 15)),
+                    };
+                    problems.undescribed(format!("unknown parameter {name:?} ({hint})"));
+                }
+            }
+        }
+    }
+
+    /// The profile's defaults, and then the description's for required parameters.
+    fn fill_defaults(&self, flags: &[Flag], call: &mut Call, validator: &Validator, problems: &mut Problems) {
+        for (name, text) in self.profile.family("default.") {
+            let Some(flag) = Flag::find(flags, name).filter(|flag| !has(call, flag)) else { continue };
+            match coerce::from_texts(flag, &[text.to_owned()], validator) {
+                Ok(value) => put(call, flag, value, problems),
+                Err(cause) => problems.bad_value(flag, &format!("{cause}, in the profile's default.{name}")),
+            }
+        }
+        for flag in flags.iter().filter(|flag| flag.required && flag.location != Location::Body) {
+            if let Some(default) = super::example::usable_default(flag, validator).filter(|_| !has(call, flag)) {
+                put(call, flag, default, problems);
+            }
+        }
+    }
+}
+
+fn has(call: &Call, flag: &Flag) -> bool {
+    match (&call.body, flag.location) {
+        (Body::Value(body), Location::Body) => body.get(flag.wire).is_some(),
+        (_, location) => call.get(location, flag.wire).is_some(),
+    }
+}
+
+fn put(call: &mut Call, flag: &Flag, value: Value, problems: &mut Problems) {
+    if flag.location != Location::Body {
+        if let Some(text) =
+            value.as_str().filter(|_| flag.location != Location::Path && secret::is_sensitive_name(flag.wire))
+        {
+            secret::remember(text);
+        }
+        call.set(flag.location, flag.wire, value);
+        return;
+    }
+    match &mut call.body {
+        // A field's name may hold a dot, so this is no path.
+        Body::Value(Value::Object(fields)) => drop(fields.insert(flag.wire.to_owned(), value)),
+        Body::None => call.body = Body::Value(Value::Object([(flag.wire.to_owned(), value)].into_iter().collect())),
+        _ => problems.bad_value(flag, "it is a field of the body, and --data is not an object"),
+    }
+}

@@ -1,0 +1,189 @@
+//! The body: choosing its media type, reading it, and checking it.
+
+use serde_json::Value;
+
+use super::input::{self, Data, Opener};
+use super::{Flag, Problems, Validator};
+use crate::error::Result;
+use crate::model::media::{self, Media};
+use crate::model::schema::{self, Schemas, Type, View};
+use crate::model::{Body, Call, Content, Location, Operation, Upload};
+use crate::{json, text};
+
+/// Whether the body is built from values. A JSON type with a binary schema means any file.
+pub fn is_structured(schemas: &dyn Schemas, content: &Content) -> bool {
+    Media::of(&content.media_type).is_structured() && View::all(schemas, [&content.schema]).text("format") != "binary"
+}
+
+/// Whether an empty object is a body of the right type.
+pub fn is_object(schemas: &dyn Schemas, content: &Content) -> bool {
+    let types = View::any(schemas, [&content.schema]).types();
+    is_structured(schemas, content) && (types.contains(&Type::Object) || types.is_empty())
+}
+
+/// Whether binary fields are uploads. A form becomes multipart for them, where that is offered too.
+pub fn takes_files(operation: &Operation, media_type: &str) -> bool {
+    match Media::of(media_type) {
+        Media::Form => operation.content(media::MULTIPART).is_some(),
+        other => other == Media::Multipart,
+    }
+}
+
+/// The fields that every variant of the body needs.
+pub fn required_fields<'a>(schemas: &'a dyn Schemas, content: &'a Content) -> Vec<&'a str> {
+    if Media::of(&content.media_type) == Media::MergePatch {
+        return Vec::new();
+    }
+    let view = View::all(schemas, [&content.schema]);
+    let mut required = view.required();
+    for branches in view.nodes.iter().flat_map(|node| schema::unions(node)) {
+        let each = branches
+            .iter()
+            .map(|branch| view.and(branch))
+            .filter(|branch| branch.nodes.iter().all(|node| Type::declared(node) != [Type::Null]));
+        let shared = each
+            .map(|branch| branch.required())
+            .reduce(|shared, own| shared.into_iter().filter(|name| own.contains(name)).collect());
+        required.extend(shared.unwrap_or_default());
+    }
+    required
+}
+
+/// The body that a command has unless it is told otherwise.
+pub fn preferred_content(operation: &Operation) -> Option<&Content> {
+    operation.bodies.iter().min_by_key(|content| match Media::of(&content.media_type) {
+        // It takes an array, so it is chosen when one is given.
+        Media::JsonPatch => (Media::OtherJson, true),
+        media => (media.min(Media::JsonLines), content.media_type.contains('*')),
+    })
+}
+
+/// The media type to send and the body that `--data` gives.
+pub fn read(
+    schemas: &dyn Schemas,
+    operation: &Operation,
+    data: &Data,
+    asked: Option<&str>,
+    open: Opener,
+) -> (String, Result<Body>) {
+    let content = asked.map_or_else(|| preferred_content(operation), |asked| operation.content(asked));
+    let declared = asked.or(content.map(|content| content.media_type.as_str())).unwrap_or(media::JSON);
+    let media = Media::of(declared);
+    let is_written_form = media == Media::Form
+        && operation.bodies.is_empty()
+        && matches!(data, Data::Text(text) if !json::looks_structured(text));
+    if !media.is_structured() || is_written_form || content.is_some_and(|content| !is_structured(schemas, content)) {
+        let guessed = || if let Data::File(path) = data { mime_guess::from_path(path).first_raw() } else { None };
+        let media_type = if declared.contains('*') { guessed().unwrap_or(media::BINARY) } else { declared };
+        return (media_type.to_owned(), raw(data, media, open));
+    }
+    let value = input::read_structured("--data", data, open);
+    let is_list = matches!(value, Ok(Some(Value::Array(_))));
+    let patch = operation.bodies.iter().find(|content| Media::of(&content.media_type) == Media::JsonPatch);
+    let media_type = match patch.filter(|_| is_list && asked.is_none() && media != Media::Json) {
+        Some(patch) => &patch.media_type,
+        None if declared.contains('*') && media == Media::Multipart => media::MULTIPART,
+        None if declared.contains('*') => media::JSON,
+        None => declared,
+    };
+    (media_type.to_owned(), value.map(|value| value.map_or(Body::None, Body::Value)))
+}
+
+fn raw(data: &Data, media: Media, open: Opener) -> Result<Body> {
+    let text = match data {
+        Data::None => return Ok(Body::None),
+        Data::File(path) => return open(path).map(Body::Raw),
+        Data::Text(text) | Data::Value(Value::String(text)) => text.clone(),
+        Data::Value(Value::Array(lines)) if media == Media::JsonLines => {
+            lines.iter().map(|line| format!("{line}\n")).collect()
+        }
+        Data::Value(value) => value.to_string(),
+    };
+    Ok(Body::Raw(text.into_bytes().into()))
+}
+
+pub fn validate(
+    schemas: &dyn Schemas,
+    call: &Call,
+    content: Option<&Content>,
+    flags: &[Flag],
+    validator: &Validator,
+    problems: &mut Problems,
+) {
+    let Some(content) = content else { return };
+    let body = match &call.body {
+        Body::None if call.operation.body_required => {
+            let form = if is_structured(schemas, content) { "JSON" } else { "@FILE" };
+            return problems.undescribed(format!("a body is required: give --data {form}"));
+        }
+        Body::Value(body) => body,
+        _ => return,
+    };
+    let (view, media) = (View::all(schemas, [&content.schema]), Media::of(&content.media_type));
+    // Descriptions often give every kind of patch the schema of the object.
+    if media == Media::JsonPatch && body.is_array() && !view.widened().types().contains(&Type::Array) {
+        return;
+    }
+    validator.is_patch.set(media == Media::MergePatch);
+    let is_key = |name: &str| call.operation.idempotency.as_ref().is_some_and(|key| key.is_at(Location::Body, name));
+    for mut violation in validator.check(&view, body) {
+        if matches!(&violation.path[..], [name] if is_key(name) && body.get(name).is_none()) {
+            continue;
+        }
+        let flag = flags.iter().find(|flag| {
+            flag.location == Location::Body && violation.path.first().is_some_and(|name| name == flag.wire)
+        });
+        violation.path.drain(..usize::from(flag.is_some()));
+        problems.violation(flag, &violation);
+    }
+    validator.is_patch.set(false);
+
+    let wide = View::with_subtypes(schemas, &content.schema);
+    let is_open = |node: &&json::Object| {
+        let may_be_anything =
+            node.keys().all(|key| ["type", "description", "example", "nullable"].contains(&key.as_str()))
+                && Type::declared(node) == [Type::Object]
+                && !view.has(node);
+        may_be_anything
+            || node.get("additionalProperties").is_some_and(|others| others != false)
+            || node.contains_key("patternProperties")
+    };
+    let known = wide.properties();
+    if known.is_empty()
+        || wide.nodes.iter().any(is_open)
+        || wide.discriminator().is_some_and(|(_, mapping)| mapping.is_empty())
+    {
+        return;
+    }
+    let is_demanded = |name: &str| wide.each("required").flat_map(json::items).any(|required| required == name);
+    for (name, _) in json::fields(body)
+        .filter(|(name, _)| !known.contains_key(name.as_str()) && !is_demanded(name) && !is_key(name))
+        .take(10)
+    {
+        let hint = text::nearest(name, known.keys().copied())
+            .first()
+            .map(|near| format!(" (did you mean {near}?)"))
+            .unwrap_or_default();
+        problems.undescribed(format!("the body has the unknown field {name:?}{hint}"));
+    }
+}
+
+/// Opens the files whose paths the body's `fields` hold.
+pub fn attach_files(call: &mut Call, fields: &[&str], open: Opener, problems: &mut Problems) {
+    let Body::Value(body) = &call.body else { return };
+    for (field, path) in
+        fields.iter().flat_map(|field| json::strings(&body[field]).into_iter().map(move |path| (field, path)))
+    {
+        match open(&path) {
+            Ok(source) => {
+                call.uploads.push(Upload { field: (*field).to_owned(), file_name: input::file_name(&path), source })
+            }
+            Err(error) => problems.add_error(error),
+        }
+    }
+    if !call.uploads.is_empty()
+        && call.content_type.as_deref().is_some_and(|media_type| Media::of(media_type) == Media::Form)
+    {
+        call.content_type = Some(media::MULTIPART.to_owned());
+    }
+}

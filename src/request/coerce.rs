@@ -1,0 +1,99 @@
+//! From typed text to a value. The schema decides the type, never the look of the text.
+
+use serde_json::Value;
+
+use super::{Flag, Validator};
+use crate::json;
+use crate::model::schema::{Type, View};
+
+/// The value of a flag that was given once or more.
+pub fn from_texts(flag: &Flag, texts: &[String], validator: &Validator) -> Result<Value, String> {
+    let view = flag.view();
+    let types = view.types();
+    let is_valid = |value: &Value| flag.declarations.iter().any(|schema| validator.accepts(&view.of([*schema]), value));
+    let as_list = || {
+        let items = view.items();
+        let mut list = Vec::new();
+        for text in texts {
+            match json::parse(text) {
+                Ok(Value::Array(more)) if texts.len() == 1 || !items.types().contains(&Type::Array) => {
+                    list.extend(more)
+                }
+                // `[bug] Title` is text, and `[a,b]` is JSON that lost its quotes.
+                Err(cause) if texts.len() == 1 && text.starts_with('[') && text.ends_with(']') => return Err(cause),
+                _ => list.push(best(readings(&items.widened(), text)?, |item| validator.accepts(&items, item))),
+            }
+        }
+        Ok(Value::Array(list))
+    };
+    match texts {
+        [_] if types == [Type::Array] => as_list(),
+        [text] => {
+            let listed = types.contains(&Type::Array).then(as_list);
+            match (readings(&view, text), listed) {
+                (Ok(plain), listed) => {
+                    Ok(best(plain.into_iter().chain(listed.and_then(Result::ok)).collect(), is_valid))
+                }
+                (Err(_), Some(listed)) => listed,
+                (Err(cause), None) => Err(cause),
+            }
+        }
+        _ if types.contains(&Type::Array) => as_list(),
+        _ => Err(format!("it takes one value, and was given {}", texts.len())),
+    }
+}
+
+/// A parameter's value that came as JSON, in the type that its schema has: `7` for a text id is `"7"`.
+pub fn from_json(flag: &Flag, value: Value, validator: &Validator) -> Value {
+    let types = flag.view().types();
+    if types.is_empty() || value.is_array() || value.is_null() || types.iter().any(|kind| kind.admits(&value)) {
+        return value;
+    }
+    from_texts(flag, &[json::to_text(&value)], validator)
+        .ok()
+        .filter(|read| !value.is_object() || read.is_array())
+        .unwrap_or(value)
+}
+
+/// The first reading that the schema accepts, or else the first, for validation to explain.
+fn best(mut readings: Vec<Value>, is_valid: impl Fn(&Value) -> bool) -> Value {
+    let chosen = if readings.len() > 1 { readings.iter().position(is_valid) } else { None };
+    readings.drain(..).nth(chosen.unwrap_or(0)).unwrap_or_default()
+}
+
+/// What one text may mean, in order of preference: structure, then text, then a number or boolean.
+fn readings(view: &View, text: &str) -> Result<Vec<Value>, String> {
+    let types = view.types();
+    let allows = |value: &Value| types.is_empty() || types.iter().any(|kind| kind.admits(value));
+    let parsed = json::parse(text);
+    let (structured, scalar): (Vec<_>, Vec<_>) = parsed
+        .iter()
+        .filter(|value| !value.is_string() && !value.is_null() && allows(value))
+        .cloned()
+        .partition(|value| value.is_object() || value.is_array());
+    let mut found = structured;
+    found.extend(Some(Value::from(text)).filter(allows));
+    found.extend(scalar);
+    if types.contains(&Type::Integer) || types.contains(&Type::Number) {
+        found.extend(text.parse::<i64>().ok().filter(|_| parsed.is_err()).map(Value::from));
+    }
+    match (found.is_empty(), parsed) {
+        (false, _) => Ok(found),
+        (true, Err(cause)) if json::looks_structured(text) => Err(cause),
+        (true, _) => {
+            let expected = |kind: &Type| match kind {
+                Type::Boolean => "true or false",
+                Type::Integer => "an integer",
+                Type::Number => "a number",
+                Type::Array => "a JSON array",
+                _ => "a JSON object",
+            };
+            let hint = if text.contains(',') { " (for a list, repeat the flag)" } else { "" };
+            Err(format!(
+                "{:?} is not {}{hint}",
+                crate::text::shorten(text, 40),
+                types.iter().map(expected).collect::<Vec<_>>().join(" or ")
+            ))
+        }
+    }
+}

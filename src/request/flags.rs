@@ -1,0 +1,133 @@
+//! The flags of an operation: one for each parameter and each top-level body field.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
+
+use crate::model::schema::{Schemas, Type, View};
+use crate::model::{Content, Location, Operation, RESERVED_FLAGS};
+use crate::text;
+
+#[derive(Clone)]
+pub struct Flag<'a> {
+    pub name: String,
+    pub wire: &'a str,
+    /// Other spellings that are accepted.
+    pub aliases: Vec<&'a str>,
+    pub location: Location,
+    pub required: bool,
+    /// More than one where variants of the body each declare the field.
+    pub declarations: Vec<&'a Value>,
+    pub schemas: &'a dyn Schemas,
+    /// Whether its value is a file's path.
+    pub may_be_file: bool,
+}
+
+impl<'a> Flag<'a> {
+    /// Everything that the value may be.
+    pub fn view(&self) -> View<'a> {
+        View::any(self.schemas, self.declarations.iter().copied())
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.may_be_file && self.view().is_file()
+    }
+
+    pub fn is_switch(&self) -> bool {
+        self.view().types() == [Type::Boolean]
+    }
+
+    /// The allowed values of the flag, or of each of its items.
+    pub fn values(&self) -> Vec<&'a Value> {
+        let view = self.view();
+        Some(view.values()).filter(|values| !values.is_empty()).unwrap_or_else(|| view.items().widened().values())
+    }
+
+    pub fn type_name(&self) -> String {
+        if self.is_file() { "file".to_owned() } else { self.view().type_name() }
+    }
+
+    pub fn find<'f>(flags: &'f [Self], typed: &str) -> Option<&'f Self> {
+        flags.iter().find(|flag| flag.name == typed).or_else(|| flags.iter().find(|flag| flag.aliases.contains(&typed)))
+    }
+}
+
+fn bare_name(wire: &str) -> String {
+    // `DateSent<` and `DateSent>` must not meet.
+    let spelled = [("<=", "-lte"), (">=", "-gte"), ("<", "-lt"), (">", "-gt"), ("!", "-not")];
+    let name = match wire.contains(['<', '>', '!']) {
+        true => text::kebab(&spelled.iter().fold(wire.to_owned(), |name, (sign, word)| name.replace(sign, word))),
+        false => text::kebab(wire),
+    };
+    if name.is_empty() { "value".to_owned() } else { name }
+}
+
+pub fn flags_of<'a>(schemas: &'a dyn Schemas, operation: &'a Operation, content: Option<&'a Content>) -> Vec<Flag<'a>> {
+    let flag = |name, wire: &'a str, location, required: bool, declarations| {
+        // ocli makes the idempotency key where none is given.
+        let required = required && !operation.idempotency.as_ref().is_some_and(|key| key.is_at(location, wire));
+        Flag { name, wire, aliases: vec![wire], location, required, declarations, schemas, may_be_file: false }
+    };
+    let mut flags = Vec::with_capacity(operation.parameters.len());
+    for parameter in &operation.parameters {
+        let name = parameter.flag.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| bare_name(&parameter.name));
+        flags.push(flag(name, &parameter.name, parameter.location, parameter.required, vec![&parameter.schema]));
+    }
+    if let Some(content) = content.filter(|content| super::body::is_structured(schemas, content)) {
+        let (view, required) =
+            (View::with_subtypes(schemas, &content.schema), super::body::required_fields(schemas, content));
+        let may_be_file = super::body::takes_files(operation, &content.media_type);
+        for (wire, declarations) in
+            view.properties().into_iter().filter(|(_, all)| !all.iter().all(|schema| schema["readOnly"] == true))
+        {
+            flags.push(Flag {
+                may_be_file,
+                ..flag(bare_name(wire), wire, Location::Body, required.contains(&wire), declarations)
+            });
+        }
+    }
+    flags.retain(|flag| {
+        flag.name != "idempotency-key"
+            || !operation.idempotency.as_ref().is_some_and(|key| key.is_at(flag.location, flag.wire))
+    });
+    separate(&mut flags);
+    flags
+}
+
+/// Renames flags until each is its own: by its place first, and by a number within one place.
+fn separate(flags: &mut [Flag]) {
+    let mut places: HashMap<&str, (Location, bool)> = HashMap::with_capacity(flags.len());
+    for flag in flags.iter() {
+        places
+            .entry(&flag.name)
+            .and_modify(|(first, clashes)| *clashes |= *first != flag.location)
+            .or_insert((flag.location, false));
+    }
+    let needs_place = |flag: &Flag| {
+        RESERVED_FLAGS.contains(&flag.name.as_str())
+            || (flag.location != Location::Path && places[flag.name.as_str()].1)
+    };
+    let prefixed: Vec<bool> = flags.iter().map(needs_place).collect();
+    // A flag that is spelled as its wire name has the first claim to that spelling.
+    let mut order: Vec<usize> = (0..flags.len()).collect();
+    order.sort_by_key(|index| (prefixed[*index], flags[*index].name != flags[*index].wire));
+    let mut taken: HashSet<String> = HashSet::with_capacity(flags.len());
+    for index in order {
+        let flag = &mut flags[index];
+        if prefixed[index] {
+            flag.name = format!("{}-{}", flag.location.name(), flag.name);
+        }
+        if taken.contains(&flag.name) {
+            flag.name = (2..)
+                .map(|number| format!("{}-{number}", flag.name))
+                .find(|name| !taken.contains(name))
+                .unwrap_or_default();
+        }
+        taken.insert(flag.name.clone());
+    }
+    let mut uses: HashMap<&str, usize> = HashMap::with_capacity(flags.len());
+    flags.iter().for_each(|flag| *uses.entry(flag.wire).or_default() += 1);
+    for flag in flags.iter_mut().filter(|flag| flag.location != Location::Path && uses[flag.wire] > 1) {
+        flag.aliases.clear();
+    }
+}

@@ -1,0 +1,26 @@
+//! From what a caller gives to a checked `Call`, and from a `Call` to the bytes of a `Request`.
+
+mod bind;
+mod body;
+mod coerce;
+mod encode;
+pub mod example;
+mod flags;
+mod input;
+mod pattern;
+mod problems;
+mod raw;
+mod servers;
+pub mod style;
+mod validate;
+
+pub(crate) use bind::{Binder, bind_flags};
+pub(crate) use body::preferred_content;
+pub(crate) use coerce::from_json;
+pub(crate) use encode::{encode, overridden_methods};
+pub(crate) use flags::{Flag, flags_of};
+pub(crate) use input::{Data, GivenFlag, Input, Opener, Typed, file_name, read_structured, read_text};
+pub(crate) use problems::{Problems, nearest_flag};
+pub(crate) use raw::{locate as locate_raw, operation_at};
+pub(crate) use servers::Servers;
+pub(crate) use validate::Validator;

@@ -1,0 +1,172 @@
+//! Verifies shortcuts: on their own when they load, and against their API for `spec check`.
+
+use serde_json::{Value, json};
+
+use super::format::{File, Template};
+use super::library::{self, Place};
+use super::{Flaw, Shortcut, find};
+use crate::catalog::Api;
+use crate::config::Home;
+use crate::error::Error;
+use crate::model::{Location, RESERVED_FLAGS};
+use crate::{json, request, text};
+
+pub fn structure(file: &File) -> Vec<Flaw> {
+    let mut flaws = Vec::new();
+    for (name, flag) in &file.flags {
+        for spelling in
+            std::iter::once(name).chain(&flag.aliases).filter(|spelling| RESERVED_FLAGS.contains(&spelling.as_str()))
+        {
+            flaws.push(Flaw::at(&[&"flags", name], format!("--{spelling} is a reserved flag")));
+        }
+        if text::kebab(name) != *name {
+            flaws.push(Flaw::at(
+                &[&"flags", name],
+                format!("a flag's name is in kebab-case, such as {}", text::kebab(name)),
+            ));
+        }
+    }
+    for (key, names, _) in file.choices() {
+        flaws.extend(
+            names
+                .iter()
+                .filter(|name| !file.flags.contains_key(*name))
+                .map(|name| Flaw::at(&[&key], format!("there is no flag {name:?}"))),
+        );
+    }
+    if file.steps.is_empty() {
+        flaws.push(Flaw::at(&[&"steps"], "a shortcut needs a step"));
+    }
+    for (index, step) in file.steps.iter().enumerate() {
+        let mut flaw = |key: &str, message: &str| flaws.push(Flaw::at(&[&"steps", &index, &key], message));
+        if step.id.is_some() && file.steps[..index].iter().any(|earlier| earlier.id == step.id) {
+            flaw("id", "an earlier step has this id");
+        }
+        if step.download
+            && (index + 1 < file.steps.len() || file.result.is_some() || step.for_each.is_some() || step.page_all)
+        {
+            flaw("download", "a download is the last step, runs once, and leaves no `result`");
+        }
+        if step.split.is_some() && step.for_each.is_none() {
+            flaw("split", "`split` needs `for-each`");
+        }
+        if step.body_file.is_some() && (step.body.is_some() || !step.files.is_empty()) {
+            flaw("body-file", "`body-file` is the whole body, so it cannot go with `body` or `files`");
+        }
+    }
+    flaws
+}
+
+/// A finding for each fault in each of an API's shortcuts.
+pub fn check_all(home: &Home, api: &Api) -> Vec<Value> {
+    let mut findings = Vec::new();
+    for (name, place) in library::places(home, api) {
+        let errors: Vec<Error> = match place.load(&name) {
+            Ok(shortcut) => shortcut
+                .compile()
+                .err()
+                .into_iter()
+                .chain(against(&shortcut, api).into_iter().map(|flaw| shortcut.flawed(flaw)))
+                .collect(),
+            Err(error) => vec![error],
+        };
+        let (kind, file) = match &place {
+            Place::Own(path) => ("error", path.to_string_lossy().into_owned()),
+            // A bundled shortcut may be for another release of the description, which is no fault of the user's.
+            Place::Bundled(file, _) => ("skip", file.clone()),
+        };
+        for error in errors {
+            let details = error.details.clone().unwrap_or_default();
+            let in_words = || {
+                error
+                    .message
+                    .split("line ")
+                    .nth(1)?
+                    .split(|letter: char| !letter.is_ascii_digit())
+                    .next()?
+                    .parse::<u64>()
+                    .ok()
+            };
+            let message = details["cause"].as_str().unwrap_or(&error.message);
+            findings.push(json!({"kind": kind, "file": file, "line": details["line"].as_u64().or_else(in_words), "shortcut": name, "message": message}));
+        }
+    }
+    findings
+}
+
+fn against(shortcut: &Shortcut, api: &Api) -> Vec<Flaw> {
+    let file = &shortcut.file;
+    let mut flaws = Vec::new();
+    for (index, step) in file.steps.iter().enumerate() {
+        let path = vec!["steps".to_owned(), index.to_string()];
+        flaws.extend(call(api, &path, &step.call, step.params.as_ref(), step.body.as_ref()));
+        flaws.extend(step.undo_call().into_iter().flat_map(|undo| {
+            call(api, &[&path[..], &["undo".to_owned()]].concat(), &undo.call, undo.params.as_ref(), undo.body.as_ref())
+        }));
+    }
+    let flags: Vec<String> = file.flags.keys().map(|name| name.replace('-', "_")).collect();
+    let ids: Vec<String> = file.steps.iter().filter_map(|step| step.id.clone()).collect();
+    let codes = file
+        .templates()
+        .into_iter()
+        .map(|(path, template)| (path, json::to_text(template)))
+        .chain([("define".to_owned(), file.define.clone())]);
+    for (path, code) in codes {
+        for (variable, known) in [("$flags.", &flags), ("$steps.", &ids)] {
+            let used = code
+                .split(variable)
+                .skip(1)
+                .filter_map(|rest| rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next());
+            let unknown = used.filter(|name| !name.is_empty() && !known.iter().any(|known| known == name));
+            flaws.extend(unknown.map(|name| Flaw {
+                path: path.split('/').map(str::to_owned).collect(),
+                message: format!("{variable}{name} does not exist; there are {}", text::listing(known, 12)),
+            }));
+        }
+    }
+    let own = shortcut.flags(api);
+    for (index, example) in file.examples.iter().enumerate() {
+        let words = shlex::split(example).unwrap_or_default();
+        let used = words.iter().filter_map(|word| word.strip_prefix("--")?.split('=').next());
+        let unknown = used.filter(|name| !RESERVED_FLAGS.contains(name) && request::Flag::find(&own, name).is_none());
+        flaws.extend(
+            unknown.map(|name| Flaw::at(&[&"examples", &index], format!("the example has the unknown flag --{name}"))),
+        );
+    }
+    flaws
+}
+
+fn call(api: &Api, path: &[String], name: &str, params: Option<&Template>, body: Option<&Template>) -> Vec<Flaw> {
+    let flaw = |keys: &[&str], message: String| Flaw {
+        path: path.iter().cloned().chain(keys.iter().map(|key| (*key).to_owned())).collect(),
+        message,
+    };
+    let operation = match find(api, name) {
+        Ok(operation) => operation,
+        Err(message) => return vec![flaw(&["call"], message)],
+    };
+    let flags = request::flags_of(api, &operation, request::preferred_content(&operation));
+    let mut flaws = Vec::new();
+    for (key, template, is_body) in [("params", params, false), ("body", body, true)] {
+        let known: Vec<&str> =
+            flags.iter().filter(|flag| (flag.location == Location::Body) == is_body).map(|flag| flag.wire).collect();
+        let given = template.into_iter().flat_map(json::fields).map(|(name, _)| name.as_str());
+        for name in given.filter(|name| !(known.contains(name) || is_body && known.is_empty())) {
+            let hint = text::nearest(name, known.iter().copied())
+                .first()
+                .map(|near| format!(" (did you mean {near}?)"))
+                .unwrap_or_default();
+            flaws.push(flaw(&[key, name], format!("{} takes no {name:?} in its {key}{hint}", operation.name)));
+        }
+    }
+    if params.is_none_or(Value::is_object) {
+        let needed = flags
+            .iter()
+            .filter(|flag| flag.required && flag.location != Location::Body && flag.view().get("default").is_none());
+        let missing = needed.filter(|flag| params.is_none_or(|params| params.get(flag.wire).is_none()));
+        flaws.extend(
+            missing.map(|flag| flaw(&["params"], format!("{} needs the parameter {:?}", operation.name, flag.wire))),
+        );
+    }
+    flaws
+}

@@ -1,0 +1,129 @@
+//! A shortcut's jq. All of a file's expressions are compiled as one program, since jq's library
+//! costs far more to compile than they do.
+
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+use serde_json::Value;
+
+use super::format::Template;
+use super::{Flaw, Shortcut};
+use crate::error::Result;
+use crate::jq::{self, Program, Val};
+use crate::{json, text};
+
+const VARIABLES: [&str; 7] = ["$flags", "$steps", "$item", "$now", "$zone", "$identity", "$__chosen"];
+
+/// What expressions can see.
+#[derive(Clone)]
+pub struct Scope {
+    pub flags: Val,
+    pub steps: jaq_json::Map,
+    pub item: Val,
+    pub now: i64,
+    pub zone: String,
+    pub identity: &'static str,
+}
+
+pub struct Expressions {
+    program: Program,
+    codes: IndexSet<String>,
+    /// The file's own functions that read `$steps`, directly or not.
+    reading_steps: HashSet<String>,
+}
+
+fn codes_in(template: &Template) -> Vec<&str> {
+    let children = json::items(template).iter().chain(json::fields(template).map(|(_, field)| field));
+    template.as_str().into_iter().chain(children.flat_map(codes_in)).collect()
+}
+
+/// The names of the functions and variables in some jq, without field names.
+fn names_in(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|letter: char| !(letter.is_alphanumeric() || "_$.".contains(letter)))
+        .filter_map(|token| token.split('.').next())
+}
+
+impl Expressions {
+    pub fn compile(shortcut: &Shortcut) -> Result<Self> {
+        let file = &shortcut.file;
+        let templates = file.templates();
+        let codes: IndexSet<String> =
+            templates.iter().flat_map(|(_, template)| codes_in(template)).map(str::to_owned).collect();
+        let branches: String = codes
+            .iter()
+            .enumerate()
+            .map(|(index, code)| format!("elif $__chosen == {index} then ({code}\n)\n"))
+            .collect();
+        let compile = |body: &str| Program::compile(&format!("{}\n{body}", file.define), &VARIABLES);
+        let program = compile(&format!("if false then . {branches} end")).map_err(|cause| {
+            // Compiled apart, they show which one is at fault.
+            let own = templates
+                .iter()
+                .flat_map(|(path, template)| codes_in(template).into_iter().map(move |code| (path.as_str(), code)));
+            let (path, cause) = std::iter::once(("define", "."))
+                .chain(own)
+                .find_map(|(path, code)| Some((path, compile(code).err()?)))
+                .unwrap_or(("steps", cause));
+            shortcut
+                .flawed(Flaw { path: path.split('/').map(str::to_owned).collect(), message: format!("jq: {cause}") })
+        })?;
+        let mut reading_steps = HashSet::from(["$steps".to_owned()]);
+        for definition in format!("\n{}", file.define).split("\ndef ").skip(1) {
+            if names_in(definition).any(|name| reading_steps.contains(name)) {
+                reading_steps.extend(names_in(definition).next().map(str::to_owned));
+            }
+        }
+        Ok(Self { program, codes, reading_steps })
+    }
+
+    pub fn reads_steps(&self, template: &Template) -> bool {
+        codes_in(template).into_iter().flat_map(names_in).any(|name| self.reading_steps.contains(name))
+    }
+
+    fn run(&self, code: &str, scope: &Scope, input: &Val) -> Result<Val, String> {
+        let chosen = self.codes.get_index_of(code).unwrap_or(usize::MAX);
+        let now = jq::from_json(&scope.now.into());
+        let variables = vec![
+            scope.flags.clone(),
+            Val::obj(scope.steps.clone()),
+            scope.item.clone(),
+            now,
+            scope.zone.clone().into(),
+            scope.identity.to_owned().into(),
+            chosen.into(),
+        ];
+        let mut outputs = self.program.run(input.clone(), variables);
+        let at = |cause: String| format!("{cause}, in `{}`", text::shorten(&text::one_line(code), 60));
+        let first = outputs.next().transpose().map_err(at)?.unwrap_or_default();
+        if outputs.next().is_some() {
+            Err(at("there is more than one value; collect them with [...]".to_owned()))
+        } else {
+            Ok(first)
+        }
+    }
+
+    /// With `is_rehearsal`, an expression that fails on made-up replies gives a placeholder.
+    pub fn evaluate(&self, template: &Template, scope: &Scope, input: &Val, is_rehearsal: bool) -> Result<Val, String> {
+        let each = |template| self.evaluate(template, scope, input, is_rehearsal);
+        match template {
+            Value::String(code) => self
+                .run(code, scope, input)
+                .or_else(|cause| if is_rehearsal { Ok(placeholder(code).into()) } else { Err(cause) }),
+            Value::Array(items) => items.iter().map(each).collect(),
+            Value::Object(fields) => fields
+                .iter()
+                .map(|(name, field)| Ok((name.clone().into(), each(field)?)))
+                .collect::<Result<_, _>>()
+                .map(Val::obj),
+            constant => Ok(jq::from_json(constant)),
+        }
+    }
+}
+
+pub fn placeholder(what: &str) -> String {
+    format!("{{{{{}}}}}", text::shorten(&text::one_line(what), 60))
+}
+
+pub fn is_true(value: &Val) -> bool {
+    !matches!(value, Val::Null | Val::Bool(false))
+}

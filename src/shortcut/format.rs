@@ -1,0 +1,246 @@
+//! A shortcut's file, as `docs/shortcuts.md` describes it.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
+
+use crate::error::Kind;
+
+/// A jq expression, or a map or list whose strings are.
+pub type Template = Value;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct File {
+    #[serde(default, rename = "version")]
+    _version: Option<u64>,
+    pub summary: String,
+    #[serde(default)]
+    pub keywords: Vec<String>,
+    pub identity: Option<Who>,
+    #[serde(default)]
+    pub flags: IndexMap<String, Flag>,
+    #[serde(default)]
+    pub exactly_one_of: Vec<Vec<String>>,
+    #[serde(default)]
+    pub at_most_one_of: Vec<Vec<String>>,
+    #[serde(default)]
+    pub at_least_one_of: Vec<Vec<String>>,
+    #[serde(default)]
+    pub checks: Vec<Check>,
+    #[serde(default)]
+    pub define: String,
+    pub steps: Vec<Step>,
+    pub result: Option<Template>,
+    pub rows: Option<String>,
+    pub more: Option<Template>,
+    #[serde(default)]
+    pub columns: Vec<String>,
+    #[serde(default)]
+    pub examples: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Who {
+    User,
+    UserOnly,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Flag {
+    #[serde(rename = "type")]
+    pub kind: FlagType,
+    pub help: String,
+    pub required: bool,
+    pub default: Option<Value>,
+    #[serde(rename = "enum")]
+    pub values: Vec<Value>,
+    pub pattern: Option<String>,
+    pub min: Option<serde_json::Number>,
+    pub max: Option<serde_json::Number>,
+    pub aliases: Vec<String>,
+    pub or_text: Option<String>,
+    pub end_of_day: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FlagType {
+    #[default]
+    String,
+    Integer,
+    Number,
+    Boolean,
+    Json,
+    List,
+    File,
+    Files,
+    Time,
+    Date,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Check {
+    pub assert: Template,
+    pub message: String,
+    pub error: Option<Kind>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Step {
+    pub id: Option<String>,
+    pub call: String,
+    pub params: Option<Template>,
+    pub body: Option<Template>,
+    #[serde(default)]
+    pub files: IndexMap<String, Template>,
+    pub body_file: Option<Template>,
+    pub when: Option<Template>,
+    pub for_each: Option<Template>,
+    pub split: Option<Split>,
+    #[serde(default)]
+    pub page_all: bool,
+    #[serde(default)]
+    pub allow: Vec<Kind>,
+    #[serde(default)]
+    pub expect: Vec<Check>,
+    pub undo: Option<Undo>,
+    #[serde(default)]
+    pub download: bool,
+    pub mock: Option<Template>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Split {
+    pub on: Vec<Value>,
+    pub into: Template,
+}
+
+pub enum Undo {
+    /// An earlier step's undo removes this step's work too.
+    Covered,
+    Call(UndoCall),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct UndoCall {
+    pub call: String,
+    pub params: Option<Template>,
+    pub body: Option<Template>,
+}
+
+impl<'de> Deserialize<'de> for Undo {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Value::deserialize(deserializer)? {
+            word if word == "covered" => Ok(Self::Covered),
+            call => UndoCall::deserialize(call).map(Self::Call).map_err(serde::de::Error::custom),
+        }
+    }
+}
+
+impl Step {
+    pub fn label(&self) -> &str {
+        self.id.as_deref().unwrap_or(&self.call)
+    }
+
+    pub fn undo_call(&self) -> Option<&UndoCall> {
+        if let Some(Undo::Call(call)) = &self.undo { Some(call) } else { None }
+    }
+}
+
+impl File {
+    /// Every template, with its path of keys in the file.
+    pub fn templates(&self) -> Vec<(String, &Template)> {
+        let mut all: Vec<(String, Option<&Template>)> =
+            vec![("result".to_owned(), self.result.as_ref()), ("more".to_owned(), self.more.as_ref())];
+        all.extend(
+            self.checks
+                .iter()
+                .enumerate()
+                .map(|(index, check)| (format!("checks/{index}/assert"), Some(&check.assert))),
+        );
+        for (index, step) in self.steps.iter().enumerate() {
+            let undo = step.undo_call();
+            let own = [
+                ("params", step.params.as_ref()),
+                ("body", step.body.as_ref()),
+                ("body-file", step.body_file.as_ref()),
+                ("when", step.when.as_ref()),
+                ("for-each", step.for_each.as_ref()),
+                ("split/into", step.split.as_ref().map(|split| &split.into)),
+                ("undo/params", undo.and_then(|undo| undo.params.as_ref())),
+                ("undo/body", undo.and_then(|undo| undo.body.as_ref())),
+                ("mock", step.mock.as_ref()),
+            ];
+            all.extend(own.map(|(key, template)| (format!("steps/{index}/{key}"), template)));
+            all.extend(
+                step.files.iter().map(|(field, template)| (format!("steps/{index}/files/{field}"), Some(template))),
+            );
+            all.extend(
+                step.expect
+                    .iter()
+                    .enumerate()
+                    .map(|(number, check)| (format!("steps/{index}/expect/{number}/assert"), Some(&check.assert))),
+            );
+        }
+        all.into_iter().filter_map(|(path, template)| Some((path, template?))).collect()
+    }
+
+    /// Each rule on flags: its key, the flags, and how many of them may be given.
+    pub fn choices(&self) -> impl Iterator<Item = (&'static str, &Vec<String>, std::ops::RangeInclusive<usize>)> {
+        let rules = [
+            ("exactly-one-of", &self.exactly_one_of, 1..=1),
+            ("at-most-one-of", &self.at_most_one_of, 0..=1),
+            ("at-least-one-of", &self.at_least_one_of, 1..=usize::MAX),
+        ];
+        rules.into_iter().flat_map(|(key, sets, allowed)| sets.iter().map(move |set| (key, set, allowed.clone())))
+    }
+}
+
+impl Flag {
+    pub fn is_list(&self) -> bool {
+        matches!(self.kind, FlagType::List | FlagType::Files)
+    }
+
+    pub fn schema(&self) -> Value {
+        let (mut schema, bounds) = match self.kind {
+            FlagType::Integer => (json!({"type": "integer"}), ["minimum", "maximum"]),
+            FlagType::Number => (json!({"type": "number"}), ["minimum", "maximum"]),
+            FlagType::Boolean => (json!({"type": "boolean"}), ["minimum", "maximum"]),
+            FlagType::Json => (json!({"type": ["object", "array"]}), ["minItems", "maxItems"]),
+            FlagType::File => (json!({"type": "string", "format": "binary"}), ["minLength", "maxLength"]),
+            FlagType::Files => {
+                (json!({"type": "array", "items": {"type": "string", "format": "binary"}}), ["minItems", "maxItems"])
+            }
+            FlagType::List => (json!({"type": "array", "items": {"type": "string"}}), ["minItems", "maxItems"]),
+            FlagType::Time => (json!({"type": "string", "format": "time"}), ["minLength", "maxLength"]),
+            FlagType::Date => (json!({"type": "string", "format": "date"}), ["minLength", "maxLength"]),
+            FlagType::String => (json!({"type": "string"}), ["minLength", "maxLength"]),
+        };
+        schema["description"] = self.help.as_str().into();
+        for (keyword, value) in [
+            (bounds[0], self.min.clone().map(Value::from)),
+            (bounds[1], self.max.clone().map(Value::from)),
+            ("default", self.default.clone()),
+        ] {
+            value.into_iter().for_each(|value| schema[keyword] = value);
+        }
+        let each = if self.is_list() { &mut schema["items"] } else { &mut schema };
+        self.pattern.iter().for_each(|pattern| each["pattern"] = pattern.as_str().into());
+        if !self.values.is_empty() {
+            let is_text = each["type"] == "string";
+            each["enum"] = self
+                .values
+                .iter()
+                .map(|value| if is_text { crate::json::to_text(value).into() } else { value.clone() })
+                .collect();
+        }
+        schema
+    }
+}

@@ -1,0 +1,115 @@
+//! Tier 1: shortcuts are data. One is loaded from YAML, bound to its flags, and run step by step
+//! through the pipeline, which is the only thing that it can reach.
+
+mod bind;
+mod check;
+mod expression;
+mod format;
+pub(crate) mod library;
+mod run;
+
+use serde_json::Value;
+
+pub(crate) use bind::Bound;
+pub(crate) use check::check_all;
+pub(crate) use run::{Finished, Run};
+
+use std::sync::Arc;
+
+use crate::catalog::Api;
+use crate::error::{Error, Result};
+use crate::model::{Operation, Risk};
+use crate::{json, text};
+use format::File;
+
+const VERSION: u64 = 1;
+
+pub struct Shortcut {
+    /// Dotted, with `+` before its last word.
+    pub name: String,
+    /// The file, for messages.
+    pub place: String,
+    text: String,
+    pub(crate) file: File,
+    /// A JSON Schema for each flag, so that flags are read and shown as an operation's are.
+    flag_schemas: Vec<Value>,
+}
+
+/// Something wrong with a file, at a path of keys within it.
+pub struct Flaw {
+    path: Vec<String>,
+    message: String,
+}
+
+impl Flaw {
+    fn at(path: &[&dyn ToString], message: impl Into<String>) -> Self {
+        Self { path: path.iter().map(|step| step.to_string()).collect(), message: message.into() }
+    }
+
+    fn into_error(self, place: &str, text: &str) -> Error {
+        let line = json::line_of(text, &self.path);
+        let mut error = Error::description(format!("{place}:{line}: {}", self.message))
+            .suggest("Correct the shortcut's file; ocli spec check lists every fault.");
+        error.details = Some(serde_json::json!({"line": line, "cause": self.message}));
+        error
+    }
+}
+
+impl Shortcut {
+    pub fn parse(name: &str, place: &str, bytes: &[u8]) -> Result<Self> {
+        let unreadable =
+            |cause: &str| Error::description(format!("{place}: {cause}")).suggest("Correct the shortcut's file.");
+        let text = text::decode(bytes).map_err(unreadable)?.into_owned();
+        let document = json::parse_yaml(&text).map_err(|cause| unreadable(&cause))?;
+        crate::files::check_version(place.as_ref(), document["version"].as_u64().unwrap_or(VERSION), VERSION)?;
+        let file: File = serde_path_to_error::deserialize(&document).map_err(|cause| {
+            let path = cause.path().iter().map(|step| step.to_string().trim_matches(['[', ']']).to_owned()).collect();
+            Flaw { path, message: cause.inner().to_string() }.into_error(place, &text)
+        })?;
+        if let Some(flaw) = check::structure(&file).into_iter().next() {
+            return Err(flaw.into_error(place, &text));
+        }
+        let flag_schemas = file.flags.values().map(format::Flag::schema).collect();
+        Ok(Self { name: name.to_owned(), place: place.to_owned(), text, file, flag_schemas })
+    }
+
+    /// Compiles its expressions, which loading leaves until they are needed.
+    pub fn compile(&self) -> Result<()> {
+        expression::Expressions::compile(self).map(drop)
+    }
+
+    fn flawed(&self, flaw: Flaw) -> Error {
+        flaw.into_error(&self.place, &self.text)
+    }
+
+    /// The operation of each step.
+    pub(crate) fn operations(&self, api: &Api) -> Result<Vec<Arc<Operation>>> {
+        let each = self.file.steps.iter().enumerate().map(|(index, step)| {
+            find(api, &step.call).map_err(|message| self.flawed(Flaw::at(&[&"steps", &index, &"call"], message)))
+        });
+        each.collect()
+    }
+
+    pub(crate) fn risk(&self, api: &Api) -> Result<Risk> {
+        Ok(self.operations(api)?.iter().map(|operation| operation.risk).max().unwrap_or_default())
+    }
+
+    pub(crate) fn examples(&self) -> Vec<Vec<String>> {
+        self.file.examples.iter().filter_map(|line| shlex::split(line)).collect()
+    }
+}
+
+/// The operation that a step's `call` names.
+fn find(api: &Api, call: &str) -> Result<Arc<Operation>, String> {
+    let by_route = |(method, path): (&str, &str)| {
+        api.route(method, path.trim()).map(|names| names.into_iter().next().unwrap_or_default())
+    };
+    let name = call.split_once(' ').filter(|(_, path)| path.starts_with('/')).map_or(Ok(call.to_owned()), by_route);
+    name.and_then(|name| api.find(&name)).map_err(|error| error.message.clone())?.ok_or_else(|| {
+        let near = api.search(call, &[], 1).ok().and_then(|hits| hits.into_iter().next());
+        format!(
+            "the API has no operation {call:?}{}",
+            near.map(|hit| format!(" (did you mean {}?)", hit.name)).unwrap_or_default()
+        )
+    })
+}

@@ -1,0 +1,59 @@
+//! Server-sent events, each as the JSON of its data.
+
+use super::Body;
+use super::reply::MAX_VALUE_BYTES;
+use crate::json::scan::Scanner;
+
+/// The next event's data: as it is where that is JSON, and otherwise as a JSON string.
+pub fn next(body: &mut Body) -> Result<Option<Vec<u8>>, String> {
+    let mut data: Option<Vec<u8>> = None;
+    loop {
+        let (line, is_complete) = next_line(body)?;
+        let line = line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&line);
+        if let Some(value) = line.strip_prefix(b"data:").or((line == b"data").then_some(&[])) {
+            let data = data.get_or_insert_default();
+            data.extend(value.strip_prefix(b" ").unwrap_or(value));
+            data.push(b'\n');
+        }
+        if data.as_ref().is_some_and(|data| data.len() > MAX_VALUE_BYTES) {
+            return Err(format!("an event is larger than the limit of {} MB", MAX_VALUE_BYTES >> 20));
+        }
+        if is_complete && !line.is_empty() {
+            continue;
+        }
+        // `[DONE]` is a common way to say goodbye, and is not data.
+        let Some(event) = data.take().filter(|data| data.trim_ascii() != b"[DONE]") else {
+            if is_complete { continue } else { return Ok(None) }
+        };
+        let mut scanner = Scanner::default();
+        if serde_json::from_slice::<serde::de::IgnoredAny>(&event).is_ok() && scanner.feed(&event).is_ok() {
+            return Ok(Some(scanner.take().text));
+        }
+        if !is_complete && !line.is_empty() {
+            return Err("the stream ends in the middle of an event".to_owned());
+        }
+        return Ok(serde_json::to_vec(&String::from_utf8_lossy(&event[..event.len() - 1])).ok());
+    }
+}
+
+/// A line without its end, and whether it had one.
+fn next_line(body: &mut Body) -> Result<(Vec<u8>, bool), String> {
+    let mut line = Vec::new();
+    while let Some(chunk) = body.chunk(true)? {
+        let Some(end) =
+            memchr::memchr2(b'\n', b'\r', &chunk).filter(|end| chunk[*end] == b'\n' || end + 1 < chunk.len())
+        else {
+            line.extend_from_slice(&chunk);
+            if line.len() > MAX_VALUE_BYTES {
+                break;
+            }
+            continue;
+        };
+        line.extend_from_slice(&chunk[..end]);
+        line.pop_if(|last| *last == b'\r');
+        body.unread(chunk.slice(end + if chunk[end..].starts_with(b"\r\n") { 2 } else { 1 }..));
+        return Ok((line, true));
+    }
+    line.pop_if(|last| *last == b'\r');
+    Ok((line, false))
+}

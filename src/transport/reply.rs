@@ -1,0 +1,270 @@
+//! A successful reply, with its first JSON value read ahead, and the values that follow it.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+
+use super::Response;
+use crate::json::MAX_DEPTH;
+use crate::json::scan::{Document, Scanner, TooDeep};
+use crate::model::media::Media;
+
+/// A reply within this size is whole before anything is printed, so that a broken one can be retried.
+const LOOK_AHEAD: u64 = 1 << 20;
+/// The largest single value that is held in memory, to be filtered, formatted or paged.
+pub const MAX_VALUE_BYTES: usize = 512 << 20;
+
+/// Says that the data is not the whole, live answer.
+#[derive(Clone, Debug)]
+pub struct Notice {
+    pub kind: NoticeKind,
+    pub message: String,
+    /// How to get the rest.
+    pub next: Option<crate::error::Again>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NoticeKind {
+    MorePages,
+    Mock,
+    Replayed,
+    Skipped,
+}
+
+impl Notice {
+    pub fn new(kind: NoticeKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), next: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    /// One JSON value, or several in a row.
+    Json,
+    /// One JSON value a line, by its label.
+    Lines,
+    Events,
+    /// Anything else, which is passed on untouched.
+    Opaque,
+}
+
+pub struct Reply {
+    pub response: Response,
+    pub shape: Shape,
+    /// The first value, where it ends within the look-ahead, and the bytes that it takes.
+    first: Option<(Document, usize)>,
+    pub is_bare_list: bool,
+    /// Whether silence is normal, as in a watch.
+    may_idle: bool,
+    scanner: Scanner,
+    has_given_value: bool,
+    pub notice: Option<Notice>,
+}
+
+fn too_deep(_: TooDeep) -> String {
+    format!("the reply is nested deeper than the limit of {MAX_DEPTH}")
+}
+
+impl Reply {
+    /// Reads ahead. The error says how the body was lost.
+    pub fn begin(mut response: Response, expects_stream: bool) -> Result<Self, String> {
+        let media = response.header("content-type").map(Media::of);
+        let is_file = response
+            .header("content-disposition")
+            .is_some_and(|how| how.trim_start().to_ascii_lowercase().starts_with("attachment"));
+        let shape = match media {
+            _ if is_file => Shape::Opaque,
+            Some(Media::Events) => Shape::Events,
+            Some(Media::JsonLines) => Shape::Lines,
+            Some(media) if !media.is_json() => Shape::Opaque,
+            _ => Shape::Json,
+        };
+        let whole = if response.body.length.is_some() && !media.is_some_and(Media::is_stream) {
+            response.body.buffer(LOOK_AHEAD)?
+        } else {
+            None
+        };
+        let may_idle = expects_stream || media.is_some_and(Media::is_stream);
+        let mut reply = Self { may_idle, ..Self::unread(response, shape) };
+        if shape == Shape::Json {
+            reply.look_ahead(whole.is_some())?;
+        }
+        Ok(reply)
+    }
+
+    fn unread(response: Response, shape: Shape) -> Self {
+        Self {
+            response,
+            shape,
+            first: None,
+            is_bare_list: false,
+            may_idle: false,
+            scanner: Scanner::default(),
+            has_given_value: false,
+            notice: None,
+        }
+    }
+
+    /// A reply that no server sent.
+    pub fn local(response: Response, notice: Notice) -> Self {
+        let (status, url) = (response.status, response.url.clone());
+        let empty = || Self::unread(Response::local(status, url, None, Vec::new()), Shape::Opaque);
+        Self { notice: Some(notice), ..Self::begin(response, false).unwrap_or_else(|_| empty()) }
+    }
+
+    /// Finds the first value and puts every byte back. What turns out not to be JSON is opaque.
+    fn look_ahead(&mut self, is_whole: bool) -> Result<(), String> {
+        let body = &mut self.response.body;
+        let (mut scanner, mut seen) = (Scanner::default(), Vec::new());
+        let mut end = None;
+        while end.is_none() && (seen.len() as u64) < LOOK_AHEAD {
+            let Some(chunk) = body.chunk(self.may_idle && !scanner.is_mid_value())? else {
+                if !scanner.can_end() && matches!(seen.trim_ascii_start(), [b'{' | b'[', ..]) {
+                    return Err("the reply ends in the middle of a JSON value".to_owned());
+                }
+                end = Some(seen.len());
+                break;
+            };
+            let chunk = if seen.is_empty() && chunk.starts_with(b"\xef\xbb\xbf") { chunk.slice(3..) } else { chunk };
+            let scanned = scanner.feed(&chunk);
+            let start = seen.len();
+            seen.extend_from_slice(&chunk);
+            end = scanned.map_or(Some(0), |used| used.map(|used| start + used));
+        }
+        let is_valid = |json: &[u8]| serde_json::from_slice::<serde::de::IgnoredAny>(json).is_ok();
+        let is_structured = matches!(seen.trim_ascii_start(), [b'{' | b'[', ..]);
+        match end {
+            Some(end)
+                if is_valid(&seen[..end]) && (is_structured || (is_whole || end == seen.len()) && is_valid(&seen)) =>
+            {
+                self.first = Some((scanner.take(), end))
+            }
+            None if is_structured => {}
+            _ => self.shape = Shape::Opaque,
+        }
+        self.is_bare_list = seen.trim_ascii_start().starts_with(b"[");
+        body.unread(seen.into());
+        Ok(())
+    }
+
+    pub fn first(&self) -> Option<&Document> {
+        self.first.as_ref().map(|(document, _)| document)
+    }
+
+    /// The whole body, if it ends soon and within `limit`. It can still be read afterwards.
+    pub fn buffer(&mut self, limit: u64) -> Option<Bytes> {
+        const STRAGGLER: Duration = Duration::from_secs(2);
+        let (body, mut bytes) = (&mut self.response.body, Vec::new());
+        let is_whole = loop {
+            match body.chunk_within(Some(STRAGGLER)) {
+                Some(Ok(Some(chunk))) => bytes.extend_from_slice(&chunk),
+                outcome => break matches!(outcome, Some(Ok(None))),
+            }
+            if bytes.len() as u64 > limit {
+                break false;
+            }
+        };
+        let bytes = Bytes::from(bytes);
+        body.unread(bytes.clone());
+        is_whole.then_some(bytes)
+    }
+
+    /// The next bytes, as they came.
+    pub fn chunk(&mut self) -> Result<Option<Bytes>, String> {
+        let is_text = self.response.header("content-type").is_some_and(|name| Media::of(name) == Media::Text);
+        self.response.body.chunk(self.may_idle || is_text)
+    }
+
+    /// Whether the body has ended, or does within a moment. A stream keeps its connection open.
+    pub fn is_ending(&mut self) -> bool {
+        const MOMENT: Duration = Duration::from_millis(100);
+        loop {
+            match self.response.body.chunk_within(Some(MOMENT)) {
+                Some(Ok(Some(chunk))) if chunk.trim_ascii().is_empty() => {}
+                Some(Ok(Some(chunk))) => {
+                    self.response.body.unread(chunk);
+                    return false;
+                }
+                outcome => return matches!(outcome, Some(Ok(None))),
+            }
+        }
+    }
+
+    /// The next JSON value, as soon as it is complete.
+    pub fn next_value(&mut self) -> Result<Option<Document>, String> {
+        if self.shape == Shape::Events {
+            return Ok(super::events::next(&mut self.response.body)?.map(|text| Document { text, outline: Vec::new() }));
+        }
+        if let Some((document, length)) = self.first.take() {
+            // The look-ahead put everything that it read back as one chunk.
+            if let Some(chunk) = self.response.body.chunk(false)? {
+                self.response.body.unread(chunk.slice(length.min(chunk.len())..));
+            }
+            self.has_given_value = true;
+            return Ok(Some(document));
+        }
+        loop {
+            let may_idle = (self.may_idle || self.has_given_value) && !self.scanner.is_mid_value();
+            let Some(chunk) = self.response.body.chunk(may_idle)? else {
+                return match (self.scanner.is_mid_value(), self.scanner.can_end()) {
+                    (false, _) => Ok(None),
+                    (true, true) => self.complete(),
+                    (true, false) => Err("the reply ends in the middle of a JSON value".to_owned()),
+                };
+            };
+            if let Some(used) = self.scanner.feed(&chunk).map_err(too_deep)? {
+                self.response.body.unread(chunk.slice(used..));
+                return self.complete();
+            }
+            if self.scanner.document.text.len() > MAX_VALUE_BYTES {
+                return Err(format!(
+                    "one value of the reply is larger than the limit of {} MB; save it with --output",
+                    MAX_VALUE_BYTES >> 20
+                ));
+            }
+        }
+    }
+
+    fn complete(&mut self) -> Result<Option<Document>, String> {
+        const CHECKED_HERE: usize = 1 << 20;
+        self.has_given_value = true;
+        let document = self.scanner.take();
+        // Whoever asked for a larger value parses it anyway.
+        if document.text.len() <= CHECKED_HERE
+            && serde_json::from_slice::<serde::de::IgnoredAny>(&document.text).is_err()
+        {
+            return Err(format!(
+                "the reply is not JSON at {:?}",
+                crate::text::shorten(&String::from_utf8_lossy(&document.text), 40)
+            ));
+        }
+        Ok(Some(document))
+    }
+
+    /// The whole reply as one value: null when empty, a list for a stream, and a string for text.
+    pub fn value(&mut self) -> Result<serde_json::Value, String> {
+        if self.shape == Shape::Opaque {
+            let (bytes, is_whole) = self.response.body.read_up_to(MAX_VALUE_BYTES as u64)?;
+            let text = String::from_utf8(bytes)
+                .ok()
+                .filter(|_| is_whole)
+                .ok_or("the reply is binary or too large; save it with --output")?;
+            let parsed = crate::json::parse(&text).ok().filter(|_| crate::json::looks_structured(&text));
+            return Ok(parsed.unwrap_or_else(|| if text.is_empty() { serde_json::Value::Null } else { text.into() }));
+        }
+        let (mut values, mut size) = (Vec::new(), 0);
+        while let Some(document) = self.next_value()? {
+            size += document.text.len();
+            if size > MAX_VALUE_BYTES {
+                return Err(format!("the reply is larger than the limit of {} MB", MAX_VALUE_BYTES >> 20));
+            }
+            values.push(crate::json::parse_reply(&document.text)?);
+        }
+        Ok(if self.shape == Shape::Json && values.len() <= 1 {
+            values.pop().unwrap_or_default()
+        } else {
+            values.into()
+        })
+    }
+}
