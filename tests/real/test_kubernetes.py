@@ -47,10 +47,10 @@ def test_create_patch_read_and_delete(ocli, namespace):
     which = f"{namespace} --name settings"
     assert create(ocli, namespace, "settings", colour="red", size="1")["kind"] == "ConfigMap"
 
-    ocli.ok(f"kube configmaps update {which} --data", '{"data":{"colour":"blue","size":null}}')
+    ocli.ok(f"kube configmaps patch {which} --data", '{"data":{"colour":"blue","size":null}}')
     assert ocli.json(f"kube configmaps get {which}")["data"] == {"colour": "blue"}
 
-    ocli.ok(f"kube configmaps update {which} --data", '[{"op":"add","path":"/data/shape","value":"round"}]')
+    ocli.ok(f"kube configmaps patch {which} --data", '[{"op":"add","path":"/data/shape","value":"round"}]')
     assert ocli.json(f"kube configmaps get {which}")["data"] == {"colour": "blue", "shape": "round"}
 
     ocli.fails(7, f"kube configmaps delete {which}")
