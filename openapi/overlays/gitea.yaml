@@ -47,3 +47,33 @@ actions:
   - target: $.paths['/repos/{owner}/{repo}/releases'].get
     update:
       x-ocli-columns: [id, tag_name, name, draft, prerelease, published_at]
+
+  - description: Where the name that follows from the path would mislead.
+    target: $.paths['/notifications'].put
+    update: {x-ocli-name: notifications.mark-read}
+  - target: $.paths['/notifications/threads/{id}'].patch
+    update: {x-ocli-name: notifications.threads.mark-read}
+  - target: $.paths['/repos/{owner}/{repo}/notifications'].put
+    update: {x-ocli-name: repos.notifications.mark-read}
+  - target: $.paths['/repos/{owner}/{repo}/issues/{index}/comments'].get
+    update: {x-ocli-name: repos.issues.comments.list}
+  - target: $.paths['/repos/{owner}/{repo}/issues/comments'].get
+    update: {x-ocli-name: repos.issues.comments.list-for-repo}
+  - target: $.paths['/repos/{owner}/{repo}/contents/{filepath}'].post
+    update: {x-ocli-name: repos.contents.create}
+  - target: $.paths['/repos/{owner}/{repo}/contents'].post
+    update: {x-ocli-name: repos.contents.change-files}
+  - target: $.paths['/repos/{owner}/{repo}/pulls/{index}/merge'].post
+    update: {x-ocli-name: repos.pulls.merge}
+  - target: $.paths['/repos/{owner}/{repo}/pulls/{index}/merge'].get
+    update: {x-ocli-name: repos.pulls.check-merged}
+  - target: $.paths['/repos/{owner}/{repo}/pulls/{index}/merge'].delete
+    update: {x-ocli-name: repos.pulls.cancel-auto-merge}
+  - target: $.paths['/repos/{owner}/{repo}/pulls/{index}/update'].post
+    update: {x-ocli-name: repos.pulls.update-branch}
+  - target: $.paths['/repos/{owner}/{repo}/pulls/{index}/reviews/{id}/dismissals'].post
+    update: {x-ocli-name: repos.pulls.reviews.dismiss}
+  - target: $.paths['/repos/{owner}/{repo}/pulls/{index}/reviews/{id}/undismissals'].post
+    update: {x-ocli-name: repos.pulls.reviews.undismiss}
+  - target: $.paths['/admin/cron/{task}'].post
+    update: {x-ocli-name: admin.cron.run}

@@ -29,6 +29,7 @@ actions:
       x-ocli-errors:
         code: errors[].code
         message: ["errors[].message", message]
+        scopes-header: X-Accepted-OAuth-Scopes
         request-id: X-GitHub-Request-Id
         codes:
           already_exists: [already_exists]
@@ -38,9 +39,11 @@ actions:
 
   - target: $.servers[?@.url == 'https://api.github.com']
     update: {x-ocli-auth-origin: "https://github.com"}
-  - description: Enterprise Server's description defaults to plain http.
+  - description: Enterprise Server's description defaults to plain http, and to a host called HOSTNAME.
     target: $.servers[*].variables.protocol
     update: {default: https}
+  - target: $.servers[*].variables.hostname.default
+    remove: true
 
   - description: These replies hold more than one list.
     target: $.paths['/search/issues'].get

@@ -65,3 +65,11 @@ actions:
   - target: $.paths['/apis/apps/v1/deployments', '/apis/apps/v1/namespaces/{namespace}/deployments'].get
     update:
       x-ocli-columns: [status.readyReplicas, spec.replicas]
+
+  - description: The core events clash with those of events.k8s.io, and are the ones that people mean.
+    target: $.paths['/api/v1/namespaces/{namespace}/events'].get
+    update: {x-ocli-name: events.list}
+  - target: $.paths['/api/v1/namespaces/{namespace}/events/{name}'].get
+    update: {x-ocli-name: events.get}
+  - target: $.paths['/api/v1/events'].get
+    update: {x-ocli-name: events.list-for-all-namespaces}

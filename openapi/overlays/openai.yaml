@@ -59,3 +59,19 @@ actions:
   - target: $.paths['/fine_tuning/jobs'].get
     update:
       x-ocli-columns: [id, status, model, fine_tuned_model, created_at]
+
+  - description: The names that OpenAI's own libraries use.
+    target: $.paths['/images/generations'].post
+    update: {x-ocli-name: images.generate}
+  - target: $.paths['/images/edits'].post
+    update: {x-ocli-name: images.edit}
+  - target: $.paths['/threads/runs'].post
+    update: {x-ocli-name: threads.create-and-run}
+  - target: $.paths['/responses/input_tokens'].post
+    update: {x-ocli-name: responses.input-tokens.count}
+  - description: Beta twins of the Responses operations.
+    target: >-
+      $.paths['/responses?beta=true', '/responses/{response_id}?beta=true', '/responses/compact?beta=true',
+      '/responses/{response_id}/cancel?beta=true', '/responses/{response_id}/input_items?beta=true',
+      '/responses/input_tokens?beta=true']
+    update: {x-ocli-hidden: true}

@@ -49,3 +49,7 @@ actions:
   - target: $.paths['/v1/subscriptions'].get
     update:
       x-ocli-columns: [id, customer, status, created]
+
+  - description: Stripe's own word, since the subscription ends but its record stays.
+    target: $.paths['/v1/subscriptions/{subscription_exposed_id}'].delete
+    update: {x-ocli-name: subscriptions.cancel}

@@ -4,10 +4,10 @@ flags:
   owner: {required: true, help: The user or organisation that owns the repository}
   repo: {required: true, help: The name of the repository}
   tag: {required: true, min: 1, help: 'The tag, which is made if it does not exist'}
-  target: {help: 'The branch or commit for a new tag. Left out, the default branch'}
-  title: {help: 'Left out, the tag'}
+  target: {help: The branch or commit for a new tag (the default branch if left out)}
+  title: {help: The title (the tag if left out)}
   notes: {help: The release notes in Markdown}
-  file: {type: files, help: A file to attach}
+  file: {type: files, help: A file to attach (repeat for more)}
   prerelease: {type: boolean, help: Mark it as not ready for production}
   draft: {type: boolean, help: Stop before publishing}
 checks:
@@ -33,6 +33,7 @@ steps:
     call: repoCreateReleaseAttachment
     params: 'repo + {id: $steps.draft.id, name: $item.name}'
     files: {attachment: $item}
+    undo: covered
   - id: published
     when: $flags.draft | not
     call: repoEditRelease

@@ -4,8 +4,8 @@ flags:
   owner: {required: true, help: The user or organisation that owns the repository}
   repo: {required: true, help: The name of the repository}
   name: {required: true, min: 1, help: The name of the label}
-  color: {pattern: '^#?[0-9a-fA-F]{6}$', help: 'Six hex digits. Left out, a label keeps its colour'}
-  description: {max: 100, help: 'Left out, a label keeps its description'}
+  color: {pattern: '^#?[0-9a-fA-F]{6}$', help: The colour as six hex digits (kept if left out)}
+  description: {max: 100, help: What the label is for (kept if left out)}
 define: |
   def repo: {owner: $flags.owner, repo: $flags.repo};
   def color: $flags.color | if . then ltrimstr("#") | ascii_downcase else null end;

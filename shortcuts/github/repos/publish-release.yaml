@@ -4,11 +4,11 @@ flags:
   owner: {required: true, help: The user or organisation that owns the repository}
   repo: {required: true, help: The name of the repository}
   tag: {required: true, min: 1, help: 'The tag, which is made if it does not exist'}
-  target: {help: 'The branch or commit for a new tag. Left out, the default branch'}
-  title: {help: 'Left out, the tag'}
+  target: {help: The branch or commit for a new tag (the default branch if left out)}
+  title: {help: The title (the tag if left out)}
   notes: {help: The release notes in Markdown}
   generate-notes: {type: boolean, help: Add notes that GitHub writes from the merged pull requests}
-  file: {type: files, help: A file to attach}
+  file: {type: files, help: A file to attach (repeat for more)}
   prerelease: {type: boolean, help: Mark it as not ready for production}
   draft: {type: boolean, help: Stop before publishing}
 checks:
@@ -35,6 +35,7 @@ steps:
     call: repos/upload-release-asset
     params: 'repo + {release_id: $steps.draft.id, name: $item.name}'
     body-file: $item
+    undo: covered
   - id: published
     when: $flags.draft | not
     call: repos/update-release

@@ -46,12 +46,14 @@
     url: https://git.example/v2
     files: [{name: a.txt, size: 5, url: "https://git.example/v2/a.txt"}]
 
-- name: a refused upload deletes the draft
-  run: repos +publish-release --owner o --repo r --tag v1 --file a.txt
-  files: {a.txt: hello}
+- name: a refused upload deletes the draft, and the earlier upload with it
+  run: repos +publish-release --owner o --repo r --tag v1 --file a.txt --file b.txt
+  files: {a.txt: hello, b.txt: goodbye}
   exchanges:
     - request: {method: POST, path: /api/v1/repos/o/r/releases}
       reply: {status: 201, body: {id: 9}}
+    - request: {method: POST, path: /api/v1/repos/o/r/releases/9/assets}
+      reply: {status: 201, body: {id: 1}}
     - request: {method: POST, path: /api/v1/repos/o/r/releases/9/assets}
       reply: {status: 422, body: {message: This file is not allowed}}
     - request: {method: DELETE, path: /api/v1/repos/o/r/releases/9}

@@ -55,3 +55,16 @@
     - request: {method: GET, path: /api/v1/repos/o/r/commits/def456/status}
       reply: {status: 200, headers: {x-total-count: "0"}, body: {state: pending, total_count: 0, statuses: null}}
   result: [merged, none, []]
+
+- name: a failure on the second page counts, though total_count is only the size of a page
+  run: repos +pull-status --owner o --repo r --number 9 --jq '[.checks_state, (.checks | length)]'
+  exchanges:
+    - request: {method: GET, path: /api/v1/repos/o/r/pulls/9}
+      reply: {status: 200, body: {number: 9, state: open, head: {sha: fed789}}}
+    - request: {method: GET, path: /api/v1/repos/o/r/pulls/9/reviews}
+      reply: {status: 200, headers: {x-total-count: "0"}, body: []}
+    - request: {method: GET, path: /api/v1/repos/o/r/commits/fed789/status, query: {page: "1", limit: "50"}}
+      reply: {status: 200, headers: {x-total-count: "2"}, body: {total_count: 1, statuses: [{context: a, status: success}]}}
+    - request: {method: GET, path: /api/v1/repos/o/r/commits/fed789/status, query: {page: "2", limit: "50"}}
+      reply: {status: 200, headers: {x-total-count: "2"}, body: {total_count: 1, statuses: [{context: b, status: failure}]}}
+  result: [failure, 2]
