@@ -73,3 +73,13 @@ actions:
     update: {x-ocli-name: events.get}
   - target: $.paths['/api/v1/events'].get
     update: {x-ocli-name: events.list-for-all-namespaces}
+  - target: $.paths['/api/v1/namespaces/{namespace}/events'].post
+    update: {x-ocli-name: events.create}
+  - target: $.paths['/api/v1/namespaces/{namespace}/events'].delete
+    update: {x-ocli-name: events.delete-collection}
+  - target: $.paths['/api/v1/namespaces/{namespace}/events/{name}'].put
+    update: {x-ocli-name: events.replace}
+  - target: $.paths['/api/v1/namespaces/{namespace}/events/{name}'].patch
+    update: {x-ocli-name: events.patch}
+  - target: $.paths['/api/v1/namespaces/{namespace}/events/{name}'].delete
+    update: {x-ocli-name: events.delete}
