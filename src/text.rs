@@ -74,8 +74,8 @@ pub fn singular(word: &str) -> Cow<'_, str> {
     {
         return word[..word.len() - 2].into();
     }
-    let keeps_its_s =
-        word.len() < 3 || ["ss", "us", "sis", "lias", "dns", "tls"].iter().any(|ending| word.ends_with(ending));
+    let keeps_its_s = word.len() < 3
+        || ["ss", "us", "sis", "lias", "dns", "tls", "exists"].iter().any(|ending| word.ends_with(ending));
     word.strip_suffix('s').filter(|_| !keeps_its_s).unwrap_or(word).into()
 }
 

@@ -1,0 +1,9 @@
+//! The one integration-test binary. `corpus` and `directory` need other people's descriptions, and are
+//! ignored unless asked for; `docs/architecture.md` says how to run them.
+
+mod corpus;
+mod directory;
+mod docs;
+mod shortcuts;
+mod support;
+mod survey;

@@ -27,11 +27,17 @@ pub(super) fn index_file(home: &Home, name: &str) -> PathBuf {
 }
 
 pub fn is_registered(home: &Home, name: &str) -> bool {
-    config::check_name("an API", name).is_ok() && snapshot_file(home, name).exists()
+    config::check_api_name(name).is_ok() && snapshot_file(home, name).exists()
 }
 
 pub fn exists(home: &Home, name: &str) -> bool {
     name == BUILT_IN_API || is_registered(home, name)
+}
+
+/// The API whose name a dotted text starts with, and what follows. A name may itself hold dots.
+pub fn split<'a>(home: &Home, dotted: &'a str) -> Option<(&'a str, &'a str)> {
+    let cuts = dotted.match_indices('.').map(|(dot, _)| (&dotted[..dot], &dotted[dot + 1..]));
+    cuts.chain([(dotted, "")]).rfind(|(name, _)| exists(home, name))
 }
 
 /// Every API's name, the built-in one's too, in order.

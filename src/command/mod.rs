@@ -96,10 +96,9 @@ impl Selection {
 
     /// The API that a dotted name is in, and the rest of the name.
     pub fn split<'n>(&self, name: &'n str) -> Result<(Arc<Api>, &'n str)> {
-        let (first, rest) = name.split_once('.').unwrap_or((name, ""));
-        if !self.is_api(first) {
+        let Some((first, rest)) = registry::split(&self.home, name).filter(|_| self.spec.is_none()) else {
             return Ok((self.default_api()?, name));
-        }
+        };
         // A group of the default API may share an API's name, and a name that it lists must work.
         let named = Api::open(&self.home, first)?;
         if !rest.is_empty()
@@ -178,7 +177,7 @@ impl Selection {
 
     /// A built-in's command line that works on `api`.
     pub fn built_in_line(&self, api: &Api, words: &[&str]) -> String {
-        let is_named = words.get(1).is_some_and(|name| name.split('.').next() == Some(&api.name));
+        let is_named = words.get(1).is_some_and(|name| name.starts_with(&format!("{}.", api.name)));
         let choice = match &self.spec {
             Some(spec) => vec!["--spec", spec],
             None if self.is_default(api) || is_named => Vec::new(),

@@ -31,12 +31,23 @@ impl Home {
     }
 }
 
-/// Names of APIs and profiles become file names and parts of keys and variables.
-pub fn check_name(what: &str, name: &str) -> Result<()> {
-    let fits = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_');
-    if name.len() <= 64 && name.starts_with(|first: char| first.is_ascii_alphanumeric()) && name.chars().all(fits) {
+/// An API's name becomes a file's name, and part of keys and variables.
+pub fn check_api_name(name: &str) -> Result<()> {
+    check_name("an API", name, "-_.")
+}
+
+pub fn check_profile_name(name: &str) -> Result<()> {
+    check_name("a profile", name, "-_")
+}
+
+fn check_name(what: &str, name: &str, signs: &str) -> Result<()> {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric();
+    if name.len() <= 64
+        && name.starts_with(is_plain)
+        && name.chars().all(|letter| is_plain(letter) || signs.contains(letter))
+    {
         return Ok(());
     }
     Err(Error::usage(format!("{name:?} cannot name {what}"))
-        .suggest("Use up to 64 letters, digits, - and _, such as my-api."))
+        .suggest("Use up to 64 letters, digits and dashes, such as my-api."))
 }

@@ -66,5 +66,8 @@ impl Profile {
 
 /// The start of an API's environment variables: `OCLI_MY_API_`, or `OCLI_` for one with no name.
 pub fn variable_prefix(api: Option<&str>) -> String {
-    api.map_or_else(|| "OCLI_".to_owned(), |name| format!("OCLI_{}_", name.to_ascii_uppercase().replace('-', "_")))
+    api.map_or_else(
+        || "OCLI_".to_owned(),
+        |name| format!("OCLI_{}_", name.to_ascii_uppercase().replace(['-', '.'], "_")),
+    )
 }

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use serde_json::{Value, json};
 
 use super::{Flag, Validator, body, coerce, flags_of, pattern};
+use crate::catalog::Api;
 use crate::json::{self, Object};
 use crate::model::schema::{self, Schemas, Type, View};
 use crate::model::{Location, Operation};
@@ -41,7 +42,8 @@ pub(crate) fn usable_default(flag: &Flag, validator: &Validator) -> Option<Value
 }
 
 /// The words of a valid call, after the command's own.
-pub(crate) fn words(schemas: &dyn Schemas, operation: &Operation) -> Vec<String> {
+pub(crate) fn words(api: &Api, operation: &Operation) -> Vec<String> {
+    let schemas: &dyn Schemas = api;
     let validator = Validator::default();
     let make = |schema: &Value, name: &str| {
         Maker { validator: &validator, optional_depth: 0, fuel: Cell::new(FUEL) }.make(
@@ -74,6 +76,16 @@ pub(crate) fn words(schemas: &dyn Schemas, operation: &Operation) -> Vec<String>
     if value.is_string() && View::any(schemas, [&content.schema]).types().is_empty() {
         value = json!({});
     }
+    let samples = api.samples(operation).unwrap_or_default();
+    let written = samples
+        .request_examples
+        .iter()
+        .filter(|(media_type, _)| *media_type == content.media_type)
+        .filter_map(|(_, id)| api.schema(id));
+    let view = View::all(schemas, [&content.schema]);
+    let is_flag = |name: &String| flags.iter().any(|flag| flag.location == Location::Body && flag.wire == name);
+    let fits = |mixed: &Value| validator.accepts(&view, mixed) && json::fields(mixed).all(|(name, _)| is_flag(name));
+    value = written.filter_map(|example| borrowed(&value, example)).find(fits).unwrap_or(value);
     let field = |name: &str| flags.iter().find(|flag| flag.location == Location::Body && flag.wire == name);
     if let Value::Object(fields) = &mut value {
         fields.retain(|name, _| !operation.idempotency.as_ref().is_some_and(|key| key.is_at(Location::Body, name)));
@@ -86,6 +98,24 @@ pub(crate) fn words(schemas: &dyn Schemas, operation: &Operation) -> Vec<String>
     });
     words.extend(as_flags.map_or_else(|| vec!["--data".to_owned(), value.to_string()], |each| each.concat()));
     words
+}
+
+/// A made body with the short values of the description's own example in its fields. One that needs no
+/// field takes the example's first, since an empty body shows nothing.
+fn borrowed(made: &Value, example: &Value) -> Option<Value> {
+    let mut fields = made.as_object()?.clone();
+    let is_empty = fields.is_empty();
+    let usable = example.as_object()?.iter().filter(|(_, value)| is_short(value) && is_presentable(value));
+    for (name, value) in usable.take(if is_empty { 1 } else { usize::MAX }) {
+        if is_empty || fields.contains_key(name) {
+            fields.insert(name.clone(), value.clone());
+        }
+    }
+    Some(fields.into())
+}
+
+fn is_short(value: &Value) -> bool {
+    value.to_string().len() <= if value.is_string() { 50 } else { 80 }
 }
 
 fn filled_object(view: &View, make: impl Fn(&Value, &str) -> Value) -> Value {
@@ -133,13 +163,14 @@ impl Maker<'_> {
             return Value::Null;
         }
         let is_reply = self.optional_depth > 0;
-        let is_short = |value: &&Value| {
-            is_reply || (!value.is_object() && value.to_string().len() <= 50 && !json::to_text(value).contains("//"))
+        // A whole body's example has optional fields, and a slash pair cannot stand in a path.
+        let suits = |value: &&Value| {
+            is_reply || (is_short(value) && !(depth == 0 && (value.is_object() || json::to_text(value).contains("//"))))
         };
         let offered = view
             .each("example")
             .chain(view.each("default"))
-            .filter(is_short)
+            .filter(suits)
             .chain(view.values())
             .filter(|value| is_presentable(value));
         if let Some(value) = offered.take(20).find(|value| self.validator.accepts(view, value)) {

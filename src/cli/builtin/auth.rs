@@ -171,7 +171,7 @@ fn log_in(invocation: &Invocation, api: &Api, login: &Login) -> Result<Exit> {
         .as_deref()
         .or(home.world.variable("OCLI_PROFILE"))
         .filter(|profile| *profile != DEFAULT_PROFILE);
-    profile.into_iter().try_for_each(|profile| config::check_name("a profile", profile))?;
+    profile.into_iter().try_for_each(config::check_profile_name)?;
     invocation.change(json!({"log_in": api.name, "profile": profile, "scopes": scopes}), || {
         if let Some((name, profile)) = api.registered_name().zip(profile) {
             Config::edit(&home.paths.config_file(), |file| file.add_profile(name, profile))?;

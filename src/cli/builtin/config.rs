@@ -23,14 +23,12 @@ impl<'a> Target<'a> {
     fn parse(invocation: &'a Invocation, written: &'a str) -> Result<Self> {
         let home = &invocation.selection.home;
         let default = invocation.selection.chosen().unwrap_or(BUILT_IN_API);
-        let (api, name) = written
-            .split_once('.')
-            .filter(|(first, _)| registry::exists(home, first) || Key::parse(written).is_err())
-            .ok_or_else(|| {
-                Error::usage(format!("a key starts with its API's name, as in {default}.{written}"))
-                    .suggest("ocli config set --help")
-            })?;
-        config::check_name("an API", api)?;
+        let unregistered = || written.split_once('.').filter(|_| Key::parse(written).is_err());
+        let (api, name) = registry::split(home, written).or_else(unregistered).ok_or_else(|| {
+            Error::usage(format!("a key starts with its API's name, as in {default}.{written}"))
+                .suggest("ocli config set --help")
+        })?;
+        config::check_api_name(api)?;
         let key = Key::parse(name)?;
         let asked = invocation.options.settings.profile.as_deref();
         if key.is_api_wide() && asked.is_some_and(|profile| profile != DEFAULT_PROFILE) {
@@ -41,7 +39,7 @@ impl<'a> Target<'a> {
         let profile = asked
             .or(home.world.variable("OCLI_PROFILE"))
             .filter(|profile| *profile != DEFAULT_PROFILE && !key.is_api_wide());
-        profile.into_iter().try_for_each(|profile| config::check_name("a profile", profile))?;
+        profile.into_iter().try_for_each(config::check_profile_name)?;
         Ok(Self { api, profile, key })
     }
 

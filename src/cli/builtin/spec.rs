@@ -109,7 +109,7 @@ fn registered(selection: &Selection, name: &str) -> Result<()> {
 }
 
 fn check_new_name(selection: &Selection, name: &str) -> Result<()> {
-    config::check_name("an API", name)?;
+    config::check_api_name(name)?;
     let another = format!("Choose another name, such as my-{name}.");
     if BUILT_INS.contains(&name) || name == BUILT_IN_API {
         return Err(Error::usage(format!("{name} is built in")).suggest(another));
@@ -158,7 +158,7 @@ fn register(invocation: &Invocation, name: &str, source: Source, reading: &Readi
     let base_url =
         options.settings.base_url.as_deref().map(|url| config::Key::parse("base-url")?.value(url)).transpose()?;
     let profile = options.settings.profile.as_deref().filter(|profile| *profile != DEFAULT_PROFILE);
-    profile.into_iter().try_for_each(|profile| config::check_name("a profile", profile))?;
+    profile.into_iter().try_for_each(config::check_profile_name)?;
     let has_profile =
         home.config.apis.get(name).is_some_and(|api| profile.is_some_and(|profile| api.profiles.contains_key(profile)));
     let settings = Settings {

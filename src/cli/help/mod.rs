@@ -49,7 +49,7 @@ pub fn root(selection: &Selection) -> String {
     }
     page.line("");
     page.line("Every command takes --help, --dry-run, --mock, --jq and --format. All such flags: ocli help flags");
-    page.line("Exit: 0 done, 2 bad input, 3 not found, 4 auth, 5 conflict, 6 retry, 7 stopped, 8 partial, 10 dry run");
+    page.line("Exit: 2 bad input, 3 not found, 4 auth, 5 conflict, 6 retry, 7 stopped, 8 partial, 10 dry run");
     page.finish()
 }
 

@@ -84,9 +84,12 @@ fn plainness(wish: &Wish) -> impl Ord + use<> {
     let misfits =
         is_for_one != operation.path_and_query().0.trim_end_matches(".json").trim_end_matches('/').ends_with('}');
     let rank = (!wish.is_explicit, operation.deprecated, stage, Reverse(numbers), misfits, method);
+    let wordiness =
+        (own_words(operation, &wish.name).len(), text::words(operation.id.as_deref().unwrap_or_default()).len());
     (
         rank,
-        own_words(operation, &wish.name).len(),
+        operation.path.contains(['?', '#']),
+        wordiness,
         parameters(operation).len(),
         operation.path.len(),
         operation.key(),
@@ -121,7 +124,15 @@ fn differences(wish: &Wish, holder: Option<&Operation>) -> Vec<String> {
     let mut in_path = text::words(&model::substitute(&operation.path, |_| String::new()));
     in_path.retain(|word| !said.contains(word) && !path::is_version(word) && word != "api");
     let is_wider = parameters(operation).len() < their_parameters.len();
-    let mut all = vec![version.map(text::kebab).unwrap_or_default(), method.unwrap_or_default(), words.join("-")];
+    let mut in_key = text::words(operation.path.split_once(['?', '#']).map_or("", |(_, key)| key));
+    in_key.retain(|word| word != "true");
+    in_key.truncate(MOST_WORDS);
+    let mut all = vec![
+        version.map(text::kebab).unwrap_or_default(),
+        method.unwrap_or_default(),
+        in_key.join("-"),
+        words.join("-"),
+    ];
     all.extend(own_parameters.iter().rev().take(2).map(|parameter| format!("by-{parameter}")));
     all.extend([in_path[..in_path.len().min(MOST_WORDS)].join("-"), if is_wider { "all" } else { "" }.to_owned()]);
     all

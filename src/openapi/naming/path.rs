@@ -1,6 +1,6 @@
 //! Names from paths: the nouns are the literal segments, and the verb says what is done to them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Hints, verbs};
 use crate::model::{self, Operation, Risk};
@@ -86,7 +86,10 @@ impl Route {
         });
         let mut segments = Vec::new();
         for segment in path.split('/').filter(|segment| !segment.is_empty()) {
-            if is_version(segment) || (segments.is_empty() && is_preamble(segment)) {
+            if is_version(segment)
+                || (segment == "json" && !segments.is_empty())
+                || (segments.is_empty() && is_preamble(segment))
+            {
                 continue;
             }
             // Of `pods.json` and `batch.k8s.io`, the first label is the noun.
@@ -114,6 +117,8 @@ impl Route {
 pub struct Survey<'a> {
     scopes: Vec<&'static str>,
     methods: HashMap<&'a str, Vec<&'a str>>,
+    /// The paths that have items below them, as `/pets` has `/pets/{id}`.
+    collections: HashSet<&'a str>,
 }
 
 impl<'a> Survey<'a> {
@@ -130,7 +135,10 @@ impl<'a> Survey<'a> {
         let is_scope = |(word, share): &(&str, usize)| {
             uses.get(*word).is_some_and(|uses| uses * 100 >= share * operations.len() && (*share < 50 || *uses >= 10))
         };
-        Self { scopes: SCOPES.into_iter().filter(is_scope).map(|(word, _)| word).collect(), methods }
+        let parent =
+            |path: &&'a str| Some(path.strip_suffix('}')?.rsplit_once("/{").filter(|(_, name)| !name.contains('/'))?.0);
+        let collections = methods.keys().filter_map(parent).collect();
+        Self { scopes: SCOPES.into_iter().filter(is_scope).map(|(word, _)| word).collect(), methods, collections }
     }
 
     pub fn name(&self, operation: &Operation, hints: &Hints) -> String {
@@ -155,10 +163,11 @@ impl<'a> Survey<'a> {
         let trailing =
             Trailing { method: &operation.method, siblings, id_words: &id_words, ends_in_parameter, follows_parameter };
         let action = route.action.or_else(|| nouns.pop_if(|last| trailing.is_action(last)));
-        if nouns.is_empty() && action.is_none() && id_words.len() > 1 {
+        if nouns.is_empty() && action.is_none() && !id_words.is_empty() {
             return id_words.join("-");
         }
-        let verb = action.unwrap_or_else(|| trailing.verb(&nouns, hints.returns_list));
+        let is_list = hints.returns_list || self.collections.contains(operation.path.as_str());
+        let verb = action.unwrap_or_else(|| trailing.verb(&nouns, is_list));
         nouns.push(verb);
         nouns.join(".")
     }
@@ -206,40 +215,41 @@ impl Trailing<'_> {
         if is_resource || (self.ends_in_parameter && !verbs::is_basic(first)) {
             return false;
         }
+        if names_things {
+            return false;
+        }
         match self.method {
             "GET" | "HEAD" => {
-                !names_things
-                    && (verbs::is_basic(first) && !verbs::is_method(first)
-                        || verbs::is_reading(first) && (words.len() == 1 || first == "get" || id_leads_with(first))
-                        || Risk::is_destructive_verb(segment)
-                        || verbs::is_clear(segment) && id_leads_with(segment))
+                let reads = verbs::is_reading(first) && (words.len() == 1 || first == "get" || id_leads_with(first));
+                let is_plain_verb = verbs::is_basic(first) && !verbs::is_method(first);
+                reads
+                    || is_plain_verb
+                    || Risk::is_destructive_verb(segment)
+                    || (verbs::is_clear(segment) && id_leads_with(segment))
             }
             "DELETE" => Risk::is_destructive_verb(first),
             _ => {
                 let is_alone = self.siblings.len() == 1;
-                let is_created = self
+                let id_names_a_thing = self
                     .id_words
                     .iter()
-                    .any(|word| matches!(word.as_str(), "create" | "add" | "upload" | "update" | "set"));
+                    .any(|word| ["create", "add", "upload", "update", "set"].contains(&word.as_str()));
                 let is_verb = verbs::is_clear(first) || (is_alone && verbs::is_any(first) && !verbs::is_method(first));
-                (is_verb
-                    && (!names_things || is_alone && !is_created)
-                    && (is_alone || words.len() > 1 || verbs::is_reading(first) || !is_created))
-                    || (is_alone
-                        && !is_created
-                        && !is_plural(segment)
-                        && self.method == "POST"
-                        && (self.follows_parameter
-                            || id_leads_with(first)
-                            || words.last().is_some_and(|last| verbs::is_clear(last))))
+                if is_verb {
+                    return is_alone || words.len() > 1 || verbs::is_reading(first) || !id_names_a_thing;
+                }
+                // An unknown word is an action where it can only be posted to, and stands where one would.
+                let is_placed = self.follows_parameter
+                    || id_leads_with(first)
+                    || words.last().is_some_and(|last| verbs::is_clear(last));
+                is_alone && is_placed && self.method == "POST" && !id_names_a_thing && !is_plural(segment)
             }
         }
     }
 
     /// The operationId's verb where it says more than the method does, and otherwise the method's.
-    fn verb(&self, nouns: &[String], returns_list: bool) -> String {
-        let is_collection =
-            !self.ends_in_parameter && (returns_list || nouns.last().is_some_and(|noun| is_plural(noun)));
+    fn verb(&self, nouns: &[String], is_list: bool) -> String {
+        let is_collection = !self.ends_in_parameter && (is_list || nouns.last().is_some_and(|noun| is_plural(noun)));
         let is_noun = |word: &str| {
             nouns.iter().flat_map(|noun| noun.split('-')).any(|noun| text::singular(noun) == text::singular(word))
         };
@@ -252,28 +262,25 @@ impl Trailing<'_> {
         let said = candidates().find(|(position, word)| {
             verbs::is_clear(word) || verbs::is_method(word) || (*position == 0 && verbs::is_any(word))
         });
-        let is_read = Risk::of_method(self.method) == Risk::Read;
-        match (said.map(|(_, word)| verbs::canonical(word)), self.method) {
-            (_, "HEAD" | "OPTIONS" | "TRACE") => self.method.to_lowercase(),
-            (Some("get" | "find") | None, "GET") => if is_collection { "list" } else { "get" }.to_owned(),
-            (Some("patch"), "PATCH") if self.siblings.contains(&"PUT") => "patch".to_owned(),
-            (Some("delete"), _) => "delete".to_owned(),
-            (Some("get"), _) if !is_read => "get".to_owned(),
-            (Some(verb), _) if !verbs::is_method(verb) => verb.to_owned(),
-            (_, "GET") => if is_collection { "list" } else { "get" }.to_owned(),
-            (_, "POST")
-                if self.ends_in_parameter
-                    && self.siblings.contains(&"GET")
-                    && !self.siblings.contains(&"PUT")
-                    && !self.siblings.contains(&"PATCH") =>
-            {
-                "update".to_owned()
-            }
-            (_, "POST") => "create".to_owned(),
-            (_, "PUT" | "PATCH") => "update".to_owned(),
+        let said = said.map(|(_, word)| word.as_str());
+        let has = |method: &str| self.siblings.contains(&method);
+        let verb = match (said.map(verbs::canonical), self.method) {
+            (_, "HEAD" | "OPTIONS" | "TRACE") => return self.method.to_lowercase(),
+            // Written with PUT, `read` marks something as read.
+            (Some("get"), "PUT" | "PATCH") => said.filter(|said| *said == "read").unwrap_or("update"),
+            (Some("get"), "POST") => "get",
+            (Some("delete"), _) => "delete",
+            (Some("patch"), "PATCH") if has("PUT") => "patch",
+            (Some(verb), method) if !verbs::is_method(verb) && (verb, method) != ("find", "GET") => verb,
+            (_, "GET") if is_collection => "list",
+            (_, "GET") => "get",
+            (_, "POST") if self.ends_in_parameter && has("GET") && !has("PUT") && !has("PATCH") => "update",
+            (_, "POST") => "create",
+            (_, "PUT" | "PATCH") => "update",
             (_, method) => {
-                Some(text::kebab(method)).filter(|verb| !verb.is_empty()).unwrap_or_else(|| "call".to_owned())
+                return Some(text::kebab(method)).filter(|verb| !verb.is_empty()).unwrap_or_else(|| "call".to_owned());
             }
-        }
+        };
+        verb.to_owned()
     }
 }
