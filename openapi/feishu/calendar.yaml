@@ -141,10 +141,11 @@ paths:
       summary: Delete a shared calendar
       security: [{user: ['calendar:calendar:delete']}, {bot: []}]
       x-ocli-keywords: [删除日历]
+      parameters: [{$ref: '#/components/parameters/SharedCalendarId'}]
       responses: {'200': {$ref: api.yaml#/components/responses/Done}}
 
   /open-apis/calendar/v4/calendars/{calendar_id}/subscribe:
-    parameters: [{$ref: '#/components/parameters/CalendarId'}]
+    parameters: [{$ref: '#/components/parameters/SharedCalendarId'}]
     post:
       operationId: calendar.calendars.subscribe
       summary: Subscribe to a calendar
@@ -153,7 +154,7 @@ paths:
       responses: {'200': {$ref: '#/components/responses/Calendar'}}
 
   /open-apis/calendar/v4/calendars/{calendar_id}/unsubscribe:
-    parameters: [{$ref: '#/components/parameters/CalendarId'}]
+    parameters: [{$ref: '#/components/parameters/SharedCalendarId'}]
     post:
       operationId: calendar.calendars.unsubscribe
       summary: Unsubscribe from a calendar
@@ -672,6 +673,12 @@ components:
       required: true
       description: The calendar's id, or primary for the caller's own.
       schema: {type: string, example: primary}
+    SharedCalendarId:
+      name: calendar_id
+      in: path
+      required: true
+      description: The calendar's id.
+      schema: {type: string, example: feishu.cn_Hq3Zt8Wk@group.calendar.feishu.cn}
     EventId:
       name: event_id
       in: path
@@ -711,7 +718,7 @@ components:
     Calendar:
       allOf: [{$ref: '#/components/schemas/CalendarFields'}]
       properties:
-        calendar_id: {type: string, example: feishu.cn_Hq3Zt8WkR2mVx6Lp@group.calendar.feishu.cn}
+        calendar_id: {type: string, example: feishu.cn_Hq3Zt8Wk@group.calendar.feishu.cn}
         type: {type: string, example: primary}
         role: {type: string, example: owner}
     Time:

@@ -56,7 +56,7 @@ paths:
           application/json:
             schema:
               type: object
-              required: [update_fields]
+              required: [task, update_fields]
               properties:
                 task:
                   type: object

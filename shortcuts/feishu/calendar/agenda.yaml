@@ -29,14 +29,13 @@ steps:
         | select((.end_time.timestamp | tonumber) > $item.start and (.start_time.timestamp | tonumber) <= $item.end))
 # An event that crosses two windows comes twice. Feishu's all-day end date is exclusive; ours is not.
 result: |
-  def unix: if .timestamp then .timestamp | tonumber else .date // 0 | to_unix end;
-  def shown: if .timestamp then {datetime: (.timestamp | to_rfc3339)} + del(.timestamp) else . end;
-  [$steps.views[].data.items[]? | select(.status != "cancelled")]
-  | unique_by([(.start_time, .end_time | unix), .event_id])
-  | map(del(.status, .attendees)
-    | (.start_time, .end_time) |= shown
-    | if .end_time.date > .start_time.date then .end_time.date |= (to_unix | add_days(-1) | to_date) else . end
-    | . + {start: (.start_time | .datetime // .date), end: (.end_time | .datetime // .date)})
+  def shown: if .timestamp > "" then {datetime: (.timestamp | to_rfc3339)} + del(.timestamp) end;
+  [$steps.views[].data.items // [] | .[] | select(.status != "cancelled")]
+  | unique_by([(.start_time | if .date > "" then "\(.date | to_unix)" else .timestamp end), .event_id])
+  | map((.start_time | shown) as $from
+    | (.end_time | if .date > $from.date then .date |= (to_unix - 1 | to_date) else shown end) as $to
+    | del(.status, .attendees)
+      + {start_time: $from, end_time: $to, start: ($from.datetime // $from.date), end: ($to.datetime // $to.date)})
 columns: [start, end, summary, free_busy_status, self_rsvp_status, event_id]
 examples:
   - ""

@@ -9,7 +9,9 @@ steps:
   - id: found
     call: contact.users.search
     params: {query: $flags.query, page_size: $flags.page_size, page_token: $flags.page_token}
-result: '$steps.found.data | {users: [.users[]? | (.avatar | values) |= {avatar_origin}], has_more, page_token}'
+result: |
+  $steps.found.data
+  | {users: [.users[]? | if .avatar then .avatar |= {avatar_origin} else . end], has_more, page_token}
 rows: users
 more: $steps.found.data.has_more
 columns: [name, open_id, user_id, department_ids]

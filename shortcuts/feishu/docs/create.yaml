@@ -11,12 +11,17 @@ define: |
   def in_wiki: $flags.wiki_node != null or $flags.wiki_space != null;
   def doc_id: $steps.document.data.document.document_id // $steps.page.data.node.obj_token;
   # One call takes 1000 blocks, and a block must travel with everything inside it.
-  def batches: (.blocks // [] | map({key: .block_id, value: .}) | from_entries) as $blocks
-    | reduce .first_level_block_ids[]? as $id ([];
-      [$blocks[$id] | recurse($blocks[.children[]?]) | if .table.property then del(.table.property.merge_info) else . end] as $tree
+  def packed: INDEX(.descendants[]; .block_id) as $blocks
+    | reduce .children_id[] as $id ([];
+      [$blocks[$id] | recurse($blocks[.children[]?])] as $tree
       | if length > 0 and (.[-1].descendants | length) + ($tree | length) <= 1000
         then .[-1].children_id += [$id] | .[-1].descendants += $tree
         else . + [{children_id: [$id], descendants: $tree}] end);
+  # A lone top block cannot be split. Feishu refuses the merge_info that it puts in tables itself.
+  def batches:
+    {children_id: (.first_level_block_ids // []),
+     descendants: [.blocks[]? | if .table.property then del(.table.property.merge_info) end]}
+    | if (.children_id | length) == 1 then [.] else packed end;
 steps:
   - id: converted
     call: docs.blocks.convert
@@ -41,6 +46,7 @@ steps:
     for-each: $steps.converted.data | batches
     params: {document_id: doc_id, block_id: doc_id}
     body: $item
+    undo: covered
 # A shortcut cannot fetch web images, so their blocks stay empty and the result names them.
 result: |
   {doc_id: doc_id, title: $flags.title, wiki_token: $steps.page.data.node.node_token,

@@ -25,4 +25,4 @@ steps:
 result: '{doc_id: doc_id, title: $steps.about.data.document.title, markdown: $steps.text.data.content}'
 examples:
   - --doc-id Kq7Rd2XwMoT4vBx9LcEn5HsZnYf
-  - --doc https://example.feishu.cn/wiki/Wn5Tw3GhPiK8yCk2MbRc7DvLnQe --jq .markdown
+  - --doc https://example.feishu.cn/wiki/Wn5Tw3GhPiK8yCk2MbRc7DvLnQe

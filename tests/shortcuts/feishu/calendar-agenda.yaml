@@ -62,6 +62,23 @@
       end: '2027-03-01T09:30:00+08:00'
     - {event_id: holiday, start_time: {date: '2027-03-02'}, end_time: {date: '2027-03-02'}, start: '2027-03-02', end: '2027-03-02'}
 
+- name: an event with no times comes first, and an empty timestamp or date counts as absent
+  run: calendar +agenda --jq 'map([.event_id, .start, .end])'
+  exchanges:
+    - request: {method: GET, path: *view}
+      reply:
+        body:
+          code: 0
+          data:
+            items:
+              - {event_id: call, start_time: {date: '', timestamp: '1803862800'}, end_time: {date: '', timestamp: '1803864600'}}
+              - {event_id: leave, start_time: {date: '2027-03-01', timestamp: ''}, end_time: {date: '2027-03-02', timestamp: ''}}
+              - {event_id: private}
+  result:
+    - [private, null, null]
+    - [leave, '2027-03-01', '2027-03-01']
+    - [call, '2027-03-01T09:00:00+08:00', '2027-03-01T09:30:00+08:00']
+
 - name: a start with a clock time and no end runs to the end of that day
   run: calendar +agenda --start '2027-03-01 14:00'
   exchanges:

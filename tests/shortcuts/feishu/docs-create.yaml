@@ -53,7 +53,7 @@
     - *hello
     - {request: {method: POST, path: *documents, body: {}}, reply: *created}
     - &refused {request: {method: POST, path: *insert}, reply: {status: 400, body: {code: 1770001, msg: bad block}}}
-    - {request: {method: DELETE, path: /open-apis/drive/v1/files/Doc1, query: {type: docx}}, reply: *done}
+    - &delete {request: {method: DELETE, path: /open-apis/drive/v1/files/Doc1, query: {type: docx}}, reply: *done}
   exit: 2
   error: bad block
 
@@ -64,12 +64,13 @@
     - {request: {method: POST, path: *nodes, body: {obj_type: docx, node_type: origin}}, reply: *page}
     - *refused
   exit: 8
-  error: wiki.nodes.create
+  error: Node2
 
 - name: over 1000 blocks go in several calls, and a block stays with its children
   run: docs +create --markdown Long
   exchanges:
-    - request: {method: POST, path: *convert}
+    - &long
+      request: {method: POST, path: *convert}
       reply:
         body:
           code: 0
@@ -86,6 +87,16 @@
     - {request: {method: POST, path: *insert, body: {children_id: [a, b], descendants: '*'}}, reply: *done}
     - {request: {method: POST, path: *insert, body: {children_id: [c], descendants: '*'}}, reply: *done}
   result: {doc_id: Doc1}
+
+- name: deleting the document also undoes the blocks that went in
+  run: docs +create --markdown Long
+  exchanges:
+    - *long
+    - {request: {method: POST, path: *documents}, reply: *created}
+    - {request: {method: POST, path: *insert}, reply: *done}
+    - *refused
+    - *delete
+  exit: 2
 
 - name: two places are refused
   run: docs +create --markdown Hello --folder-token Folder1 --wiki-space 7
