@@ -26,6 +26,11 @@ actions:
           # Sent as 400, 409 or 422. The second is its answer to a second release of one tag.
           already_exists: [already exists, Release is has no Tag]
 
+  - description: Its X-Total-Count is only the size of the page.
+    target: $.paths['/repos/{owner}/{repo}/issues/{index}/timeline'].get
+    update:
+      x-ocli-paging: {style: page, param: page, total: []}
+
   - target: $.paths['/markdown', '/markdown/raw', '/markup', '/repos/{owner}/{repo}/file-contents'].post
     update: {x-ocli-risk: read}
   - description: Giving a repository away, and the maintenance tasks, several of which delete.

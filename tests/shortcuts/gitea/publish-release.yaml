@@ -87,3 +87,11 @@
       reply: {status: 409, body: {message: Release is has no Tag}}
   exit: 5
   error: already_exists
+
+- name: under --if-not-exists, such a tag ends the shortcut with nothing uploaded
+  run: repos +publish-release --owner o --repo r --tag v1 --file a.txt --if-not-exists
+  files: {a.txt: hello}
+  exchanges:
+    - request: {method: POST, path: /api/v1/repos/o/r/releases}
+      reply: {status: 409, body: {message: Release is has no Tag}}
+  error: skipped

@@ -29,6 +29,15 @@
   result: [5]
   error: more_pages
 
+- name: follows the pages until the count is reached
+  run: issues +mine --limit 1 --page-all --jq 'map(.number)'
+  exchanges:
+    - request: {method: GET, path: /search/issues, query: {q: "*", sort: updated, per_page: "1"}}
+      reply: {status: 200, body: {total_count: 2, items: [{repository_url: /repos/o/r, number: 5, labels: []}]}}
+    - request: {method: GET, path: /search/issues, query: {q: "*", sort: updated, per_page: "1", page: "2"}}
+      reply: {status: 200, body: {total_count: 2, items: [{repository_url: /repos/o/r, number: 4, labels: []}]}}
+  result: [5, 4]
+
 - name: an owner cannot add search terms
   run: issues +mine --owner 'acme is:closed'
   exchanges: []
