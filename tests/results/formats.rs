@@ -46,10 +46,20 @@ fn row_formats_show_the_list_inside_an_envelope() {
 
 #[test]
 fn a_resource_that_holds_an_array_is_one_row() {
-    let (ocli, _server) = answering(json!({"id": 1, "labels": [{"name": "a"}, {"name": "b"}]}));
-    assert_eq!(json_lines(&ocli.run("things get --id 1 --format ndjson").ok().stdout).len(), 1);
-    assert_eq!(ocli.run("things get --id 1 --format csv").ok().stdout.lines().count(), 2);
-    assert!(ocli.run("things get --id 1 --format pretty").ok().stdout.starts_with("id: 1\nlabels:"));
+    let resources = [
+        json!({"id": 1, "name": "web", "labels": [{"name": "a"}, {"name": "b"}]}),
+        json!({"droplet": {"id": 1, "name": "web", "features": ["a", "b"], "next_backup_window": null}}),
+        json!({"title": "web", "country": "NO", "phones": ["a", "b"]}),
+    ];
+    for resource in resources {
+        let (ocli, _server) = answering(&resource);
+        for line in ["things get --id 1", "things create --id 1"] {
+            let printed = |format: &str| ocli.run(&format!("{line} --format {format}")).ok().stdout;
+            assert_eq!(json!(json_lines(&printed("ndjson"))), json!([resource]));
+            assert_eq!(printed("csv").lines().count(), 2);
+            assert!(printed("pretty").contains(": web\n"));
+        }
+    }
 }
 
 #[test]
