@@ -38,6 +38,11 @@ fn server_sent_events_are_printed_as_they_come() {
 }
 
 #[test]
+fn events_whose_lines_end_in_a_carriage_return_are_printed_as_they_come() {
+    prints_as_they_come("text/event-stream", |event| format!("data: {event}\r\r"));
+}
+
+#[test]
 fn ndjson_lines_are_printed_as_they_come() {
     prints_as_they_come("application/x-ndjson", |event| format!("{event}\n"));
 }
