@@ -166,6 +166,16 @@ impl Error {
         self
     }
 
+    /// For a list that failed midway and whose earlier pages are not handed over, so that resuming would lose them.
+    #[must_use]
+    pub fn without_pages(mut self) -> Self {
+        if self.kind != Kind::Incomplete {
+            return self;
+        }
+        self.again = None;
+        self.suggest("No page was returned. Run the same call again, or limit its pages.")
+    }
+
     /// The error as users see it, with every known secret masked.
     pub fn to_json(&self) -> Value {
         let suggestion = match self.suggestion.as_str() {

@@ -41,6 +41,7 @@ impl Program {
         let modules = Loader::new(library)
             .load(&arena, File { code, path: () })
             .map_err(|errors| errors.iter().map(|(_, error)| syntax_error(error)).collect::<Vec<_>>().join("; "))?;
+        load::import(&modules, |_| Err(String::new())).map_err(|_| "files cannot be imported")?;
         let compiler = Compiler::default().with_funs(natives).with_global_vars(variables.iter().copied());
         compiler.compile(modules).map(Self).map_err(|errors| {
             let undefined = errors.iter().flat_map(|(_, found)| found);

@@ -1,5 +1,6 @@
 //! The MCP server: three tools, whatever the size of the APIs, on the same pipeline and policy.
 
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use rmcp::model::{
@@ -20,6 +21,7 @@ use crate::output::report;
 use crate::pipeline::{self, Mode, Session};
 use crate::request::{Data, Input};
 use crate::transport::NoticeKind;
+use crate::world::World;
 use crate::{batch, json};
 
 const MAX_RESULT_BYTES: usize = 24 << 10;
@@ -140,11 +142,11 @@ impl Server {
         if given.dry_run == Some(true) {
             selection.settings.mode = Mode::DryRun;
         }
-        let filter = given
+        given
             .jq
-            .as_deref()
-            .map(|code| Program::compile(code, &[]).map_err(|cause| Error::usage(cause).within("jq")))
-            .transpose()?;
+            .iter()
+            .try_for_each(|code| Program::compile(code, &[]).map(drop))
+            .map_err(|cause| Error::usage(cause).within("jq"))?;
         let (api, command) = selection.find(&given.command)?;
         let session = Session::new(&selection.home, api, selection.settings.clone())?;
         // Some clients can send an untyped argument only as text.
@@ -176,16 +178,9 @@ impl Server {
             return Ok(vec![pipeline::dry_run_report(&job.preview(&session)?).to_string()]);
         }
         let outcome = job.collect(&session)?;
-        let filtered = |filter: &Program| {
-            filter
-                .run(jq::from_json(&outcome.value), Vec::new())
-                .take(MAX_RESULT_BYTES)
-                .map(|output| Ok(jq::to_json(&output?)?.to_string()))
-                .collect::<Result<Vec<_>, String>>()
-        };
-        let mut blocks = match filter.as_ref().map(filtered) {
+        let mut blocks = match given.jq.as_deref().map(|code| filter_apart(code, &outcome.value)) {
             None => vec![outcome.value.to_string()],
-            Some(Ok(lines)) => vec![lines.join("\n")],
+            Some(Ok(lines)) => vec![lines],
             // The call was made, so an error here would invite a repeat.
             Some(Err(cause)) => vec![
                 outcome.value.to_string(),
@@ -200,6 +195,41 @@ impl Server {
         }));
         Ok(blocks)
     }
+}
+
+/// The hidden word that runs `filter`.
+pub const FILTER_COMMAND: &str = "__filter";
+
+/// Runs a model's jq in a process of its own, where endless recursion or an endless loop cannot end the server.
+fn filter_apart(code: &str, input: &Value) -> Result<String, String> {
+    let run = || {
+        let mut command = Command::new(std::env::current_exe()?);
+        let mut child =
+            command.arg(FILTER_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        child
+            .stdin
+            .take()
+            .map(|stdin| serde_json::to_writer(std::io::BufWriter::new(stdin), &(code, input)))
+            .transpose()?;
+        child.wait_with_output()
+    };
+    let output = run().map_err(|cause| cause.to_string())?;
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| Err("it ran too long or too deep".to_owned()))
+}
+
+/// Reads `[code, input]` on standard input, and prints the outputs or the fault.
+pub fn filter(world: &World) {
+    const PATIENCE: std::time::Duration = std::time::Duration::from_secs(5);
+    let Ok((code, input)) = serde_json::from_reader::<_, (String, Value)>(std::io::stdin().lock()) else { return };
+    std::thread::spawn(|| {
+        std::thread::sleep(PATIENCE);
+        std::process::exit(1);
+    });
+    let lines = Program::compile(&code, &[]).and_then(|program| {
+        let outputs = program.run(jq::from_json(&input), Vec::new()).take(MAX_RESULT_BYTES);
+        outputs.map(|output| Ok(jq::to_json(&output?)?.to_string())).collect::<Result<Vec<_>, String>>()
+    });
+    world.stdout.say(json!(lines.map(|lines| lines.join("\n"))));
 }
 
 impl ServerHandler for Server {

@@ -158,6 +158,10 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     scored.into_iter().take(3).map(|(_, candidate)| candidate).collect()
 }
 
+pub fn counted(count: u64, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
 /// The first `limit` of `items` with commas between, and a count of the rest.
 pub fn listing<T: AsRef<str>>(items: &[T], limit: usize) -> String {
     let shown = items.iter().take(limit).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");

@@ -121,9 +121,9 @@ impl Auth {
                 if model::is_loopback(&redirect) {
                     listener::start(&mut redirect, &vault.callback_file(), &state)?;
                 }
+                let asks_for = |name: &str| wanted.scopes.iter().any(|scope| scope == name);
                 // OpenID Connect gives a refresh token only to a login that asks for consent.
-                let asks_consent =
-                    provider.issuer.is_some() && wanted.scopes.iter().any(|scope| scope == "offline_access");
+                let asks_consent = (provider.issuer.is_some() || asks_for("openid")) && asks_for("offline_access");
                 let (url, verifier) = oauth::authorization_url(&wanted, endpoint, &redirect, &state, asks_consent)?;
                 let step = Step::Code { redirect: redirect.into(), state, verifier, issuer: provider.issuer };
                 (step, listener::LIFETIME, json!({"status": "pending", "flow": "code", "url": url.as_str()}))

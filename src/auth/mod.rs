@@ -232,7 +232,18 @@ impl Auth {
         if !self.trusts(&request.url, matches!(source, Source::Environment(_) | Source::Client)) {
             return Ok(Attached::Withheld);
         }
-        let credentials = if masked { self.outline(&source) } else { self.credentials(identity, &source, None)? };
+        let credentials =
+            match if masked { Ok(self.outline(&source)) } else { self.credentials(identity, &source, None) } {
+                // A description that has schemes and names none for this call may only have forgotten to.
+                Err(error)
+                    if error.kind == Kind::CredentialStore
+                        && operation.security.is_none()
+                        && self.info.declares_per_operation =>
+                {
+                    return Ok(Attached::NotNeeded);
+                }
+                loaded => loaded?,
+            };
         match place::apply(request, &schemes, &credentials, &self.profile) {
             Err(missing) if !masked => Err(Error::new(
                 Kind::Unauthenticated,

@@ -108,7 +108,7 @@ fn with_keyring<T: Send + 'static>(
             keyring::Entry::new("ocli", &name).and_then(|entry| action(&entry)).map_err(|cause| match cause {
                 keyring::Error::NoEntry => KeyringFault::NoEntry,
                 // A service with no collection answers that it has no result.
-                keyring::Error::NoStorageAccess(cause) if !cause.to_string().contains("no result") => {
+                keyring::Error::NoStorageAccess(cause) if !cause.to_string().contains("result not returned") => {
                     KeyringFault::Locked(cause.to_string())
                 }
                 other => KeyringFault::Absent(other.to_string()),

@@ -9,7 +9,7 @@ use super::{Exit, Invocation, help};
 use crate::catalog::Api;
 use crate::command::{Command, Job};
 use crate::error::{Error, Kind, Result};
-use crate::model::{Call, PageLimits, Risk};
+use crate::model::{Call, Risk};
 use crate::output::{self, Format, ListPrinter, Printer, Rows, report};
 use crate::pipeline::{self, Session};
 use crate::request::{self, GivenFlag};
@@ -60,16 +60,16 @@ pub fn run(invocation: &Invocation, api: Arc<Api>, command: &Command, words_used
         }
         return Ok(Exit::DryRun);
     }
+    printer.suggested_columns = job.columns().to_vec();
     let notice = match &job {
-        Job::Single(call) => single(&session, call, printer),
-        Job::AllPages(call, limits) => all_pages(&session, call, *limits, printer),
+        _ if job.is_paged() => all_pages(&session, &job, printer),
+        Job::Single(call) | Job::AllPages(call, _) => single(&session, call, printer),
         Job::Shortcut(run) => match run.execute(&session)? {
             Finished::Download(mut reply) => {
                 printer.reply(&mut reply, false).and_then(|_| printer.finish()).map(|()| reply.notice)
             }
             Finished::Value(value, notice) => {
-                (printer.rows, printer.suggested_columns) =
-                    (Rows::at(run.shortcut.file.rows.as_deref()), run.shortcut.file.columns.clone());
+                printer.rows = Rows::at(run.shortcut.file.rows.as_deref());
                 let risk = run.shortcut.risk(&session.api)?;
                 printer
                     .value(&value)
@@ -102,7 +102,7 @@ fn after_success(mut error: Error, risk: Risk, reply: Option<String>) -> Error {
 
 fn single(session: &Session, call: &Call, mut printer: Printer) -> Result<Option<Notice>> {
     let mut reply = session.send(call)?;
-    (printer.rows, printer.suggested_columns) = (Rows::of(&call.operation), call.operation.columns.clone());
+    printer.rows = Rows::of(&call.operation);
     let risk = call.operation.risk;
     let kept =
         reply.first().filter(|_| risk != Risk::Read).map(|first| String::from_utf8_lossy(&first.text).into_owned());
@@ -114,11 +114,10 @@ fn single(session: &Session, call: &Call, mut printer: Printer) -> Result<Option
     Ok(reply.notice.take().or_else(|| session.page_notice(call, &reply.response, &outline.unwrap_or_default())))
 }
 
-fn all_pages(session: &Session, call: &Call, limits: PageLimits, mut printer: Printer) -> Result<Option<Notice>> {
-    printer.suggested_columns.clone_from(&call.operation.columns);
+fn all_pages(session: &Session, job: &Job, mut printer: Printer) -> Result<Option<Notice>> {
     let mut list = ListPrinter::new(&mut printer);
-    let outcome = session.all_pages(call, limits, &mut |items, response| {
-        list.envelope.get_or_insert_with(|| output::envelope(response));
+    let outcome = job.all_pages(session, &mut |items, response| {
+        list.envelope = list.envelope.take().or_else(|| response.map(output::envelope));
         list.push(items)
     });
     match outcome {

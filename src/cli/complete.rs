@@ -47,12 +47,20 @@ fn bare(words: impl IntoIterator<Item = impl Into<String>>) -> Candidates {
 pub fn print(world: &Arc<World>, typed: &[String]) -> Result<()> {
     let typed = typed.strip_prefix(&["--".to_owned()]).unwrap_or(typed);
     let (current, before) = typed.split_last().map_or(("", typed), |(current, before)| (current.as_str(), before));
-    let candidates = candidates(world, before, current).unwrap_or_default();
+    // Bash splits `--flag=value` into three words, and the other shells keep it as one.
+    let mut before: Vec<String> = before.iter().filter(|word| *word != "=").cloned().collect();
+    let (flag, current) = match current.split_once('=') {
+        Some((flag, value)) if flag.is_empty() || flag.starts_with("--") => (flag, value),
+        _ => ("", current),
+    };
+    before.extend((!flag.is_empty()).then(|| flag.to_owned()));
+    let start = if flag.is_empty() { String::new() } else { format!("{flag}=") };
+    let candidates = candidates(world, &before, current).unwrap_or_default();
     let line = |(word, about): &(String, String)| {
         if about.is_empty() {
-            format!("{word}\n")
+            format!("{start}{word}\n")
         } else {
-            format!("{word}\t{}\n", text::shorten(&text::one_line(about), 70))
+            format!("{start}{word}\t{}\n", text::shorten(&text::one_line(about), 70))
         }
     };
     world.stdout.write(
@@ -87,7 +95,8 @@ fn candidates(world: &Arc<World>, before: &[String], current: &str) -> Result<Ca
     let words = line.words();
     let common = RESERVED.iter().map(|flag| (format!("--{}", flag.name), flag.about.to_owned()));
     let wants_flag = current.starts_with('-');
-    if words.first().is_some_and(|first| BUILT_INS.contains(&first.as_str())) {
+    let named = if let [run, name] = &words[..] { Some(name).filter(|_| run == "run") } else { None };
+    if named.is_none() && words.first().is_some_and(|first| BUILT_INS.contains(&first.as_str())) {
         let own = builtin::completions(&words, awaiting.as_deref(), wants_flag);
         return Ok(if wants_flag {
             own.into_iter().chain(common).collect()
@@ -97,7 +106,9 @@ fn candidates(world: &Arc<World>, before: &[String], current: &str) -> Result<Ca
             own
         });
     }
-    Ok(match resolve::resolve(&selection, &words)? {
+    let by_name =
+        |name: &String| selection.find(name).map(|(api, command)| Resolved::Command { api, command, words_used: 2 });
+    Ok(match named.map_or_else(|| resolve::resolve(&selection, &words), by_name)? {
         Resolved::Command { api, command, .. } => {
             let flags = command.flags(&api);
             match awaiting.and_then(|name| Flag::find(&flags, &name).filter(|flag| !flag.is_switch()).cloned()) {

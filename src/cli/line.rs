@@ -130,7 +130,16 @@ impl Line {
             Again::Corrected(corrections) => corrections.iter().try_for_each(|correction| line.correct(correction))?,
             Again::Raw { api, method, url, headers, body } => {
                 let is_input = |token: &Token| ["data", "params", "from-file", "api"].iter().any(|name| token.is(name));
-                line.0.retain(|token| token.is_reserved() && !is_input(token));
+                let header_name = |header: &str| header.split(':').next().unwrap_or_default().to_lowercase();
+                let is_replaced = |token: &Token| {
+                    token.is("header")
+                        && token.arguments().last().is_some_and(|old| {
+                            headers
+                                .iter()
+                                .any(|new| header_name(new) == header_name(old.trim_start_matches("--header=")))
+                        })
+                };
+                line.0.retain(|token| token.is_reserved() && !is_input(token) && !is_replaced(token));
                 line.0.splice(..0, ["api", method, url].map(|word| Token::Word(word.to_owned())));
                 line.0.extend(
                     api.iter()

@@ -71,6 +71,10 @@ fn run(world: &Arc<World>, arguments: &[String], line: &Line) -> Result<Exit> {
             listener::serve(world, address, file.as_ref());
             return Ok(Exit::Done);
         }
+        [word] if word == crate::mcp::FILTER_COMMAND => {
+            crate::mcp::filter(world);
+            return Ok(Exit::Done);
+        }
         [word, typed @ ..] if word == complete::COMMAND => return complete::print(world, typed).map(|()| Exit::Done),
         _ => {}
     }

@@ -119,9 +119,8 @@ pub fn unknown(invocation: &Invocation, api: &Arc<Api>, words: &[String], start:
     if let [id] = &words[start..] {
         guesses.extend(api.find(id).ok().flatten().map(|operation| (words.len(), spoken(api, &operation.name))));
     }
-    guesses.extend(
-        discover::nearest(home, api, &own)?.iter().map(|guess| (unsplit(guess.words_used), spoken(api, &guess.name))),
-    );
+    let nearest = discover::nearest(home, api, &own)?;
+    guesses.extend(nearest.iter().map(|guess| (unsplit(guess.words_used), spoken(api, &guess.name))));
 
     let known = (0..own.len())
         .rev()
@@ -136,8 +135,14 @@ pub fn unknown(invocation: &Invocation, api: &Arc<Api>, words: &[String], start:
     } else {
         format!(" (did you mean `{}`?)", near.into_iter().take(3).collect::<Vec<_>>().join("` or `"))
     };
-    let suggestion =
-        guesses.first().map_or_else(|| format!("{group} --help"), |(count, words)| corrected(*count, words));
+    let suggestion = match (guesses.first(), nearest.first().filter(|_| guesses.len() == nearest.len())) {
+        // Whoever follows a suggestion blindly must not be led from reading into writing.
+        (Some((_, words)), Some(guess)) if !discover::is_safe_guess(home, api, &own, &guess.name) => {
+            format!("ocli {} --help", text::command_line(words))
+        }
+        (Some((count, words)), _) => corrected(*count, words),
+        (None, _) => format!("{group} --help"),
+    };
     Ok(Error::usage(format!("unknown command `{typed}`{hint}. After `{group}` come {}", text::listing(&members, 12)))
         .suggest(suggestion))
 }

@@ -96,8 +96,7 @@ impl Selection {
             }
             Command::Shortcut(shortcut) => {
                 let operations = shortcut.operations(api)?;
-                let scopes: indexmap::IndexSet<String> =
-                    operations.iter().flat_map(|operation| operation.scopes()).collect();
+                let scopes = shortcut.scopes(api);
                 let mut details = json!({"parameters": parameters});
                 for (key, names, _) in shortcut.file.choices() {
                     let rule = &mut details[key.replace('-', "_")];
@@ -126,7 +125,7 @@ fn extend(target: &mut Value, more: Value) {
 }
 
 fn generated(api: &Api, operation: &Operation, parameters: Vec<Value>) -> Result<Value> {
-    let body = request::preferred_content(operation).map(|content| {
+    let body = operation.preferred_content().map(|content| {
         let view = View::all(api, [&content.schema]);
         let mut body = json!({"media_type": content.media_type, "required": operation.body_required});
         let others: Vec<_> = operation
@@ -220,8 +219,7 @@ fn open_field(api: &Api, command: &Command, path: &str) -> Result<Value> {
     };
     let has_more_steps = path.contains('.');
     let mut view =
-        match (first, Flag::find(&flags, first), operation.and_then(|operation| request::preferred_content(operation)))
-        {
+        match (first, Flag::find(&flags, first), operation.and_then(|operation| operation.preferred_content())) {
             ("response", ..) => View::all(api, [&samples.schema]),
             ("body", flag, Some(content))
                 if has_more_steps || flag.is_none_or(|flag| flag.location != Location::Body) =>

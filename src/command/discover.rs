@@ -76,7 +76,10 @@ pub fn children(home: &Home, api: &Api, group: &str) -> Result<Vec<(String, Stri
     if let Some(group) = api.group(group)? {
         words.extend(group.commands);
         for (word, (_, about)) in group.groups {
-            words.entry(word).or_insert(about);
+            let known = words.entry(word).or_default();
+            if known.is_empty() {
+                *known = about;
+            }
         }
     }
     Ok(words.into_iter().collect())
@@ -101,6 +104,25 @@ fn likeness(typed: &str, word: &str, is_near: bool) -> f32 {
         () if is_near => 0.5,
         () => 0.0,
     }
+}
+
+/// Whether a guess may be offered as a line to run: it only reads, or its verb is one that was typed.
+pub fn is_safe_guess(home: &Home, api: &Api, typed: &[String], name: &str) -> bool {
+    let risk = match Command::named(home, api, name) {
+        Ok(Some(Command::Generated(operation))) => Some(operation.risk),
+        Ok(Some(Command::Shortcut(shortcut))) => shortcut.risk(api).ok(),
+        _ => None,
+    };
+    let last = name.rsplit('.').next().unwrap_or_default();
+    let verbs = || {
+        std::iter::once(last.to_owned())
+            .chain(text::words(last).into_iter().filter(|word| SAME_VERB.concat().contains(&word.as_str())))
+    };
+    risk == Some(crate::model::Risk::Read)
+        || typed
+            .iter()
+            .flat_map(|word| text::words(word).into_iter().chain([word.clone()]))
+            .any(|word| verbs().any(|verb| likeness(&word, &verb, false) > 0.0))
 }
 
 /// The real commands nearest to `words`: by spelling, with a verb put first, and then by meaning.

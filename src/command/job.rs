@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::Command;
 use crate::error::{Error, Kind, Result};
 use crate::model::{Call, Controls, PageLimits, Risk};
+use crate::pipeline::paging::Sink;
 use crate::pipeline::{Preview, Session};
 use crate::request::{self, Input, Opener};
 use crate::shortcut::{Finished, Run};
@@ -67,6 +68,26 @@ impl Job {
         }
     }
 
+    pub fn is_paged(&self) -> bool {
+        matches!(self, Self::AllPages(..)) || matches!(self, Self::Shortcut(run) if run.is_paged())
+    }
+
+    pub fn all_pages(&self, session: &Session, sink: Sink) -> Result<Option<Notice>> {
+        match self {
+            Self::Single(call) => session.all_pages(call, PageLimits::default(), sink),
+            Self::AllPages(call, limits) => session.all_pages(call, *limits, sink),
+            Self::Shortcut(run) => run.all_pages(session, sink),
+        }
+    }
+
+    /// The columns that a table of its result shows.
+    pub fn columns(&self) -> &[String] {
+        match self {
+            Self::Single(call) | Self::AllPages(call, _) => &call.operation.columns,
+            Self::Shortcut(run) => &run.shortcut.file.columns,
+        }
+    }
+
     pub fn collect(&self, session: &Session) -> Result<Outcome> {
         let whole = |reply: &mut crate::transport::Reply| {
             reply.value().map_err(|cause| {
@@ -74,18 +95,18 @@ impl Job {
             })
         };
         match self {
-            Self::Single(call) => {
+            _ if self.is_paged() => {
+                let mut all = Vec::new();
+                let notice = self.all_pages(session, &mut |items, _| {
+                    all.extend(items);
+                    Ok(())
+                });
+                Ok(Outcome { notice: notice.map_err(Error::without_pages)?, value: all.into() })
+            }
+            Self::Single(call) | Self::AllPages(call, _) => {
                 let mut reply = session.send(call)?;
                 let more = reply.first().and_then(|first| session.page_notice(call, &reply.response, &first.outline));
                 Ok(Outcome { value: whole(&mut reply)?, notice: reply.notice.or(more) })
-            }
-            Self::AllPages(call, limits) => {
-                let mut all = Vec::new();
-                let notice = session.all_pages(call, *limits, &mut |items, _| {
-                    all.extend(items);
-                    Ok(())
-                })?;
-                Ok(Outcome { value: all.into(), notice })
             }
             Self::Shortcut(run) => match run.execute(session)? {
                 Finished::Value(value, notice) => Ok(Outcome { value: *value, notice }),

@@ -45,7 +45,7 @@ impl Command {
 
     pub fn flags<'a>(&'a self, api: &'a Api) -> Vec<Flag<'a>> {
         match self {
-            Self::Generated(operation) => request::flags_of(api, operation, request::preferred_content(operation)),
+            Self::Generated(operation) => request::flags_of(api, operation, operation.preferred_content()),
             Self::Shortcut(shortcut) => shortcut.flags(api),
             Self::Raw { .. } => Vec::new(),
         }

@@ -66,6 +66,10 @@ pub struct Key<'a> {
 
 impl<'a> Key<'a> {
     pub fn parse(name: &'a str) -> Result<Self> {
+        if let Some(flag) = name.strip_prefix("default.").filter(|flag| model::RESERVED_FLAGS.contains(flag)) {
+            return Err(Error::usage(format!("default.FLAG is for an API's own flags, and --{flag} is ocli's"))
+                .suggest("ocli config set --help"));
+        }
         let in_family = FAMILIES.iter().any(|family| name.strip_prefix(family).is_some_and(|rest| !rest.is_empty()));
         if let Some(holds) =
             KEYS.iter().find(|(key, _)| *key == name).map(|(_, holds)| *holds).or(in_family.then_some(Holds::Text))

@@ -21,6 +21,8 @@ pub struct Info {
     pub other_servers: Vec<Server>,
     pub schemes: IndexMap<String, Scheme>,
     pub security: Option<Vec<Requirement>>,
+    /// Whether some operations name their own schemes, so that one with none is probably public.
+    pub declares_per_operation: bool,
     pub login_required: bool,
     pub errors: ErrorRules,
     pub paging: Option<Paging>,

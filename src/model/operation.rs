@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use wildmatch::WildMatch;
 
+use super::media::Media;
 use super::{Idempotency, Identity, Paging, Requirement, Server, is_default, media};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -70,12 +71,26 @@ impl Operation {
         self.name.rsplit('.').next().unwrap_or_default()
     }
 
-    /// The declared body that a media type belongs to.
+    /// The body that a command has unless it is told otherwise.
+    pub fn preferred_content(&self) -> Option<&Content> {
+        self.bodies.iter().min_by_key(|content| match Media::of(&content.media_type) {
+            // It takes an array, so it is chosen when one is given.
+            Media::JsonPatch => (Media::OtherJson, true),
+            media => (media.min(Media::JsonLines), content.media_type.contains('*')),
+        })
+    }
+
+    /// The declared body that a media type belongs to. Fields are the same in any type that has them.
     pub fn content(&self, media_type: &str) -> Option<&Content> {
         let essence = media::essence(media_type);
         let matching = |fits: &dyn Fn(&str) -> bool| self.bodies.iter().find(|content| fits(&content.media_type));
         matching(&|declared| media::essence(declared) == essence)
             .or_else(|| matching(&|declared| WildMatch::new(&media::essence(declared)).matches(&essence)))
+            .or_else(|| {
+                self.preferred_content().filter(|content| {
+                    Media::of(&content.media_type).is_structured() && Media::of(media_type).is_structured()
+                })
+            })
     }
 
     /// The method's risk, raised by a destructive verb in the name, the id or the end of the path.
@@ -146,7 +161,10 @@ impl Risk {
     pub fn sounds_destructive(action: &str) -> bool {
         const READS: [&str; 7] = ["get", "list", "check", "can", "preview", "search", "is"];
         let words = crate::text::words(action);
-        let edges = [words.first(), words.get(1), words.last()];
+        let is_manner = |first: &String| {
+            ["batch", "bulk", "force", "mass", "hard", "soft", "permanently"].contains(&first.as_str())
+        };
+        let edges = [words.first(), words.get(1).filter(|_| words.first().is_some_and(is_manner)), words.last()];
         !words.first().is_some_and(|first| READS.contains(&first.as_str()))
             && edges.into_iter().flatten().any(|word| Self::is_destructive_verb(word))
     }

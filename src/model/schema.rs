@@ -223,7 +223,7 @@ impl<'a> View<'a> {
 
     /// Whether a multipart field with this schema, or each of its items, is a file.
     pub fn is_file(&self) -> bool {
-        let binary = |view: &Self| view.each("format").any(|format| format == "binary");
+        let binary = |view: &Self| view.is("file") || view.each("format").any(|format| format == "binary");
         let wide = self.widened();
         binary(&wide) || binary(&wide.items().widened())
     }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::documents::{Dialect, Documents, Node};
 use crate::json::{self, Object};
+use crate::model::media::Media;
 use crate::model::schema::Type;
 
 /// More than any help page or `schema` shows.
@@ -228,11 +229,12 @@ impl<'a> Pool<'a> {
     fn mend(&mut self, node: Node<'a>, schema: &mut Object) {
         let written = node.value;
         let is_encoded = written.get("contentEncoding").is_some();
-        let is_opaque = written["contentMediaType"]
-            .as_str()
-            .is_some_and(|name| crate::model::media::Media::of(name) == crate::model::media::Media::Binary);
+        let is_opaque = written["contentMediaType"].as_str().is_some_and(|name| Media::of(name) == Media::Binary);
         if written["type"] == "file" || written["format"] == "file" || (is_opaque && !is_encoded) {
             schema.insert("format".to_owned(), "binary".into());
+        }
+        if !is_encoded && written["contentMediaType"].as_str().is_some_and(|name| !Media::of(name).is_json()) {
+            schema.insert("file".to_owned(), true.into());
         }
         for (exclusive, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
             if written[exclusive] == true {

@@ -177,7 +177,12 @@ impl Printer {
     fn render(&mut self, value: &Value, rows: Rows) -> Result<()> {
         let list = rows.find(value).map(|(_, items)| items);
         let items = list.unwrap_or(std::slice::from_ref(value));
+        // A grid, as spreadsheets' APIs give, has its cells by position.
+        let is_grid = !items.is_empty() && items.iter().all(Value::is_array) && self.options.columns.is_empty();
+        let widest = items.iter().map(|row| json::items(row).len()).max().unwrap_or(0);
+        let positions: Vec<String> = (0..widest).map(|position| position.to_string()).collect();
         let columns = &self.options.columns;
+        let shown = if is_grid { &positions } else { columns };
         rows::check_columns(items, columns)?;
         let narrowed = |item: &Value| if columns.is_empty() { item.clone() } else { rows::narrow(item, columns) };
         let whole = || {
@@ -185,11 +190,11 @@ impl Printer {
         };
         let styled = self.sink.is_terminal() && self.world.colours(&self.world.stdout);
         let suggested = if self.filter.is_some() { &[][..] } else { &self.suggested_columns };
-        let table = || table::render(items, columns, suggested, self.sink.width(), styled);
+        let table = || table::render(items, shown, suggested, self.sink.width(), styled);
         let rendered = match self.format {
             Format::Json | Format::Curl => format!("{}\n", whole()),
             Format::Ndjson => items.iter().map(|item| format!("{}\n", narrowed(item))).collect(),
-            Format::Csv => csv::render(items, columns),
+            Format::Csv => csv::render(items, shown),
             Format::Table => table(),
             Format::Pretty if list.is_some_and(<[Value]>::is_empty) => "(none)\n".to_owned(),
             Format::Pretty if list.is_some() => table(),
@@ -223,8 +228,8 @@ impl Printer {
         let passes_through = self.format == Format::Json && !self.transforms();
         match reply.shape {
             _ if saves_as_it_is => self.copy(reply).map(|()| outline),
-            Shape::Opaque if self.transforms() => self.opaque_as_json(reply).map(|()| None),
-            Shape::Opaque => self.copy(reply).map(|()| None),
+            Shape::Opaque if self.transforms() => self.opaque_as_json(reply).map(|()| outline),
+            Shape::Opaque => self.copy(reply).map(|()| outline),
             _ if is_large && passes_through && !needs_outline => self.copy(reply).map(|()| None),
             _ => self.values(reply),
         }

@@ -11,9 +11,23 @@ const LIST_NAMES: [&str; 12] = [
     "items", "data", "results", "result", "value", "values", "records", "entries", "hits", "list", "elements",
     "content",
 ];
-/// Arrays that envelopes have beside the list.
-const ASIDES: [&str; 9] =
-    ["errors", "warnings", "links", "_links", "included", "includes", "scopes", "acceptedScopes", "unreachable"];
+/// What envelopes have beside the list. One of these is the list only where there is no other.
+const ASIDES: [&str; 14] = [
+    "errors",
+    "warnings",
+    "links",
+    "_links",
+    "included",
+    "includes",
+    "scopes",
+    "acceptedScopes",
+    "unreachable",
+    "meta",
+    "metadata",
+    "response_metadata",
+    "pagination",
+    "paging",
+];
 
 #[derive(Clone, Debug, Default)]
 pub struct Rows {
@@ -52,7 +66,11 @@ impl Rows {
             && !operation.name.is_empty();
         Self {
             path: operation.paging.as_ref().and_then(|rule| rule.items.clone()),
-            search: if is_listing || has_rule { Search::Anywhere } else { Search::Envelope },
+            search: if is_listing || has_rule || !operation.columns.is_empty() {
+                Search::Anywhere
+            } else {
+                Search::Envelope
+            },
             noun: text::squash(
                 operation.path_and_query().0.trim_end_matches(".json").rsplit('/').next().unwrap_or_default(),
             ),
@@ -63,6 +81,10 @@ impl Rows {
     #[must_use]
     pub fn insisting(self) -> Self {
         Self { search: Search::Anywhere, ..self }
+    }
+
+    pub fn is_aside(name: &str) -> bool {
+        ASIDES.contains(&name)
     }
 
     pub fn expects_list(&self) -> bool {
@@ -91,15 +113,23 @@ impl Rows {
         let rank = |(path, items): &(String, &[Value])| {
             let name = path.rsplit('.').next().unwrap_or_default();
             let is_named = LIST_NAMES.contains(&text::squash(name).as_str()) || text::squash(name) == self.noun;
-            (is_named, !items.is_empty(), std::cmp::Reverse(path.matches('.').count()), items.len())
+            (
+                is_named,
+                !Self::is_aside(name),
+                !items.is_empty(),
+                std::cmp::Reverse(path.matches('.').count()),
+                items.len(),
+            )
         };
-        arrays.into_iter().rev().max_by_key(rank)
+        // Beside a resource that is no list, an aside is not one either.
+        let has_subject = json::fields(reply).any(|(name, field)| field.is_object() && !Self::is_aside(name));
+        arrays.into_iter().rev().max_by_key(rank).filter(|found| rank(found).0 || rank(found).1 || !has_subject)
     }
 }
 
 /// Whether an object is there to carry a list: it has a paging field, and nothing that names a resource.
 fn is_envelope(reply: &Value) -> bool {
-    const SIGNS: [&str; 7] = ["hasmore", "next", "cursor", "total", "page", "continu", "count"];
+    const SIGNS: [&str; 9] = ["hasmore", "next", "cursor", "total", "pag", "continu", "count", "embedded", "odata"];
     let names = |depth: usize| {
         let inner = json::fields(reply).filter(move |_| depth > 0).flat_map(|(_, child)| json::fields(child));
         json::fields(reply).chain(inner).map(|(name, _)| text::squash(name))
@@ -112,10 +142,7 @@ fn is_envelope(reply: &Value) -> bool {
 
 fn collect<'a>(value: &'a Value, path: &str, depth: usize, arrays: &mut Vec<(String, &'a [Value])>) {
     const DEEPEST: usize = 4;
-    const ABOUT_THE_LIST: [&str; 5] = ["meta", "metadata", "response_metadata", "pagination", "paging"];
-    for (name, field) in json::fields(value)
-        .filter(|(name, _)| !ASIDES.contains(&name.as_str()) && !ABOUT_THE_LIST.contains(&name.as_str()))
-    {
+    for (name, field) in json::fields(value).filter(|(name, field)| field.is_array() || !Rows::is_aside(name)) {
         let path = if path.is_empty() { name.clone() } else { format!("{path}.{name}") };
         match field {
             Value::Array(items) => arrays.push((path, items)),

@@ -231,7 +231,7 @@ fn advise(
         }
         _ if is_refusal => {
             let needed = if missing.is_empty() {
-                operation.scopes()
+                if session.api.info.errors.scopes.is_some() { Vec::new() } else { operation.scopes() }
             } else {
                 missing.iter().map(|scope| (*scope).to_owned()).collect()
             };
@@ -243,9 +243,9 @@ fn advise(
                 );
             }
             match &needed[..] {
-                [] => "Use a credential that has this permission: ocli auth status".to_owned(),
+                [] => "Get access to the resource, or use a credential that has it: ocli auth status".to_owned(),
                 _ if identity == Identity::Bot || !auth.offers_oauth() => {
-                    format!("Grant {} to the credential, with the API's vendor.", needed.join(" or "))
+                    format!("Grant {} to the credential, with the API's vendor.", needed.join(", "))
                 }
                 scopes => auth
                     .login_command(identity, &scopes.iter().flat_map(|scope| ["--scope", scope]).collect::<Vec<_>>()),

@@ -6,12 +6,13 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::input::{self, Input, Opener, Typed};
-use super::{Flag, Problems, Validator, body, coerce, flags_of};
+use super::{FileRule, Flag, Problems, Validator, body, coerce, flags_of};
 use crate::catalog::Api;
 use crate::config::Profile;
 use crate::error::{Correction, Error, Result};
+use crate::model::media::Media;
 use crate::model::schema::{Type, View};
-use crate::model::{Argument, Body, Call, Location, Operation, Target};
+use crate::model::{Argument, Body, Call, Location, Operation, Risk, Target};
 use crate::{json, secret, text};
 
 pub struct Binder<'a> {
@@ -97,7 +98,29 @@ impl Binder<'_> {
         let mut call = self.start(operation, input, &mut problems);
         let has_unreadable_data = !problems.is_empty();
         let content = call.content_type.as_deref().and_then(|media_type| operation.content(media_type));
-        let flags = flags_of(self.api, operation, content);
+        let mut flags = flags_of(self.api, operation, content);
+        for flag in flags.iter_mut().filter(|flag| flag.file == FileRule::BySchema) {
+            let is_from_file = |given: &input::GivenFlag| {
+                matches!(given.value, Typed::File(_)) && (given.name == flag.name || given.name == flag.wire)
+            };
+            if input.flags.iter().any(is_from_file) && flag.is_untyped() {
+                flag.file = FileRule::Always;
+            }
+        }
+        if !input.no_validate {
+            body::check_expected(&call, &mut problems);
+        }
+        // A form has only text, so `"true"` and `true` are the same there.
+        if let (Body::Value(Value::Object(fields)), Some(Media::Form | Media::Multipart)) =
+            (&mut call.body, content.map(|content| Media::of(&content.media_type)))
+        {
+            for flag in flags.iter().filter(|flag| flag.location == Location::Body) {
+                fields
+                    .get_mut(flag.wire)
+                    .into_iter()
+                    .for_each(|field| *field = coerce::from_json(flag, field.take(), &validator));
+            }
+        }
         self.bind_params(&flags, input, &mut call, &validator, &mut problems);
         for (position, value) in bind_flags(&flags, input, self.open, &validator, &mut problems) {
             put(&mut call, &flags[position], value, &mut problems);
@@ -149,7 +172,7 @@ impl Binder<'_> {
             call.set(Location::Query, name, value.clone());
         }
         let takes_files =
-            call.content_type.as_deref().is_some_and(|media_type| body::takes_files(operation, media_type));
+            call.content_type.as_deref().is_some_and(|media_type| Media::of(media_type) == Media::Multipart);
         let mut files = Vec::new();
         for given in &input.flags {
             let Typed::File(path) = &given.value else {
@@ -184,6 +207,10 @@ impl Binder<'_> {
             .for_each(|(_, value)| secret::remember(value));
         let asked = input.content_type.as_deref().or(content_types.last().map(|(_, value)| value.as_str()));
         let (media_type, body) = body::read(self.api, operation, &input.data, asked, self.open);
+        for (name, _) in input.params.iter().filter(|(_, value)| value.is_null() && operation.risk == Risk::Destructive)
+        {
+            problems.add(format!("{name} is null, and leaving it out could widen a destructive call"));
+        }
         call.content_type = Some(media_type);
         call.body = body.map_err(|error| problems.add_error(error)).unwrap_or_default();
         call

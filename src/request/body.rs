@@ -21,14 +21,6 @@ pub fn is_object(schemas: &dyn Schemas, content: &Content) -> bool {
     is_structured(schemas, content) && (types.contains(&Type::Object) || types.is_empty())
 }
 
-/// Whether binary fields are uploads. A form becomes multipart for them, where that is offered too.
-pub fn takes_files(operation: &Operation, media_type: &str) -> bool {
-    match Media::of(media_type) {
-        Media::Form => operation.content(media::MULTIPART).is_some(),
-        other => other == Media::Multipart,
-    }
-}
-
 /// The fields that every variant of the body needs.
 pub fn required_fields<'a>(schemas: &'a dyn Schemas, content: &'a Content) -> Vec<&'a str> {
     if Media::of(&content.media_type) == Media::MergePatch {
@@ -49,15 +41,6 @@ pub fn required_fields<'a>(schemas: &'a dyn Schemas, content: &'a Content) -> Ve
     required
 }
 
-/// The body that a command has unless it is told otherwise.
-pub fn preferred_content(operation: &Operation) -> Option<&Content> {
-    operation.bodies.iter().min_by_key(|content| match Media::of(&content.media_type) {
-        // It takes an array, so it is chosen when one is given.
-        Media::JsonPatch => (Media::OtherJson, true),
-        media => (media.min(Media::JsonLines), content.media_type.contains('*')),
-    })
-}
-
 /// The media type to send and the body that `--data` gives.
 pub fn read(
     schemas: &dyn Schemas,
@@ -66,7 +49,7 @@ pub fn read(
     asked: Option<&str>,
     open: Opener,
 ) -> (String, Result<Body>) {
-    let content = asked.map_or_else(|| preferred_content(operation), |asked| operation.content(asked));
+    let content = asked.map_or_else(|| operation.preferred_content(), |asked| operation.content(asked));
     let declared = asked.or(content.map(|content| content.media_type.as_str())).unwrap_or(media::JSON);
     let media = Media::of(declared);
     let is_written_form = media == Media::Form
@@ -100,6 +83,22 @@ fn raw(data: &Data, media: Media, open: Opener) -> Result<Body> {
         Data::Value(value) => value.to_string(),
     };
     Ok(Body::Raw(text.into_bytes().into()))
+}
+
+/// Refuses a body where the operation has none and it looks like a slip for `--params`. Descriptions
+/// do leave bodies out, so a write may have one all the same.
+pub fn check_expected(call: &Call, problems: &mut Problems) {
+    let (operation, Body::Value(body)) = (&call.operation, &call.body) else { return };
+    let is_parameter = |name: &String| {
+        operation.parameters.iter().any(|parameter| parameter.location == Location::Query && parameter.name == *name)
+    };
+    let may_have_one = matches!(operation.method.as_str(), "POST" | "PUT" | "PATCH")
+        && !json::fields(body).any(|(name, _)| is_parameter(name));
+    if operation.bodies.is_empty() && !may_have_one {
+        problems.undescribed(
+            "this operation takes no body: give its parameters as flags or params, not as data".to_owned(),
+        );
+    }
 }
 
 pub fn validate(
@@ -181,6 +180,7 @@ pub fn attach_files(call: &mut Call, fields: &[&str], open: Opener, problems: &m
             Err(error) => problems.add_error(error),
         }
     }
+    // A form cannot carry a file.
     if !call.uploads.is_empty()
         && call.content_type.as_deref().is_some_and(|media_type| Media::of(media_type) == Media::Form)
     {

@@ -46,7 +46,30 @@ pub fn from_texts(flag: &Flag, texts: &[String], validator: &Validator) -> Resul
 /// A parameter's value that came as JSON, in the type that its schema has: `7` for a text id is `"7"`.
 pub fn from_json(flag: &Flag, value: Value, validator: &Validator) -> Value {
     let types = flag.view().types();
-    if types.is_empty() || value.is_array() || value.is_null() || types.iter().any(|kind| kind.admits(&value)) {
+    if let (Value::Array(items), [Type::Array]) = (&value, &types[..]) {
+        let view = flag.view().items();
+        let (wide, kinds) = (view.widened(), view.widened().types());
+        let fits = |item: &Value| {
+            item.is_null()
+                || kinds.is_empty()
+                || kinds.iter().any(|kind| kind.admits(item))
+                || item.is_object()
+                || item.is_array()
+        };
+        let reread = |item: &Value| {
+            readings(&wide, &json::to_text(item)).ok().map(|all| best(all, |read| validator.accepts(&view, read)))
+        };
+        return items
+            .iter()
+            .map(|item| if fits(item) { None } else { reread(item) }.unwrap_or_else(|| item.clone()))
+            .collect();
+    }
+    if types.is_empty()
+        || value == ""
+        || value.is_array()
+        || value.is_null()
+        || types.iter().any(|kind| kind.admits(&value))
+    {
         return value;
     }
     from_texts(flag, &[json::to_text(&value)], validator)
@@ -75,7 +98,18 @@ fn readings(view: &View, text: &str) -> Result<Vec<Value>, String> {
     found.extend(Some(Value::from(text)).filter(allows));
     found.extend(scalar);
     if types.contains(&Type::Integer) || types.contains(&Type::Number) {
-        found.extend(text.parse::<i64>().ok().filter(|_| parsed.is_err()).map(Value::from));
+        // JSON refuses `010` and `.5`, and servers refuse `1.0` and `1e3` for an integer.
+        let typed = || {
+            text.parse::<i64>()
+                .ok()
+                .map(Value::from)
+                .or_else(|| Some(serde_json::Number::from_f64(text.parse().ok()?)?.into()))
+        };
+        found.extend(parsed.is_err().then(typed).flatten().filter(allows));
+        for value in found.iter_mut().filter(|value| !types.contains(&Type::Number) && Type::of(value) == Type::Number)
+        {
+            *value = value.as_f64().and_then(|whole| format!("{whole:.0}").parse().ok()).unwrap_or_default();
+        }
     }
     match (found.is_empty(), parsed) {
         (false, _) => Ok(found),

@@ -81,10 +81,10 @@ fn accept(produces: &[String]) -> String {
     if accepted.is_empty() { "application/json, */*;q=0.8".to_owned() } else { accepted.join(", ") }
 }
 
-/// Whether any text within `value` passes `test`.
+/// Whether any text within `value` passes `test`. Null is written as empty text.
 fn any_text(value: &Value, test: &impl Fn(&str) -> bool) -> bool {
     let mut children = json::items(value).iter().chain(json::fields(value).map(|(_, field)| field));
-    value.as_str().is_some_and(test) || children.any(|child| any_text(child, test))
+    value.as_str().or(value.is_null().then_some("")).is_some_and(test) || children.any(|child| any_text(child, test))
 }
 
 fn url(call: &Call, base: &Url) -> Result<Url> {

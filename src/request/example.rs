@@ -52,7 +52,7 @@ pub(crate) fn words(api: &Api, operation: &Operation) -> Vec<String> {
             0,
         )
     };
-    let content = body::preferred_content(operation);
+    let content = operation.preferred_content();
     let flags = flags_of(schemas, operation, content);
     let mut words = Vec::new();
     for flag in flags
@@ -115,7 +115,7 @@ fn borrowed(made: &Value, example: &Value) -> Option<Value> {
 }
 
 fn is_short(value: &Value) -> bool {
-    value.to_string().len() <= if value.is_string() { 50 } else { 80 }
+    value.to_string().len() <= if value.is_string() { 50 } else { 130 }
 }
 
 fn filled_object(view: &View, make: impl Fn(&Value, &str) -> Value) -> Value {
@@ -131,7 +131,10 @@ fn filled_object(view: &View, make: impl Fn(&Value, &str) -> Value) -> Value {
 fn flag_words(flag: &Flag, value: &Value, validator: &Validator) -> Option<Vec<String>> {
     let repeated: Vec<String> = json::items_or_self(value).iter().map(json::to_text).collect();
     let gives_value = |texts: &Vec<String>| {
-        !texts.is_empty() && coerce::from_texts(flag, texts, validator).is_ok_and(|read| read == *value)
+        !texts.is_empty()
+            && coerce::from_texts(flag, texts, validator).is_ok_and(|read| {
+                read == *value || (flag.location != Location::Body && json::to_text(&read) == json::to_text(value))
+            })
     };
     let texts = [repeated, vec![value.to_string()]].into_iter().find(gives_value)?;
     let words = |text: String| match flag.is_switch() {
@@ -169,10 +172,10 @@ impl Maker<'_> {
         };
         let offered = view
             .each("example")
-            .chain(view.each("default"))
+            .chain(view.each("default").filter(|value| is_presentable(value)))
             .filter(suits)
             .chain(view.values())
-            .filter(|value| is_presentable(value));
+            .filter(|value| is_reply || is_presentable(value));
         if let Some(value) = offered.take(20).find(|value| self.validator.accepts(view, value)) {
             return value.clone();
         }
@@ -218,7 +221,7 @@ impl Maker<'_> {
         for name in listed {
             let is_wanted = match self.optional_depth {
                 0 => required.contains(&name) || (fields.len() + required.len() < fewest && !view.is_read_only(name)),
-                deepest => depth < deepest && (self.fuel.get() > 0 || depth == 0),
+                deepest => depth < deepest && (self.fuel.get() > 0 || depth <= 1),
             };
             if is_wanted {
                 fields.insert(name.to_owned(), self.make(&view.property(name), name, depth + 1));
@@ -268,7 +271,12 @@ impl Maker<'_> {
                 depth + 1,
             );
             let other = || match &item {
-                Value::String(text) if items.values().is_empty() => format!("{text}{position}").into(),
+                Value::String(text) if items.values().is_empty() => {
+                    let longer = Value::from(format!("{text}{position}"));
+                    let same_length =
+                        || format!("{}{position}", text.get(..text.len().saturating_sub(1)).unwrap_or_default()).into();
+                    if self.validator.accepts(&items, &longer) { longer } else { same_length() }
+                }
                 Value::Number(number) if items.values().is_empty() => {
                     (number.as_i64().unwrap_or(0).saturating_add(position as i64)).into()
                 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
+use crate::model::media::Media;
 use crate::model::schema::{Schemas, Type, View};
 use crate::model::{Content, Location, Operation, RESERVED_FLAGS};
 use crate::text;
@@ -19,8 +20,16 @@ pub struct Flag<'a> {
     /// More than one where variants of the body each declare the field.
     pub declarations: Vec<&'a Value>,
     pub schemas: &'a dyn Schemas,
-    /// Whether its value is a file's path.
-    pub may_be_file: bool,
+    pub file: FileRule,
+}
+
+/// When a flag's value is a file's path.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FileRule {
+    Never,
+    /// Where its schema says so.
+    BySchema,
+    Always,
 }
 
 impl<'a> Flag<'a> {
@@ -30,7 +39,18 @@ impl<'a> Flag<'a> {
     }
 
     pub fn is_file(&self) -> bool {
-        self.may_be_file && self.view().is_file()
+        const USUAL_NAMES: [&str; 9] =
+            ["file", "image", "attachment", "upload", "document", "photo", "audio", "video", "media"];
+        let is_named_so =
+            || text::words(self.wire).last().is_some_and(|last| USUAL_NAMES.contains(&&*text::singular(last)));
+        self.file == FileRule::Always
+            || (self.file == FileRule::BySchema && (self.view().is_file() || (is_named_so() && self.is_untyped())))
+    }
+
+    /// OpenAPI 3.1 describes a binary part, or a list of them, by saying nothing.
+    pub fn is_untyped(&self) -> bool {
+        let view = self.view();
+        view.types().is_empty() || (view.types() == [Type::Array] && view.items().widened().types().is_empty())
     }
 
     pub fn is_switch(&self) -> bool {
@@ -66,7 +86,7 @@ pub fn flags_of<'a>(schemas: &'a dyn Schemas, operation: &'a Operation, content:
     let flag = |name, wire: &'a str, location, required: bool, declarations| {
         // ocli makes the idempotency key where none is given.
         let required = required && !operation.idempotency.as_ref().is_some_and(|key| key.is_at(location, wire));
-        Flag { name, wire, aliases: vec![wire], location, required, declarations, schemas, may_be_file: false }
+        Flag { name, wire, aliases: vec![wire], location, required, declarations, schemas, file: FileRule::Never }
     };
     let mut flags = Vec::with_capacity(operation.parameters.len());
     for parameter in &operation.parameters {
@@ -76,12 +96,24 @@ pub fn flags_of<'a>(schemas: &'a dyn Schemas, operation: &'a Operation, content:
     if let Some(content) = content.filter(|content| super::body::is_structured(schemas, content)) {
         let (view, required) =
             (View::with_subtypes(schemas, &content.schema), super::body::required_fields(schemas, content));
-        let may_be_file = super::body::takes_files(operation, &content.media_type);
+        let is_opaque = |wire: &str| {
+            let declared = content.encodings.get(wire).and_then(|encoding| encoding.media_type.as_deref());
+            declared.is_some_and(|name| {
+                !Media::of(name).is_structured() && !name.starts_with("text/plain") || name.contains('*')
+            })
+        };
+        let file = |wire: &str| match Media::of(&content.media_type) {
+            Media::Multipart if is_opaque(wire) && !view.property(wire).types().contains(&Type::Object) => {
+                FileRule::Always
+            }
+            Media::Multipart | Media::Form => FileRule::BySchema,
+            _ => FileRule::Never,
+        };
         for (wire, declarations) in
             view.properties().into_iter().filter(|(_, all)| !all.iter().all(|schema| schema["readOnly"] == true))
         {
             flags.push(Flag {
-                may_be_file,
+                file: file(wire),
                 ..flag(bare_name(wire), wire, Location::Body, required.contains(&wire), declarations)
             });
         }

@@ -15,10 +15,9 @@ pub mod style;
 mod validate;
 
 pub(crate) use bind::{Binder, bind_flags};
-pub(crate) use body::preferred_content;
 pub(crate) use coerce::from_json;
 pub(crate) use encode::{encode, overridden_methods};
-pub(crate) use flags::{Flag, flags_of};
+pub(crate) use flags::{FileRule, Flag, flags_of};
 pub(crate) use input::{Data, GivenFlag, Input, Opener, Typed, file_name, read_structured, read_text};
 pub(crate) use problems::{Problems, nearest_flag};
 pub(crate) use raw::{locate as locate_raw, operation_at};

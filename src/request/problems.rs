@@ -178,6 +178,11 @@ impl Problems {
         self.messages.is_empty()
     }
 
+    /// For rules that are no vendor's, and so are not suspected of being wrong.
+    pub fn finish_without_bypass(self) -> Result<()> {
+        Self { violates_schema: false, ..self }.finish()
+    }
+
     pub fn finish(self) -> Result<()> {
         if self.messages.is_empty() {
             return Ok(());

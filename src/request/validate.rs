@@ -37,6 +37,7 @@ impl Violation {
 pub struct Validator {
     /// In a merge patch every field may be absent or null.
     pub is_patch: Cell<bool>,
+    depth: Cell<usize>,
     limits: RefCell<HashMap<(usize, u8), Option<jsonschema::Validator>>>,
 }
 
@@ -60,6 +61,23 @@ impl Validator {
         self.walk(view, view, value, &mut Memo::new())
     }
 
+    /// Checks a member of an object or a list.
+    fn within(&self, view: &View, value: &Value, memo: &mut Memo) -> Vec<Violation> {
+        // Deep in a body, a bare `type: object` is how generators write "anything".
+        let is_bare = |node: &&Object| {
+            node.iter().all(|(keyword, value)| {
+                keyword == "type" && value == "object" || keyword == "description" || keyword == "$ref"
+            })
+        };
+        if self.depth.get() > 0 && view.nodes.iter().all(is_bare) {
+            return Vec::new();
+        }
+        self.depth.set(self.depth.get() + 1);
+        let found = self.walk(view, view, value, memo);
+        self.depth.set(self.depth.get() - 1);
+        found
+    }
+
     /// Checks the nodes of `view`. `whole` also has those of the schemas that it is a branch of.
     fn walk<'a>(&self, view: &View<'a>, whole: &View<'a>, value: &Value, memo: &mut Memo) -> Vec<Violation> {
         let is_nullable =
@@ -73,16 +91,17 @@ impl Validator {
         let mut found = Vec::new();
         match value {
             Value::Object(fields) => {
-                let missing = view
-                    .required()
-                    .into_iter()
-                    .filter(|name| !fields.contains_key(*name) && !whole.is_read_only(name) && !self.is_patch.get());
+                let required = view.required();
+                let missing = required.iter().filter(|name| {
+                    !fields.contains_key(**name) && !self.is_patch.get() && !whole.widened().is_read_only(name)
+                });
                 found.extend(missing.map(|name| Violation::new("is required".to_owned()).under(name)));
-                for (name, field) in fields {
+                // Few descriptions say where null may clear a field.
+                for (name, field) in
+                    fields.iter().filter(|(name, field)| !field.is_null() || required.contains(&name.as_str()))
+                {
                     let inner = view.property(name);
-                    found.extend(
-                        self.walk(&inner, &inner, field, memo).into_iter().map(|violation| violation.under(name)),
-                    );
+                    found.extend(self.within(&inner, field, memo).into_iter().map(|violation| violation.under(name)));
                 }
             }
             Value::Array(items) => {
@@ -91,9 +110,7 @@ impl Validator {
                     let own = leading.get(index).map(|schema| view.of([schema]));
                     let inner = own.as_ref().unwrap_or(&rest);
                     found.extend(
-                        self.walk(inner, inner, item, memo)
-                            .into_iter()
-                            .map(|violation| violation.under(&index.to_string())),
+                        self.within(inner, item, memo).into_iter().map(|violation| violation.under(&index.to_string())),
                     );
                     if found.len() >= MAX_VIOLATIONS {
                         break;

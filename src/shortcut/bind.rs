@@ -33,7 +33,7 @@ impl Shortcut {
             required: flag.required && flag.default.is_none(),
             declarations: vec![schema],
             schemas,
-            may_be_file: true,
+            file: request::FileRule::BySchema,
         };
         self.file.flags.iter().zip(&self.flag_schemas).map(flag).collect()
     }
@@ -118,7 +118,7 @@ impl Shortcut {
                 read.map_err(|cause| problems.bad_value(flag, &cause)).unwrap_or_default(),
             );
         }
-        problems.finish().map(|()| bound)
+        problems.finish_without_bypass().map(|()| bound)
     }
 }
 

@@ -34,6 +34,9 @@ pub fn structure(file: &File) -> Vec<Flaw> {
                 .map(|name| Flaw::at(&[&key], format!("there is no flag {name:?}"))),
         );
     }
+    if file.next_page.as_ref().is_some_and(|next| file.more.is_none() || !file.flags.contains_key(&next.flag)) {
+        flaws.push(Flaw::at(&[&"next-page"], "`next-page` needs `more`, and one of the shortcut's flags"));
+    }
     if file.steps.is_empty() {
         flaws.push(Flaw::at(&[&"steps"], "a shortcut needs a step"));
     }
@@ -145,7 +148,7 @@ fn call(api: &Api, path: &[String], name: &str, params: Option<&Template>, body:
         Ok(operation) => operation,
         Err(message) => return vec![flaw(&["call"], message)],
     };
-    let flags = request::flags_of(api, &operation, request::preferred_content(&operation));
+    let flags = request::flags_of(api, &operation, operation.preferred_content());
     let mut flaws = Vec::new();
     for (key, template, is_body) in [("params", params, false), ("body", body, true)] {
         let known: Vec<&str> =

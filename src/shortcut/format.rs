@@ -34,10 +34,18 @@ pub struct File {
     pub result: Option<Template>,
     pub rows: Option<String>,
     pub more: Option<Template>,
+    pub next_page: Option<NextPage>,
     #[serde(default)]
     pub columns: Vec<String>,
     #[serde(default)]
     pub examples: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NextPage {
+    pub flag: String,
+    pub value: Template,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -157,8 +165,11 @@ impl Step {
 impl File {
     /// Every template, with its path of keys in the file.
     pub fn templates(&self) -> Vec<(String, &Template)> {
-        let mut all: Vec<(String, Option<&Template>)> =
-            vec![("result".to_owned(), self.result.as_ref()), ("more".to_owned(), self.more.as_ref())];
+        let mut all: Vec<(String, Option<&Template>)> = vec![
+            ("result".to_owned(), self.result.as_ref()),
+            ("more".to_owned(), self.more.as_ref()),
+            ("next-page/value".to_owned(), self.next_page.as_ref().map(|next| &next.value)),
+        ];
         all.extend(
             self.checks
                 .iter()

@@ -90,6 +90,18 @@ impl Shortcut {
         each.collect()
     }
 
+    /// What its steps need, and their undos.
+    pub(crate) fn scopes(&self, api: &Api) -> Vec<String> {
+        let calls = self
+            .file
+            .steps
+            .iter()
+            .flat_map(|step| std::iter::once(&step.call).chain(step.undo_call().map(|undo| &undo.call)));
+        let all: indexmap::IndexSet<String> =
+            calls.filter_map(|call| find(api, call).ok()).flat_map(|operation| operation.scopes()).collect();
+        all.into_iter().collect()
+    }
+
     pub(crate) fn risk(&self, api: &Api) -> Result<Risk> {
         Ok(self.operations(api)?.iter().map(|operation| operation.risk).max().unwrap_or_default())
     }

@@ -29,7 +29,7 @@ pub fn next(body: &mut Body) -> Result<Option<Vec<u8>>, String> {
         if serde_json::from_slice::<serde::de::IgnoredAny>(&event).is_ok() && scanner.feed(&event).is_ok() {
             return Ok(Some(scanner.take().text));
         }
-        if !is_complete && !line.is_empty() {
+        if !is_complete {
             return Err("the stream ends in the middle of an event".to_owned());
         }
         return Ok(serde_json::to_vec(&String::from_utf8_lossy(&event[..event.len() - 1])).ok());

@@ -14,6 +14,8 @@ const LOOK_AHEAD: u64 = 1 << 20;
 /// The largest single value that is held in memory, to be filtered, formatted or paged.
 pub const MAX_VALUE_BYTES: usize = 512 << 20;
 
+const UNFINISHED: &str = "the reply ends in the middle of a JSON value";
+
 /// Says that the data is not the whole, live answer.
 #[derive(Clone, Debug)]
 pub struct Notice {
@@ -57,6 +59,8 @@ pub struct Reply {
     pub is_bare_list: bool,
     /// Whether silence is normal, as in a watch.
     may_idle: bool,
+    /// The bytes of a byte-order mark, before a first value that is not read yet.
+    skipped: usize,
     scanner: Scanner,
     has_given_value: bool,
     pub notice: Option<Notice>,
@@ -89,6 +93,13 @@ impl Reply {
         let mut reply = Self { may_idle, ..Self::unread(response, shape) };
         if shape == Shape::Json {
             reply.look_ahead(whole.is_some())?;
+        } else if media == Some(Media::Text)
+            && !is_file
+            && whole.is_some_and(|text| text.trim_ascii_start().starts_with(b"{"))
+        {
+            // JSON that is labelled as text is printed as text, and is still heard on errors and paging.
+            let _ = reply.look_ahead(true);
+            reply.shape = shape;
         }
         Ok(reply)
     }
@@ -100,6 +111,7 @@ impl Reply {
             first: None,
             is_bare_list: false,
             may_idle: false,
+            skipped: 0,
             scanner: Scanner::default(),
             has_given_value: false,
             notice: None,
@@ -115,36 +127,36 @@ impl Reply {
 
     /// Finds the first value and puts every byte back. What turns out not to be JSON is opaque.
     fn look_ahead(&mut self, is_whole: bool) -> Result<(), String> {
+        const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
         let body = &mut self.response.body;
-        let (mut scanner, mut seen) = (Scanner::default(), Vec::new());
-        let mut end = None;
+        let (mut scanner, mut seen, mut start) = (Scanner::default(), Vec::new(), 0);
+        let (mut end, mut has_ended) = (None, false);
         while end.is_none() && (seen.len() as u64) < LOOK_AHEAD {
             let Some(chunk) = body.chunk(self.may_idle && !scanner.is_mid_value())? else {
-                if !scanner.can_end() && matches!(seen.trim_ascii_start(), [b'{' | b'[', ..]) {
-                    return Err("the reply ends in the middle of a JSON value".to_owned());
-                }
-                end = Some(seen.len());
+                (end, has_ended) = (Some(seen.len()), true);
                 break;
             };
-            let chunk = if seen.is_empty() && chunk.starts_with(b"\xef\xbb\xbf") { chunk.slice(3..) } else { chunk };
-            let scanned = scanner.feed(&chunk);
-            let start = seen.len();
+            if seen.is_empty() && chunk.starts_with(BYTE_ORDER_MARK) {
+                start = BYTE_ORDER_MARK.len();
+            }
+            let from = seen.len().max(start);
             seen.extend_from_slice(&chunk);
-            end = scanned.map_or(Some(0), |used| used.map(|used| start + used));
+            end = scanner.feed(&seen[from..]).map_or(Some(start), |used| used.map(|used| from + used));
         }
-        let is_valid = |json: &[u8]| serde_json::from_slice::<serde::de::IgnoredAny>(json).is_ok();
-        let is_structured = matches!(seen.trim_ascii_start(), [b'{' | b'[', ..]);
+        let seen = Bytes::from(seen);
+        body.unread(seen.clone());
+        let is_valid = |end: usize| serde_json::from_slice::<serde::de::IgnoredAny>(&seen[start..end]).is_ok();
+        let opening = seen[start..].trim_ascii_start().first();
+        let is_structured = matches!(opening, Some(b'{' | b'['));
+        self.is_bare_list = opening == Some(&b'[');
         match end {
-            Some(end)
-                if is_valid(&seen[..end]) && (is_structured || (is_whole || end == seen.len()) && is_valid(&seen)) =>
-            {
+            Some(_) if has_ended && is_structured => return Err(UNFINISHED.to_owned()),
+            Some(end) if is_valid(end) && (is_structured || (is_whole || has_ended) && is_valid(seen.len())) => {
                 self.first = Some((scanner.take(), end))
             }
-            None if is_structured => {}
+            None if is_structured => self.skipped = start,
             _ => self.shape = Shape::Opaque,
         }
-        self.is_bare_list = seen.trim_ascii_start().starts_with(b"[");
-        body.unread(seen.into());
         Ok(())
     }
 
@@ -173,7 +185,20 @@ impl Reply {
     /// The next bytes, as they came.
     pub fn chunk(&mut self) -> Result<Option<Bytes>, String> {
         let is_text = self.response.header("content-type").is_some_and(|name| Media::of(name) == Media::Text);
-        self.response.body.chunk(self.may_idle || is_text)
+        let chunk = self.response.body.chunk(self.may_idle || is_text)?;
+        // Where only a closed connection ends the body, the JSON alone can show that it is whole.
+        let is_framed = self.response.body.length.is_some() || self.response.headers.contains_key("transfer-encoding");
+        if self.shape == Shape::Json && !is_framed {
+            let mut rest = chunk.as_deref().unwrap_or_default();
+            while let Some(used) = self.scanner.feed(rest).map_err(too_deep)? {
+                (self.scanner, rest) = (Scanner::default(), &rest[used..]);
+            }
+            self.scanner.document = Document::default();
+            if chunk.is_none() && !self.scanner.can_end() {
+                return Err(UNFINISHED.to_owned());
+            }
+        }
+        Ok(chunk)
     }
 
     /// Whether the body has ended, or does within a moment. A stream keeps its connection open.
@@ -196,13 +221,15 @@ impl Reply {
         if self.shape == Shape::Events {
             return Ok(super::events::next(&mut self.response.body)?.map(|text| Document { text, outline: Vec::new() }));
         }
-        if let Some((document, length)) = self.first.take() {
-            // The look-ahead put everything that it read back as one chunk.
-            if let Some(chunk) = self.response.body.chunk(false)? {
-                self.response.body.unread(chunk.slice(length.min(chunk.len())..));
-            }
+        let (first, length) = self.first.take().unzip();
+        let length = length.unwrap_or_else(|| std::mem::take(&mut self.skipped));
+        // The look-ahead put everything that it read back as one chunk.
+        if let Some(chunk) = (length > 0).then(|| self.response.body.chunk(false)).transpose()?.flatten() {
+            self.response.body.unread(chunk.slice(length.min(chunk.len())..));
+        }
+        if first.is_some() {
             self.has_given_value = true;
-            return Ok(Some(document));
+            return Ok(first);
         }
         loop {
             let may_idle = (self.may_idle || self.has_given_value) && !self.scanner.is_mid_value();
@@ -210,7 +237,7 @@ impl Reply {
                 return match (self.scanner.is_mid_value(), self.scanner.can_end()) {
                     (false, _) => Ok(None),
                     (true, true) => self.complete(),
-                    (true, false) => Err("the reply ends in the middle of a JSON value".to_owned()),
+                    (true, false) => Err(UNFINISHED.to_owned()),
                 };
             };
             if let Some(used) = self.scanner.feed(&chunk).map_err(too_deep)? {

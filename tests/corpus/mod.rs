@@ -68,7 +68,10 @@ fn every_operation_has_help_a_schema_and_a_valid_example() {
         assert_eq!(names.len(), commands.len(), "{} has a name twice", vendor.name);
         let groups: BTreeSet<&str> =
             names.iter().flat_map(|name| name.match_indices('.').map(|(dot, _)| &name[..dot])).chain([""]).collect();
-        let of_groups = groups.difference(&names).map(|group| {
+        // A group whose commands are all hidden has no page.
+        let is_shown =
+            |group: &&&str| survey.json(&["schema", format!("{}.{group}", vendor.name).trim_end_matches('.')]).is_ok();
+        let of_groups = groups.difference(&names).filter(is_shown).map(|group| {
             let words: Vec<&str> = std::iter::once(&*vendor.name).chain(group.split_terminator('.')).collect();
             (group, survey.help(&words))
         });

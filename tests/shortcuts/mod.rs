@@ -38,8 +38,11 @@ fn reply(written: &Value, origin: &str) -> Reply {
 
 fn assert_request(expected: &Value, arrived: &Received, case: &str) {
     assert_eq!(
-        (json!(arrived.method), json!(arrived.path())),
-        (expected["method"].clone(), expected["path"].clone()),
+        (json!(arrived.method), json!(percent_encoding::percent_decode_str(arrived.path()).decode_utf8_lossy())),
+        (
+            expected["method"].clone(),
+            json!(percent_encoding::percent_decode_str(&to_text(&expected["path"])).decode_utf8_lossy())
+        ),
         "{case}"
     );
     let query = Value::Object(arrived.pairs().into_iter().map(|(name, value)| (name, value.into())).collect());

@@ -14,6 +14,7 @@ result: |
   | {users: [.users[]? | if .avatar then .avatar |= {avatar_origin} else . end], has_more, page_token}
 rows: users
 more: $steps.found.data.has_more
+next-page: {flag: page-token, value: $steps.found.data.page_token}
 columns: [name, open_id, user_id, department_ids]
 examples:
   - --query Wei

@@ -57,6 +57,7 @@ result: |
   $steps.page.data | {messages: [.items[]? | shown + replies], total: (.items | length), has_more, page_token}
 rows: messages
 more: $steps.page.data.has_more
+next-page: {flag: page-token, value: $steps.page.data.page_token}
 columns: [create_time, sender.name, content, message_id]
 examples:
   - --chat-id oc_2c7d4e9f

@@ -24,6 +24,7 @@ steps:
 result: '$steps.found.data | {chats: [.items[]?.meta_data], total, has_more, page_token}'
 rows: chats
 more: $steps.found.data.has_more
+next-page: {flag: page-token, value: $steps.found.data.page_token}
 columns: [chat_id, name, description, external]
 examples:
   - --query Product

@@ -98,12 +98,8 @@ fn wanted_scopes(home: &Home, api: &Api, named: &[String], groups: &[String]) ->
         for entry in api.entries()?.iter().filter(|entry| format!("{}.", entry.name).starts_with(&prefix)) {
             operations.extend(api.operation(&entry.name)?);
         }
-        operations.extend(
-            library::load_under(home, api, &prefix)
-                .iter()
-                .flat_map(|shortcut| shortcut.operations(api).unwrap_or_default()),
-        );
-        if operations.is_empty() {
+        let shortcuts = library::load_under(home, api, &prefix);
+        if operations.is_empty() && shortcuts.is_empty() {
             let known: Vec<String> = api.group("")?.unwrap_or_default().groups.into_keys().collect();
             return Err(Error::usage(format!("there is no group {group:?}"))
                 .suggest(format!("The groups are {}.", text::listing(&known, 30))));
@@ -114,6 +110,7 @@ fn wanted_scopes(home: &Home, api: &Api, named: &[String], groups: &[String]) ->
                 .filter(|operation| operation.identities != [Identity::Bot])
                 .flat_map(|operation| operation.scopes()),
         );
+        scopes.extend(shortcuts.iter().flat_map(|shortcut| shortcut.scopes(api)));
     }
     Ok(scopes.into_iter().collect())
 }

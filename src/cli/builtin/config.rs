@@ -23,7 +23,13 @@ impl<'a> Target<'a> {
     fn parse(invocation: &'a Invocation, written: &'a str) -> Result<Self> {
         let home = &invocation.selection.home;
         let default = invocation.selection.chosen().unwrap_or(BUILT_IN_API);
-        let unregistered = || written.split_once('.').filter(|_| Key::parse(written).is_err());
+        let cuts = || written.match_indices('.').map(|(dot, _)| (&written[..dot], &written[dot + 1..]));
+        let unregistered = || {
+            cuts()
+                .find(|(_, key)| Key::parse(key).is_ok())
+                .or_else(|| cuts().next())
+                .filter(|_| Key::parse(written).is_err())
+        };
         let (api, name) = registry::split(home, written).or_else(unregistered).ok_or_else(|| {
             Error::usage(format!("a key starts with its API's name, as in {default}.{written}"))
                 .suggest("ocli config set --help")

@@ -235,11 +235,12 @@ fn generated_examples(
 fn generated_notes(api: &Api, operation: &Operation, flags: &[Flag]) -> Vec<String> {
     let mut notes = vec![format!("{}{}", operation.key(), if operation.deprecated { " (deprecated)" } else { "" })];
     notes.extend(operation.broken.as_ref().map(|cause| format!("It cannot be called: {cause}")));
-    if let Some(content) = request::preferred_content(operation) {
+    if let Some(content) = operation.preferred_content() {
         let view = View::all(api, [&content.schema]);
         let variants = describe::variants(&view);
         notes.extend((!variants.is_empty()).then(|| format!("The body is one of: {}", text::listing(&variants, 8))));
-        if !flags.iter().any(|flag| flag.location == Location::Body) {
+        let is_idle = operation.risk == Risk::Read && !operation.body_required;
+        if !is_idle && !flags.iter().any(|flag| flag.location == Location::Body) {
             notes.push(format!(
                 "The body is {} ({}): give it with --data JSON, @FILE or -",
                 content.media_type,

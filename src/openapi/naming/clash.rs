@@ -12,6 +12,8 @@ pub struct Wish<'a> {
     pub operation: &'a Operation,
     pub name: String,
     pub is_explicit: bool,
+    /// The operations on its path. The path with the most is where the resource lives.
+    pub siblings: usize,
 }
 
 /// The name of each wish by its index. The result does not depend on the document's order.
@@ -89,6 +91,7 @@ fn plainness(wish: &Wish) -> impl Ord + use<> {
     (
         rank,
         operation.path.contains(['?', '#']),
+        Reverse(wish.siblings),
         wordiness,
         parameters(operation).len(),
         operation.path.len(),
@@ -110,6 +113,7 @@ fn differences(wish: &Wish, holder: Option<&Operation>) -> Vec<String> {
     own_parameters.retain(|parameter| !their_parameters.contains(parameter));
     let mut words = own_words(operation, &wish.name);
     words.retain(|word| !theirs.contains(word));
+    words.pop_if(|last| ["and", "or", "for", "with", "of", "to", "in"].contains(&last.as_str()));
     // An id that was made from the path says nothing that `-by-PARAM` does not say better.
     let repeats_parameters = words
         .iter()

@@ -47,7 +47,13 @@ pub fn name_all(operations: &mut [&mut Operation], hints: &[Hints], stored: &[Gi
         for (index, hierarchy) in hierarchies(&view).into_iter().enumerate().filter(|(index, _)| kept[*index].is_none())
         {
             let name = explicit[index].clone().or(hierarchy).unwrap_or_else(|| survey.name(view[index], &hints[index]));
-            wishes.push(clash::Wish { index, operation: view[index], name, is_explicit: explicit[index].is_some() });
+            wishes.push(clash::Wish {
+                index,
+                operation: view[index],
+                name,
+                is_explicit: explicit[index].is_some(),
+                siblings: survey.siblings(view[index]),
+            });
         }
     }
     let mut granted = clash::settle(wishes, &mut taken);

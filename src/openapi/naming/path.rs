@@ -70,7 +70,8 @@ fn is_preamble(segment: &str) -> bool {
 }
 
 fn is_plural(noun: &str) -> bool {
-    text::singular(noun) != noun
+    const ONE_THING: [&str; 6] = ["settings", "preferences", "details", "stats", "status", "logs"];
+    text::singular(noun) != noun && !ONE_THING.iter().any(|ending| noun.ends_with(ending))
 }
 
 impl Route {
@@ -141,9 +142,19 @@ impl<'a> Survey<'a> {
         Self { scopes: SCOPES.into_iter().filter(is_scope).map(|(word, _)| word).collect(), methods, collections }
     }
 
+    /// How many operations share a path.
+    pub fn siblings(&self, operation: &Operation) -> usize {
+        self.methods.get(operation.path.as_str()).map_or(0, Vec::len)
+    }
+
     pub fn name(&self, operation: &Operation, hints: &Hints) -> String {
         let mut route = Route::of(operation);
-        let id_words = operation.id.as_deref().map(text::words).unwrap_or_default();
+        // `UnDismiss` is one verb, and not its opposite.
+        let id_words: Vec<String> = format!(" {} ", text::words(operation.id.as_deref().unwrap_or_default()).join(" "))
+            .replace(" un ", " un")
+            .split_whitespace()
+            .map(str::to_owned)
+            .collect();
         let siblings = self.methods.get(operation.path.as_str()).map_or(&[][..], Vec::as_slice);
         // In `/watch/pods` with the id `watchPods`, the first segment is the verb.
         let leading = id_words.first().filter(|verb| verbs::is_clear(verb)).map(|verb| Segment::Word(verb.clone()));
@@ -212,6 +223,22 @@ impl Trailing<'_> {
         let id_leads_with = |verb: &str| self.id_words.first().is_some_and(|word| word == verb);
         // `check-runs` and `import-jobs` are things; `delete-files` and `get-users` are not.
         let names_things = words.len() > 1 && is_plural(segment) && !verbs::is_basic(first) && !id_leads_with(first);
+        // One operation offered by both GET and POST, whose id is its path's last word.
+        let is_the_id =
+            self.id_words.iter().rfind(|word| word.parse::<u32>().is_err()).is_some_and(|word| word == segment)
+                && !self.id_words.iter().any(|word| verbs::is_basic(word));
+        if is_the_id && !is_resource && self.siblings.contains(&"GET") && self.siblings.contains(&"POST") {
+            return true;
+        }
+        // `POST .../merge` is an action even where a GET asks whether it has happened.
+        if self.method == "POST"
+            && self.follows_parameter
+            && verbs::is_clear(segment)
+            && self.id_words.iter().any(|word| word == segment)
+            && !self.id_words.iter().any(|word| verbs::is_basic(word))
+        {
+            return true;
+        }
         if is_resource || (self.ends_in_parameter && !verbs::is_basic(first)) {
             return false;
         }
@@ -270,11 +297,19 @@ impl Trailing<'_> {
             (Some("get"), "PUT" | "PATCH") => said.filter(|said| *said == "read").unwrap_or("update"),
             (Some("get"), "POST") => "get",
             (Some("delete"), _) => "delete",
+            (Some("list"), "GET") if self.ends_in_parameter && !is_list => "get",
             (Some("patch"), "PATCH") if has("PUT") => "patch",
             (Some(verb), method) if !verbs::is_method(verb) && (verb, method) != ("find", "GET") => verb,
             (_, "GET") if is_collection => "list",
             (_, "GET") => "get",
-            (_, "POST") if self.ends_in_parameter && has("GET") && !has("PUT") && !has("PATCH") => "update",
+            (_, "POST")
+                if (self.ends_in_parameter || self.follows_parameter && !is_collection && said == Some("post"))
+                    && has("GET")
+                    && !has("PUT")
+                    && !has("PATCH") =>
+            {
+                "update"
+            }
             (_, "POST") => "create",
             (_, "PUT" | "PATCH") => "update",
             (_, method) => {

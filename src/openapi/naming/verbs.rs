@@ -2,12 +2,12 @@
 
 /// Words that are verbs wherever they stand.
 const CLEAR: &str = "abort accept acknowledge activate add append apply approve assign associate attach authenticate \
-    authorize calculate cancel capture check clear clone close compare complete confirm connect convert copy create \
+    authorize calculate cancel capture check clear clone close compact compare complete confirm connect convert copy create \
     deactivate decline decrypt delete deliver deny deregister describe destroy detach disable disassociate disconnect dismiss \
     dispatch download duplicate edit enable encrypt enroll evaluate execute expire export extract fail fetch finalize find finish \
     flush generate get import initialize initiate insert inspect invalidate invoke join kill leave list load login logout \
     lookup mark merge migrate modify move mute pause pay ping promote prune publish purge put read reactivate reboot \
-    rebuild recover redeliver refresh regenerate register reject reload remove rename render renew reopen reorder \
+    rebuild recover redeliver refresh regenerate register reject reload remix remove rename render renew reopen reorder \
     replace replay rerun resend reset resize resolve restart restore resume retrieve retry revert revoke rollback rotate \
     save search send set ship start stop submit subscribe suspend sync terminate test toggle translate trigger unarchive \
     unassign unblock undelete uninstall unlink unlock unpause unpin unpublish unregister unsubscribe unsuspend update \
@@ -32,7 +32,7 @@ fn among(words: &str, word: &str) -> bool {
 }
 
 pub fn is_clear(word: &str) -> bool {
-    among(CLEAR, word)
+    among(CLEAR, word) || word.strip_prefix("un").is_some_and(|undone| among(CLEAR, undone) || among(UNCLEAR, undone))
 }
 
 pub fn is_any(word: &str) -> bool {

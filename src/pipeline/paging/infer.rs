@@ -75,7 +75,19 @@ impl Page<'_> {
         };
         let extent = Extent {
             more: by_rule(|rule| &rule.more).and_then(Value::as_bool).or_else(has_more),
-            total: by_rule(|rule| &rule.total).into_iter().chain(named(signs::TOTAL_FIELDS)).find_map(signs::number),
+            // Some servers give the page's size under such a name, so the largest counts.
+            total: match rule.and_then(|rule| rule.total.as_ref()) {
+                Some(path) => path.first(self.reply).and_then(signs::number),
+                None => {
+                    let totals = fields
+                        .iter()
+                        .filter(|field| field.is_of_the_list && signs::TOTAL_FIELDS.contains(&field.key.as_str()));
+                    // Where nothing else says that the call pages, a bare `total` is as likely a price.
+                    let totals = totals
+                        .filter(|field| self.inputs.pages() || (field.key != "total" && !self.inputs.is_described));
+                    totals.filter_map(|field| signs::number(&field.value)).max().filter(|total| *total >= self.seen)
+                }
+            },
             page_count: named(signs::PAGE_COUNT_FIELDS).find_map(signs::number),
         };
         if let Some(next) = rule.and_then(|rule| self.by_rule(rule, &extent)) {
@@ -85,10 +97,10 @@ impl Page<'_> {
         if let Some(link) = link {
             return self.follow(&link);
         }
-        if extent.more == Some(false)
-            || has_links
-            || (self.items.is_none() && !self.inputs.pages() && extent.more.is_none())
-        {
+        if has_links {
+            return self.end(&extent);
+        }
+        if extent.more == Some(false) || (self.items.is_none() && !self.inputs.pages() && extent.more.is_none()) {
             return Next::End;
         }
         let is_url = |text: &&str| {
@@ -106,7 +118,10 @@ impl Page<'_> {
         if let Some(url) = in_body {
             return self.follow(url);
         }
+        let has_no_next_url =
+            fields.iter().filter(is_named_url).any(|field| !is_set(&field.value)) && extent.more.is_none();
         self.by_cursor(&fields, &extent)
+            .or_else(|| has_no_next_url.then_some(Next::End))
             .or_else(|| self.by_position(&fields, &extent))
             .unwrap_or_else(|| self.unrecognised(&fields, &extent))
     }
@@ -198,8 +213,10 @@ impl Page<'_> {
     fn by_cursor(&self, fields: &[Field], extent: &Extent) -> Option<Next> {
         let bare = |field: &Field| field.key.strip_prefix("next").filter(|bare| !bare.is_empty()).map(str::to_owned);
         let known = signs::CURSOR_FIELDS.iter().flat_map(|name| fields.iter().filter(move |field| field.key == *name));
-        let paired =
-            fields.iter().filter(|field| bare(field).is_some_and(|bare| self.inputs.named(&[&bare]).is_some()));
+        // A sync token asks for later changes, and not for the rest of this list.
+        let paired = fields.iter().filter(|field| {
+            bare(field).is_some_and(|bare| !bare.contains("sync") && self.inputs.named(&[&bare]).is_some())
+        });
         let mut has_ended = false;
         for field in known.chain(paired) {
             let says_next = field.key.contains("next") || field.key.starts_with("continu");
@@ -213,6 +230,10 @@ impl Page<'_> {
                 && input.and_then(|input| input.given.as_ref()) == Some(&field.value);
             if !is_set(&field.value) || is_echo || signs::number(&field.value) == Some(0) && field.value.is_number() {
                 has_ended |= says_next;
+                continue;
+            }
+            let is_structure = field.value.is_object() || field.value.is_array();
+            if is_structure && input.is_none_or(|input| input.location != Location::Body) {
                 continue;
             }
             let (location, name) = match input {
@@ -313,7 +334,7 @@ impl Page<'_> {
         Next::Step {
             step,
             is_certain: pages_left == Some(true) || self.has_unseen(extent),
-            is_probe: current.is_none(),
+            is_probe: current.is_none_or(|current| current == 0),
         }
     }
 
@@ -331,13 +352,13 @@ impl Page<'_> {
 
     fn unrecognised(&self, fields: &[Field], extent: &Extent) -> Next {
         let hints_at_more = |field: &&Field| {
-            ["next", "cursor", "continuation", "resume"].iter().any(|sign| field.key.contains(sign))
+            ["next", "cursor", "continuation", "resume", "scroll"].iter().any(|sign| field.key.contains(sign))
                 && !field.key.contains("prev")
                 && !field.key.contains("sync")
-                && field.value.is_string()
+                && !field.value.is_number()
                 && is_set(&field.value)
         };
-        let is_certain = self.has_unseen(extent) && (extent.more.is_some() || self.inputs.pages() || self.is_outline);
+        let is_certain = self.has_unseen(extent);
         // An envelope without a cursor, from a call that takes one, is how such lists end.
         let has_ended = self.inputs.named(signs::CURSOR_INPUTS).is_some() && !self.reply.is_array();
         let is_counted_out = extent.total.is_some_and(|total| total <= self.seen);

@@ -2,28 +2,20 @@
 
 mod infer;
 mod signs;
-
-use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
+mod walk;
 
 use serde_json::Value;
 
 use super::{Mode, Session};
-use crate::error::{Again, Error, Kind, Result};
+use crate::error::{Again, Error, Result};
 use crate::model::{Body, Call, Location, PageLimits, Risk, Target};
 use crate::output::Rows;
-use crate::transport::{Notice, NoticeKind, Reply, Response, Shape};
+use crate::transport::{Notice, NoticeKind, Reply, Response};
 use crate::{json, request};
 use infer::{Next, Page, Step};
 
-/// Takes each page's items, and the response that they came in.
-pub type Sink<'a> = &'a mut dyn FnMut(Vec<Value>, &Response) -> Result<()>;
-
-fn digest(value: &impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
+/// Takes each page's items, and the response where the page was one call.
+pub type Sink<'a> = &'a mut dyn FnMut(Vec<Value>, Option<&Response>) -> Result<()>;
 
 fn more_pages(message: &str, next: Option<Again>) -> Notice {
     Notice { next, ..Notice::new(NoticeKind::MorePages, message) }
@@ -55,7 +47,7 @@ impl Session {
         }
         let reply = json::parse_reply(outline).unwrap_or_default();
         let inputs = signs::Inputs::of(&self.api, call);
-        let rows = if inputs.pages() { Rows::of(&call.operation).insisting() } else { Rows::of(&call.operation) };
+        let (rows, _) = rows_of(Rows::of(&call.operation), &inputs, &reply, response);
         let list = rows.find(&reply);
         let items = list.as_ref().map(|(_, items)| *items);
         let page = Page {
@@ -93,129 +85,7 @@ impl Session {
 
     /// Fetches every page. Once one has come, a failure is `Incomplete` and says how to resume.
     pub fn all_pages(&self, call: &Call, limits: PageLimits, sink: Sink) -> Result<Option<Notice>> {
-        let mut current = self.first_page(call)?;
-        let is_from_start = signs::Inputs::of(&self.api, call).is_at_start();
-        let (mut rows, mut resume) = (Rows::of(&call.operation), None::<Again>);
-        let (mut asked, mut given, mut overlap) = (HashSet::new(), HashSet::new(), None::<HashSet<u64>>);
-        let (mut pages, mut seen, mut was_certain) = (0, 0, false);
-        loop {
-            let stopped = |cause: Error, resume: &Option<Again>| {
-                if pages == 0 || cause.kind == Kind::OutputClosed {
-                    return cause;
-                }
-                let mut error =
-                    cause.within(format!("stopped after {pages} pages and {seen} items")).into_kind(Kind::Incomplete);
-                error.again.clone_from(resume);
-                error.suggest("The output holds what came. The list cannot be continued from here.")
-            };
-            let is_new_request = asked
-                .insert(digest(&(self.encode(&current)?.url, format!("{:?}{:?}", current.body, current.arguments))));
-            if !is_new_request {
-                return Err(stopped(Error::failed("the server offered a page that it had given before"), &None));
-            }
-            let mut reply = match self.send(&current) {
-                // Asking for a page past the end is how some servers are found to have no more.
-                Err(error) if pages > 0 && !was_certain && error.kind == Kind::NotFound => return Ok(None),
-                outcome => outcome.map_err(|error| stopped(error, &resume))?,
-            };
-            if matches!(reply.shape, Shape::Events) {
-                return Err(stopped(
-                    Error::usage("the reply is a stream, which has no pages").suggest("Leave out --page-all."),
-                    &None,
-                ));
-            }
-            let mut body = reply.value().map_err(|cause| stopped(Error::new(Kind::Unavailable, cause), &resume))?;
-            if body.is_string() {
-                return Err(stopped(
-                    Error::usage("the reply is not JSON, so it has no pages").suggest("Leave out --page-all."),
-                    &None,
-                ));
-            }
-            let inputs = signs::Inputs::of(&self.api, &current);
-            if inputs.pages() || pages > 0 {
-                rows = rows.insisting();
-            }
-            let list = rows.find(&body);
-            let found = list.as_ref().map(|(_, items)| *items);
-            let is_repeat = found.is_some_and(|items| !items.is_empty() && !given.insert(digest(&items)));
-            let count = found.map_or(0, |items| {
-                items
-                    .iter()
-                    .filter(|item| !is_repeat && overlap.as_ref().is_none_or(|first| !first.contains(&digest(item))))
-                    .count()
-            }) as u64;
-            let page = Page {
-                call: &current,
-                inputs: &inputs,
-                response: &reply.response,
-                reply: &body,
-                items: found,
-                seen: seen + count,
-                is_outline: false,
-                is_from_start,
-            };
-            let next =
-                if self.settings.mode == Mode::Mock || call.operation.never_pages { Next::End } else { page.next() };
-            let path = list.filter(|(_, items)| !items.is_empty()).map(|(path, _)| path);
-            let is_lone_object =
-                found.is_none() && pages == 0 && !rows.expects_list() && matches!(next, Next::End) && !body.is_null();
-
-            let mut items = if is_lone_object {
-                vec![body]
-            } else {
-                path.as_deref().map(|path| take(&mut body, path)).unwrap_or_default()
-            };
-            items.retain(|item| !is_repeat && overlap.as_ref().is_none_or(|first| !first.contains(&digest(item))));
-            let is_probing = overlap.is_some() && pages == 1;
-            if matches!(next, Next::Step { is_probe: true, .. }) {
-                overlap = Some(items.iter().map(digest).collect());
-            }
-            if let Some(path) = path {
-                rows.path = Some(json::ReplyPath::One(path));
-            }
-            sink(items, &reply.response)?;
-            (pages, seen) = (pages + 1, seen + count);
-            let incomplete = |message: String| {
-                Error::new(Kind::Incomplete, format!("stopped after {pages} pages and {seen} items: {message}"))
-            };
-            let step = match next {
-                Next::End => return Ok(reply.notice),
-                Next::Unknown { is_certain: true, cause } => {
-                    return Err(incomplete(cause)
-                        .suggest("Describe the paging with x-ocli-paging in an overlay, or page by hand."));
-                }
-                Next::Unknown { cause, .. } => return Ok(Some(more_pages(&cause, None))),
-                // A server that ignores the page parameter, or that stays on its last page.
-                Next::Step { is_certain: false, .. } if is_repeat && !is_probing => return Ok(None),
-                Next::Step { .. } if is_repeat && !is_probing => {
-                    return Err(incomplete("the server gave the same page again".to_owned())
-                        .suggest("Check the paging parameters, or describe them with x-ocli-paging."));
-                }
-                Next::Step { step, is_certain, .. } => {
-                    was_certain = is_certain;
-                    step
-                }
-            };
-            let (following, again) = self.advance(&current, step).map_err(|error| incomplete(error.message.clone()))?;
-            // Some APIs mark their end by handing the same cursor back with nothing in the page.
-            if count == 0
-                && !is_probing
-                && self.encode(&following)?.url == self.encode(&current)?.url
-                && format!("{:?}{:?}", following.body, following.arguments)
-                    == format!("{:?}{:?}", current.body, current.arguments)
-            {
-                return Ok(None);
-            }
-            (current, resume) = (following, Some(again));
-            if limits.pages.is_some_and(|limit| pages >= limit) {
-                let message = format!(
-                    "stopped at the limit of {pages} pages, and more {}",
-                    if was_certain { "exist" } else { "may exist" }
-                );
-                return Ok(Some(more_pages(&message, resume)));
-            }
-            std::thread::sleep(limits.delay);
-        }
+        walk::Walk::new(self, call).run(self.first_page(call)?, limits, sink)
     }
 
     /// The call for the next page, and how a user would ask for it.
@@ -273,11 +143,8 @@ impl Session {
     }
 }
 
-fn take(reply: &mut Value, path: &str) -> Vec<Value> {
-    let pointer: String =
-        path.split('.').filter(|key| !key.is_empty()).map(|key| format!("/{}", json::pointer_step(key))).collect();
-    match reply.pointer_mut(&pointer) {
-        Some(Value::Array(items)) => std::mem::take(items),
-        _ => json::find(reply, path).map(json::items).unwrap_or_default().to_vec(),
-    }
+/// Where to look for a reply's list, and whether the call or the reply shows any sign of paging.
+fn rows_of(rows: Rows, inputs: &signs::Inputs, reply: &Value, response: &Response) -> (Rows, bool) {
+    let looks_paged = inputs.pages() || signs::speaks_of_pages(reply, response);
+    (if looks_paged { rows.insisting() } else { rows }, looks_paged)
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::catalog::Api;
 use crate::model::schema::{Type, View};
-use crate::model::{Body, Call, Location, Target};
+use crate::model::{Body, Call, Location, PagingStyle, Target};
 use crate::transport::Response;
 use crate::{json, text};
 
@@ -115,6 +115,8 @@ pub struct Inputs {
     all: Vec<Input>,
     /// Whether there is a description, so that what is not listed does not exist.
     pub is_described: bool,
+    /// The parameter that the API's rule counts by, and its first value.
+    ruled: Option<(String, u64)>,
 }
 
 pub fn number(value: &Value) -> Option<u64> {
@@ -161,20 +163,17 @@ impl Inputs {
             }
             let view = View::any(api, schemas.iter().copied().filter(|_| is_wanted(&key)));
             let (given, types) = (call.get(location, name), view.types());
-            let is_numeric = types.contains(&Type::Integer)
+            let about = view.text("description").to_lowercase();
+            // A position is often described as text. A cursor by the same name says that it is one.
+            let is_position = [PAGE_INPUTS, &OFFSET_INPUTS[..5]].concat().contains(&key.as_str())
+                && given.is_none()
+                && !["cursor", "token", "opaque"].iter().any(|word| about.contains(word));
+            let is_numeric = is_position
+                || types.contains(&Type::Integer)
                 || types.contains(&Type::Number)
                 || view.get("default").or(given.as_ref()).and_then(number).is_some();
             let (default, minimum) = (view.get("default").and_then(number), view.get("minimum").and_then(number));
-            all.push(Input {
-                location,
-                name: name.to_owned(),
-                key,
-                given,
-                default,
-                minimum,
-                about: view.text("description").to_lowercase(),
-                is_numeric,
-            });
+            all.push(Input { location, name: name.to_owned(), key, given, default, minimum, about, is_numeric });
         };
         for parameter in operation
             .parameters
@@ -206,7 +205,9 @@ impl Inputs {
         if let Body::Value(body) = &call.body {
             json::fields(body).for_each(|(name, _)| add(Location::Body, name, &[]));
         }
-        Self { all, is_described: !operation.name.is_empty() }
+        let ruled = operation.paging.as_ref().filter(|rule| rule.style != PagingStyle::Link);
+        let ruled = ruled.and_then(|rule| Some((rule.param.clone()?, u64::from(rule.style == PagingStyle::Page))));
+        Self { all, is_described: !operation.name.is_empty(), ruled }
     }
 
     /// The input with the first of these names.
@@ -241,6 +242,7 @@ impl Inputs {
             .or(self.offset())
             .or(self.named(&SIZE_INPUTS[..7]))
             .is_some()
+            || (self.is_described && self.ruled.is_some())
     }
 
     pub fn is_full(&self, count: usize) -> bool {
@@ -255,6 +257,9 @@ impl Inputs {
         !self.page_number().is_some_and(|input| is_later(input, input.first_page().unwrap_or(1)))
             && !self.offset().is_some_and(|input| is_later(input, input.origin()))
             && cursors.into_iter().all(|input| input.given.is_none())
+            && !self.all.iter().any(|input| {
+                self.ruled.as_ref().is_some_and(|(name, first)| *name == input.name && is_later(input, *first))
+            })
     }
 
     /// The page parameter and its first value, where numbers are the only way to page and none is given.
@@ -274,43 +279,72 @@ pub struct Field {
     pub name: String,
     pub key: String,
     pub value: Value,
+    /// Whether it stands where an envelope speaks of its list, and not within some other part.
+    pub is_of_the_list: bool,
 }
 
 /// Every field outside the reply's arrays, the shallowest first, and then its headers.
 pub fn fields(reply: &Value, response: &Response) -> Vec<Field> {
     const DEEPEST: usize = 6;
     const MOST: usize = 2000;
+    const HOLDERS: [&str; 8] = ["meta", "pag", "info", "data", "result", "hits", "response", "link"];
+    let field = |name: &str, value: Value, is_of_the_list| Field {
+        name: name.to_owned(),
+        key: text::squash(name),
+        value,
+        is_of_the_list,
+    };
     let mut found = Vec::new();
-    let mut level = vec![reply];
+    let mut level = vec![(reply, true)];
     for _ in 0..DEEPEST {
-        let children: Vec<_> = level.iter().flat_map(|value| json::fields(value)).take(MOST).collect();
-        for (name, value) in &children {
+        let children = level
+            .iter()
+            .flat_map(|(parent, is_holder)| json::fields(parent).map(move |(name, value)| (name, value, *is_holder)));
+        let children: Vec<_> = children.take(MOST).collect();
+        for (name, value, is_of_the_list) in &children {
+            let next_links = json::items(value).iter().filter(|link| name.ends_with("links") && link["rel"] == "next");
+            found.extend(
+                next_links
+                    .filter_map(|link| link.get("href").or(link.get("url")))
+                    .map(|url| field("next", url.clone(), true)),
+            );
             let link = ["href", "url", "uri", "link"].iter().find_map(|key| value.get(key));
-            let listed = json::items(value)
-                .iter()
-                .filter(|link| name.ends_with("links") && link["rel"] == "next")
-                .filter_map(|link| link.get("href").or(link.get("url")));
-            found.extend(listed.map(|url| Field {
-                name: "next".to_owned(),
-                key: "next".to_owned(),
-                value: url.clone(),
-            }));
-            if let Some(value) = link.or(Some(*value).filter(|value| !value.is_array() && !value.is_object())) {
-                found.push(Field { name: (*name).clone(), key: text::squash(name), value: value.clone() });
-            }
+            let is_structure = value.is_array() || value.is_object();
+            let is_cursor =
+                || text::squash(name).starts_with("next") && json::items(value).len() + json::fields(value).count() > 0;
+            found.extend(
+                link.or(Some(*value).filter(|_| !is_structure || is_cursor()))
+                    .map(|value| field(name, value.clone(), *is_of_the_list)),
+            );
         }
-        level = children.into_iter().map(|(_, value)| value).filter(|value| value.is_object()).collect();
+        let is_holder = |name: &str, value: &Value| {
+            HOLDERS.iter().any(|sign| name.to_lowercase().contains(sign))
+                || json::fields(value).any(|(_, inner)| inner.is_array())
+        };
+        level = children
+            .into_iter()
+            .filter(|(_, value, _)| value.is_object())
+            .map(|(name, value, _)| (value, is_holder(name, value)))
+            .collect();
     }
     for (name, value) in &response.headers {
         let name = name.as_str().trim_start_matches("x-").trim_start_matches("ms-").trim_start_matches("pagination-");
         let text = value.to_str().unwrap_or_default();
-        found.push(Field {
-            name: name.replace('-', "_"),
-            key: text::squash(name),
-            value: text.parse::<bool>().map_or_else(|_| text.into(), Value::from),
-        });
+        found.push(field(
+            &name.replace('-', "_"),
+            text.parse::<bool>().map_or_else(|_| text.into(), Value::from),
+            true,
+        ));
     }
     found
+}
+
+/// Whether a reply has a field that only a page would have. A resource may have a bare `next`.
+pub fn speaks_of_pages(reply: &Value, response: &Response) -> bool {
+    let is_telling =
+        |key: &str| key.len() > "next".len() && ["next", "more", "continuation"].iter().any(|sign| key.contains(sign));
+    let is_known = |key: &str| [CURSOR_FIELDS, URL_FIELDS, MORE_FIELDS].iter().any(|names| names.contains(&key));
+    fields(reply, response).iter().any(|field| field.is_of_the_list && is_known(&field.key) && is_telling(&field.key))
 }
 
 /// The target of `rel="next"`, and whether there is a paging `Link` header at all.

@@ -1,0 +1,287 @@
+//! Sends a shortcut's steps, and undoes them when one fails.
+
+use std::collections::{HashSet, VecDeque};
+
+use serde_json::Value;
+
+use super::{Parts, Run};
+use crate::error::{Again, Error, Kind, Result};
+use crate::jq::{self, Val};
+use crate::json;
+use crate::model::{Call, Key, Risk};
+use crate::output::Rows;
+use crate::pipeline::{self, Mode, Session};
+use crate::shortcut::expression::{Scope, is_true};
+use crate::shortcut::format::{Step, Undo};
+use crate::transport::{Notice, NoticeKind, Reply};
+
+const MAX_SPLITS: usize = 10;
+
+pub enum Finished {
+    Value(Box<Value>, Option<Notice>),
+    Download(Box<Reply>),
+}
+
+/// A write that went through.
+struct Written<'a> {
+    step: &'a Step,
+    call: Call,
+    scope: Scope,
+    reply: Val,
+}
+
+#[derive(Default)]
+struct Trail<'a> {
+    written: Vec<Written<'a>>,
+    notice: Option<Notice>,
+    has_sent_write: bool,
+}
+
+impl Run {
+    pub fn execute(&self, session: &Session) -> Result<Finished> {
+        let is_live = session.settings.mode == Mode::Live;
+        let writes = self.operations.iter().any(|operation| operation.risk != Risk::Read);
+        if writes || session.has_policy()? {
+            let is_destructive = self.rehearse(session)?.iter().any(|preview| preview.risk == Risk::Destructive);
+            if is_destructive && is_live && !self.controls.confirmed {
+                session.confirm(&self.shortcut.name.replace('.', " "))?;
+            }
+        }
+        // With a key, a run that stops midway can be taken up again without repeating a write.
+        let made = (writes && self.controls.key.is_none())
+            .then(|| Key { given: uuid::Uuid::new_v4().to_string(), part: None });
+        let key = self.controls.key.as_ref().or(made.as_ref());
+        let mut trail = Trail::default();
+        let finished = self
+            .steps(session, key, self.scope(), &mut trail)
+            .map_err(|error| self.roll_back(session, key, &trail, error))?;
+        for written in trail.written.iter().filter(|_| made.is_some()) {
+            // An entry that stays is only an old file.
+            let _ = session.forget(&written.call, false);
+        }
+        Ok(finished)
+    }
+
+    /// Runs it once for each page, and hands over each result's rows.
+    pub fn all_pages(&self, session: &Session, sink: pipeline::paging::Sink) -> Result<Option<Notice>> {
+        let (mut flags, mut asked, mut resume) = (self.bound.flags.clone(), HashSet::new(), None);
+        loop {
+            let scope = Scope { flags: jq::from_json(&flags.clone().into()), ..self.scope() };
+            let finished =
+                self.steps(session, None, scope, &mut Trail::default()).map_err(|error| match resume.take() {
+                    Some(again) => error
+                        .within(format!("stopped after {} pages", asked.len()))
+                        .into_kind(Kind::Incomplete)
+                        .again(again),
+                    None => error,
+                })?;
+            let Finished::Value(result, notice) = finished else { return Ok(None) };
+            let rows = Rows::at(self.shortcut.file.rows.as_deref()).find(&result).map(|(_, rows)| rows.to_vec());
+            sink(rows.unwrap_or_default(), None)?;
+            let Some(Again::With(flag, Some(value))) = notice.as_ref().and_then(|notice| notice.next.clone()) else {
+                return Ok(notice);
+            };
+            if value.is_empty() || !asked.insert(value.clone()) {
+                return Err(Error::new(
+                    Kind::Incomplete,
+                    "the server says that more pages exist, and offers no new one",
+                )
+                .suggest("The output holds what came."));
+            }
+            if self.controls.pages.pages.is_some_and(|limit| asked.len() as u64 >= limit) {
+                return Ok(notice.map(|notice| Notice {
+                    message: format!("stopped at the limit of {} pages, and more exist", asked.len()),
+                    ..notice
+                }));
+            }
+            flags.insert(flag.replace('-', "_"), value.as_str().into());
+            resume = Some(Again::With(flag, Some(value)));
+            std::thread::sleep(self.controls.pages.delay);
+        }
+    }
+
+    fn steps<'a>(
+        &'a self,
+        session: &Session,
+        key: Option<&Key>,
+        mut scope: Scope,
+        trail: &mut Trail<'a>,
+    ) -> Result<Finished> {
+        let (file, mut last) = (&self.shortcut.file, Val::Null);
+        for (index, (step, operation)) in file.steps.iter().zip(&self.operations).enumerate() {
+            scope.item = Val::Null;
+            let is_wanted = step
+                .when
+                .as_ref()
+                .map_or(Ok(true), |when| self.evaluate(when, &scope, &Val::Null, false).map(|value| is_true(&value)))?;
+            let in_step = |error: Error| {
+                if file.steps.len() > 1 { error.within(format!("step {}", step.label())) } else { error }
+            };
+            if is_wanted && step.download {
+                let call =
+                    self.call(session, operation, Parts::of(step), &scope, &Val::Null, false).map_err(in_step)?;
+                return session.send(&call).map(|reply| Finished::Download(Box::new(reply))).map_err(in_step);
+            }
+            let reply =
+                if is_wanted { self.step(session, index, key, &mut scope, trail).map_err(in_step)? } else { Val::Null };
+            // The later steps would build on something that was not made.
+            if let Some(skipped) =
+                trail.notice.take_if(|notice| notice.kind == NoticeKind::Skipped && step.for_each.is_none())
+            {
+                return Ok(Finished::Value(Box::default(), Some(skipped)));
+            }
+            if is_wanted {
+                last = reply.clone();
+            }
+            scope.steps.extend(step.id.clone().map(|id| (id.into(), reply)));
+        }
+        scope.item = Val::Null;
+        // Every step is done, so a fault from here on undoes nothing.
+        let done = std::mem::take(&mut trail.written);
+        let finish = || {
+            let result =
+                file.result.as_ref().map_or(Ok(last), |result| self.evaluate(result, &scope, &Val::Null, false))?;
+            let has_more = file.more.as_ref().map_or(Ok(false), |more| {
+                self.evaluate(more, &scope, &Val::Null, false).map(|value| is_true(&value))
+            })?;
+            let next = file.next_page.as_ref().filter(|_| has_more).map(|next| {
+                let value =
+                    jq::to_json(&self.evaluate(&next.value, &scope, &Val::Null, false)?).map_err(Error::failed)?;
+                Ok::<_, Error>(Again::With(next.flag.clone(), Some(json::to_text(&value))))
+            });
+            let message = if next.is_some() {
+                "more pages exist; add --page-all to get them all"
+            } else {
+                "more results exist; narrow the search"
+            };
+            let more = Some(Notice { next: next.transpose()?, ..Notice::new(NoticeKind::MorePages, message) })
+                .filter(|_| has_more);
+            Ok::<_, Error>((jq::to_json(&result).map_err(Error::failed)?, more))
+        };
+        let (result, more) = finish().map_err(|error| {
+            if done.is_empty() {
+                error
+            } else {
+                error.within("every step was done, but the result could not be made").into_kind(Kind::Incomplete)
+            }
+        })?;
+        trail.written = done;
+        let notice = trail.notice.take().filter(|notice| notice.kind != NoticeKind::Replayed || !trail.has_sent_write);
+        Ok(Finished::Value(
+            Box::new(result),
+            if session.settings.mode == Mode::Mock { Some(pipeline::mock_notice()) } else { notice.or(more) },
+        ))
+    }
+
+    fn step<'a>(
+        &'a self,
+        session: &Session,
+        index: usize,
+        key: Option<&Key>,
+        scope: &mut Scope,
+        trail: &mut Trail<'a>,
+    ) -> Result<Val> {
+        let (step, operation) = (&self.shortcut.file.steps[index], &self.operations[index]);
+        let items = step.for_each.as_ref().map_or_else(|| Ok(vec![Val::Null]), |each| self.items(each, scope))?;
+        let mut pending: VecDeque<(Val, usize)> = items.into_iter().map(|item| (item, 0)).collect();
+        let (mut replies, mut earlier) = (Vec::new(), Vec::new());
+        while let Some((item, splits)) = pending.pop_front() {
+            scope.item = item.clone();
+            let mut call = self.call(session, operation, Parts::of(step), scope, &Val::Null, false)?;
+            if operation.risk != Risk::Read {
+                call.key = self.key(key, index, &earlier, &item);
+                earlier.push(item);
+            }
+            let split = |error: &Error| {
+                step.split.as_ref().filter(|split| {
+                    splits < MAX_SPLITS && split.on.iter().any(|code| error.vendor_codes.contains(&json::to_text(code)))
+                })
+            };
+            let (mut reply, notice) = match self.send(session, step, &call) {
+                Ok(answer) => answer,
+                Err(error) if step.allow.contains(&error.kind) => {
+                    replies.push(Val::Null);
+                    continue;
+                }
+                Err(error) => {
+                    let parts = self.items(&split(&error).ok_or(error.clone())?.into, scope)?;
+                    parts.into_iter().rev().for_each(|part| pending.push_front((part, splits + 1)));
+                    continue;
+                }
+            };
+            let kind = notice.as_ref().map(|notice| notice.kind);
+            if let Some(mock) = step.mock.as_ref().filter(|_| session.settings.mode == Mode::Mock) {
+                reply = self.evaluate(mock, scope, &reply, false)?;
+            }
+            if operation.risk != Risk::Read && kind != Some(NoticeKind::Skipped) {
+                trail.has_sent_write |= kind.is_none();
+                trail.written.push(Written { step, call, scope: scope.clone(), reply: reply.clone() });
+            }
+            trail.notice = notice.or(trail.notice.take());
+            step.expect.iter().try_for_each(|check| self.test(check, scope, &reply, Kind::Failed))?;
+            replies.push(reply);
+        }
+        Ok(if step.for_each.is_some() { replies.into_iter().collect() } else { replies.pop().unwrap_or_default() })
+    }
+
+    fn send(&self, session: &Session, step: &Step, call: &Call) -> Result<(Val, Option<Notice>)> {
+        if !step.page_all {
+            let mut reply = session.send(call)?;
+            let lost = if call.operation.risk == Risk::Read { Kind::Unavailable } else { Kind::OutcomeUnknown };
+            return Ok((jq::from_json(&reply.value().map_err(|cause| Error::new(lost, cause))?), reply.notice));
+        }
+        let mut all = Vec::new();
+        let outcome = session.all_pages(call, self.controls.pages, &mut |items, _| {
+            all.extend(items.iter().map(jq::from_json));
+            Ok(())
+        });
+        let notice = outcome.map_err(Error::without_pages)?;
+        Ok((all.into_iter().collect(), notice.map(|notice| Notice { next: None, ..notice })))
+    }
+
+    /// Undoes the finished writes, the last first, and says what is left standing.
+    fn roll_back(&self, session: &Session, key: Option<&Key>, trail: &Trail, mut error: Error) -> Error {
+        let steps = &self.shortcut.file.steps;
+        let (mut standing, mut covered, mut undone) = (Vec::new(), Vec::new(), Vec::new());
+        for written in trail.written.iter().rev() {
+            let index = steps.iter().position(|step| std::ptr::eq(step, written.step)).unwrap_or(0);
+            let undo =
+                |undo| session.send(&self.undo_call(session, index, undo, &written.scope, &written.reply, false)?);
+            match (&written.step.undo, written.step.undo_call().map(undo)) {
+                (Some(Undo::Covered), _) => covered.push(written),
+                (_, Some(Ok(_))) => undone.extend(covered.drain(..).chain([written])),
+                (_, outcome) => standing.push((written, outcome.and_then(Result::err))),
+            }
+        }
+        standing.extend(covered.into_iter().map(|written| (written, None)));
+        let is_forgotten = undone.iter().all(|written| session.forget(&written.call, true).is_ok());
+        if !undone.is_empty() {
+            let labels: indexmap::IndexSet<_> = undone.iter().map(|written| written.step.label()).collect();
+            error.message += &format!(" (undone: {})", labels.into_iter().collect::<Vec<_>>().join(", "));
+        }
+        if standing.is_empty() && is_forgotten {
+            if error.kind != Kind::OutcomeUnknown && self.controls.key.is_none() {
+                error.idempotency_key = None;
+            }
+            return error;
+        }
+        let describe = |(written, failure): &(&Written, Option<Error>)| {
+            let reply = crate::text::shorten(&written.reply.to_string(), 200).into_owned();
+            format!(
+                "{} gave {reply}{}",
+                written.step.label(),
+                failure.as_ref().map(|failure| format!(", and its undo failed: {failure}")).unwrap_or_default()
+            )
+        };
+        error.message +=
+            &format!(". Left standing: {}", standing.iter().map(describe).collect::<Vec<_>>().join(" and "));
+        error.idempotency_key = key.map(|key| key.given.clone());
+        if error.kind != Kind::OutcomeUnknown {
+            error.kind = Kind::Incomplete;
+            error.again = key
+                .filter(|_| is_forgotten)
+                .map(|key| Again::With("idempotency-key".to_owned(), Some(key.given.clone())));
+        }
+        error
+    }
+}

@@ -1,0 +1,234 @@
+//! A shortcut that is ready to run, and how its steps become calls.
+
+mod execute;
+mod rehearse;
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+pub use execute::Finished;
+
+use super::expression::{Expressions, Scope, is_true, placeholder};
+use super::format::{Check, Step, Template, UndoCall, Who};
+use super::{Bound, Flaw, Shortcut, find};
+use crate::error::{Error, Kind, Result};
+use crate::jq::{self, Val};
+use crate::model::{Call, Controls, Identity, Key, Location, Operation, Risk};
+use crate::pipeline::Session;
+use crate::request::{Data, GivenFlag, Input, Typed};
+use crate::{files, json};
+
+/// A shortcut whose flags, checks and identity are in order.
+pub struct Run {
+    pub shortcut: Arc<Shortcut>,
+    bound: Bound,
+    expressions: Expressions,
+    operations: Vec<Arc<Operation>>,
+    identity: Identity,
+    controls: Controls,
+}
+
+impl Run {
+    pub fn new(session: &Session, shortcut: Arc<Shortcut>, bound: Bound, controls: Controls) -> Result<Self> {
+        let identity = match (shortcut.file.identity, session.auth.asked_identity()) {
+            (Some(Who::UserOnly), _) => session.auth.identity(&[Identity::User])?,
+            (Some(Who::User), None) => Identity::User,
+            _ => session.auth.identity(&[])?,
+        };
+        let (expressions, operations) = (Expressions::compile(&shortcut)?, shortcut.operations(&session.api)?);
+        let run = Self { shortcut, bound, expressions, operations, identity, controls };
+        let failed = run
+            .shortcut
+            .file
+            .checks
+            .iter()
+            .filter_map(|check| run.test(check, &run.scope(), &Val::Null, Kind::InvalidInput).err());
+        if let Some(mut error) = failed.reduce(|first, next| Error::new(first.kind, format!("{first}; {next}"))) {
+            error.suggestion.clear();
+            return Err(error);
+        }
+        if run.bound.base_body.is_some()
+            && run.operations.iter().filter(|operation| operation.risk != Risk::Read).count() != 1
+        {
+            return Err(Error::usage("--data is for a shortcut with exactly one write; use this one's flags"));
+        }
+        let file = &run.shortcut.file;
+        let writes = run.operations.iter().any(|operation| operation.risk != Risk::Read);
+        if run.controls.all_pages
+            && (writes
+                || (file.more.is_some() && file.next_page.is_none() && !file.steps.iter().any(|step| step.page_all)))
+        {
+            return Err(Error::usage("this shortcut cannot be paged, so --page-all and --page-limit do not apply"));
+        }
+        session.check_shortcut(&run.shortcut.name)?;
+        Ok(run)
+    }
+
+    /// Whether it is to be run again for each page.
+    pub fn is_paged(&self) -> bool {
+        self.controls.all_pages && self.shortcut.file.next_page.is_some()
+    }
+
+    fn scope(&self) -> Scope {
+        Scope {
+            flags: jq::from_json(&Value::Object(self.bound.flags.clone())),
+            steps: jaq_json::Map::default(),
+            item: Val::Null,
+            now: self.bound.now.timestamp().as_second(),
+            zone: self.bound.now.time_zone().iana_name().unwrap_or("UTC").to_owned(),
+            identity: self.identity.name(),
+        }
+    }
+
+    fn evaluate(&self, template: &Template, scope: &Scope, input: &Val, is_rehearsal: bool) -> Result<Val> {
+        self.expressions.evaluate(template, scope, input, is_rehearsal).map_err(|cause| {
+            Error::failed(cause)
+                .within(&self.shortcut.place)
+                .suggest("Check the shortcut's file against the API's reply.")
+        })
+    }
+
+    fn test(&self, check: &Check, scope: &Scope, input: &Val, kind: Kind) -> Result<()> {
+        let holds = is_true(&self.evaluate(&check.assert, scope, input, false)?);
+        if holds { Ok(()) } else { Err(Error::new(check.error.unwrap_or(kind), &check.message)) }
+    }
+
+    fn items(&self, template: &Template, scope: &Scope) -> Result<Vec<Val>> {
+        match self.evaluate(template, scope, &Val::Null, false)? {
+            Val::Arr(items) => Ok(items.to_vec()),
+            Val::Null => Ok(Vec::new()),
+            _ => Err(Error::failed("`for-each` and `split` must give an array").within(&self.shortcut.place)),
+        }
+    }
+
+    /// The call for a step, or for its undo. In a rehearsal, what depends on a reply is not validated.
+    fn call(
+        &self,
+        session: &Session,
+        operation: &Arc<Operation>,
+        parts: Parts,
+        scope: &Scope,
+        input: &Val,
+        is_rehearsal: bool,
+    ) -> Result<Call> {
+        let value = |template: &Template| {
+            jq::to_json(&self.evaluate(template, scope, input, is_rehearsal)?).map_err(Error::failed)
+        };
+        let without_nulls = |mut value: Value| {
+            value.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, field| !field.is_null()));
+            value
+        };
+        let mut given = Input {
+            headers: self.bound.headers.clone(),
+            no_validate: self.bound.no_validate || is_rehearsal,
+            ..Input::default()
+        };
+        match parts.params.map(value).transpose()?.map(without_nulls) {
+            Some(Value::Object(params)) => given.params = params,
+            Some(other) if !is_rehearsal && !other.is_null() => {
+                return Err(Error::failed("`params` must give an object").within(&self.shortcut.place));
+            }
+            _ => {}
+        }
+        for parameter in
+            operation.parameters.iter().filter(|parameter| is_rehearsal && parameter.location == Location::Path)
+        {
+            given.params.entry(&parameter.name).or_insert_with(|| placeholder(&parameter.name).into());
+        }
+        let mut body = parts.body.map(value).transpose()?.map(without_nulls).filter(|body| !body.is_null());
+        if let Some(base) =
+            self.bound.base_body.as_ref().filter(|_| operation.risk != Risk::Read && parts.step.is_some())
+        {
+            let mut merged = base.clone();
+            merged.as_object_mut().into_iter().for_each(|fields| {
+                fields.extend(body.iter().flat_map(json::fields).map(|(name, field)| (name.clone(), field.clone())))
+            });
+            body = Some(merged);
+        }
+        given.data = body.map_or(Data::None, Data::Value);
+        if let Some(step) = parts.step {
+            let paths = |template| {
+                value(template).map(|files| {
+                    json::items_or_self(&files)
+                        .iter()
+                        .filter_map(|file| file["path"].as_str().map(str::to_owned))
+                        .collect::<Vec<_>>()
+                })
+            };
+            for (field, template) in &step.files {
+                given.flags.extend(
+                    paths(template)?
+                        .into_iter()
+                        .map(|path| GivenFlag { name: field.clone(), value: Typed::File(path) }),
+                );
+            }
+            if let Some(path) =
+                step.body_file.as_ref().map(paths).transpose()?.and_then(|paths| paths.into_iter().next())
+            {
+                given.data = Data::File(path);
+            }
+        }
+        let open = |path: &str| {
+            let named = self.bound.files.iter().find(|(named, _)| named == path).map(|(_, source)| source.clone());
+            named.ok_or_else(|| {
+                Error::input(format!("a step may upload only a file that was given to a flag, and {path:?} was not"))
+            })
+        };
+        let mut call = session.binder(&open).bind(operation, &given)?;
+        call.identity =
+            Some(self.identity).filter(|_| self.shortcut.file.identity.is_some() || operation.identities.is_empty());
+        // The shortcut as a whole was confirmed before its first step.
+        (call.confirmed, call.if_not_exists) = (true, self.controls.if_not_exists);
+        Ok(call)
+    }
+
+    fn undo_call(
+        &self,
+        session: &Session,
+        index: usize,
+        undo: &UndoCall,
+        scope: &Scope,
+        reply: &Val,
+        is_rehearsal: bool,
+    ) -> Result<Call> {
+        let operation = find(&session.api, &undo.call)
+            .map_err(|message| self.shortcut.flawed(Flaw::at(&[&"steps", &index, &"undo"], message)))?;
+        self.call(
+            session,
+            &operation,
+            Parts { params: undo.params.as_ref(), body: undo.body.as_ref(), step: None },
+            scope,
+            reply,
+            is_rehearsal,
+        )
+    }
+
+    /// A step's own key. An item is known by its value, since a rerun may find the list shorter.
+    fn key(&self, key: Option<&Key>, step: usize, earlier: &[Val], item: &Val) -> Option<Key> {
+        let repeats = earlier.iter().filter(|other| *other == item).count();
+        let part = |key: &Key| {
+            files::digest([
+                key.part.clone().unwrap_or_default(),
+                self.shortcut.name.clone(),
+                format!("{step} {repeats} {item}"),
+            ])
+        };
+        key.map(|key| Key { given: key.given.clone(), part: Some(part(key)) })
+    }
+}
+
+/// The templates that a call is made from.
+#[derive(Clone, Copy)]
+struct Parts<'a> {
+    params: Option<&'a Template>,
+    body: Option<&'a Template>,
+    /// `None` for an undo.
+    step: Option<&'a Step>,
+}
+
+impl<'a> Parts<'a> {
+    fn of(step: &'a Step) -> Self {
+        Self { params: step.params.as_ref(), body: step.body.as_ref(), step: Some(step) }
+    }
+}
