@@ -1,0 +1,29 @@
+//! From a description and a command line to the request that arrives.
+
+mod bodies;
+mod config;
+mod data;
+mod dialects;
+mod dispatch;
+mod extensions;
+mod fixture;
+mod flags;
+mod formats;
+mod home;
+mod leniency;
+mod limits;
+mod names;
+mod network;
+mod overlays;
+mod properties;
+mod raw;
+mod references;
+mod refusals;
+mod registry;
+mod remote;
+mod schemas;
+mod servers;
+mod styles;
+mod uploads;
+mod validation;
+mod values;
