@@ -105,3 +105,11 @@ fn what_is_no_description_is_refused_with_the_cause() {
     ocli.run("spec add t missing.json").fails(2, "missing.json");
     assert_eq!(items(&ocli.run("spec list").ok().json()).len(), 1);
 }
+
+#[test]
+fn an_operation_under_a_repeated_path_key_is_kept_or_listed() {
+    let api = Api::from_yaml("openapi: 3.0.3\npaths:\n  /things:\n    get: {}\n  /things:\n    post: {}\n");
+    if api.names().len() < 2 {
+        api.finding("/paths/~1things");
+    }
+}

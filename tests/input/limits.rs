@@ -82,3 +82,10 @@ fn schemas_that_double_at_each_level_stay_cheap() {
     api.run("schema things.create").ok();
     api.refuses(r#"things create --tree '{"a":{"a":{}}}'"#, "required");
 }
+
+#[test]
+fn a_url_that_is_too_long_to_send_is_wrong_input() {
+    let api = Api::with_paths(json!({"/things": {"post": {"parameters": [{"name": "q", "in": "query"}]}}}));
+    api.ocli.write("long.txt", "x".repeat(100_000));
+    api.refuses("things create --from-file q=long.txt", "URL");
+}

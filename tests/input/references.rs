@@ -182,3 +182,10 @@ fn a_directory_with_no_description_is_refused() {
     ocli.write("api/package.json", "{}");
     ocli.run("spec add t api").fails(2, "no OpenAPI description");
 }
+
+#[test]
+fn a_description_kept_as_both_json_and_yaml_counts_once() {
+    let document = description(json!({"/things": {"get": {}}})).to_string();
+    let api = Api::from_files(&[("api/openapi.json", &document), ("api/openapi.yaml", &document)], "api");
+    assert_eq!(api.run("spec show t").ok().json()["commands"], 1);
+}
