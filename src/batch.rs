@@ -33,6 +33,9 @@ struct Entry {
     id: Value,
     session: Arc<Session>,
     job: Job,
+    risk: Risk,
+    /// Whether its key is derived from the batch's.
+    has_batch_key: bool,
 }
 
 pub struct Batch {
@@ -57,7 +60,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn entry(&mut self, shared: &Shared, number: usize, text: &str) -> Result<(Entry, Risk)> {
+    fn entry(&mut self, shared: &Shared, number: usize, text: &str) -> Result<Entry> {
         let line: Line = serde_json::from_str(text)
             .map_err(|cause| Error::input(cause.to_string().replace(" at line 1 ", " at ")))?;
         if !self.commands.contains_key(&line.command) {
@@ -103,19 +106,17 @@ impl Reader {
             shared.open,
         )?;
         let risk = job.check(&session)?;
-        Ok((Entry { id: if line.id.is_null() { number.into() } else { line.id }, session, job }, risk))
+        let has_batch_key = line.idempotency_key.is_none() && shared.controls.key.is_some();
+        Ok(Entry { id: if line.id.is_null() { number.into() } else { line.id }, session, job, risk, has_batch_key })
     }
 }
 
 impl Batch {
     pub fn prepare(shared: &Shared, text: &str) -> Result<Self> {
-        let (mut reader, mut entries, mut faults, mut destructive) = (Reader::default(), Vec::new(), Vec::new(), 0);
+        let (mut reader, mut entries, mut faults) = (Reader::default(), Vec::new(), Vec::new());
         for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
             match reader.entry(shared, number, line) {
-                Ok((entry, risk)) => {
-                    destructive += usize::from(risk == Risk::Destructive);
-                    entries.push(entry);
-                }
+                Ok(entry) => entries.push(entry),
                 Err(error) => faults.push((number, error)),
             }
             if faults.len() > MOST_FAULTS_SHOWN {
@@ -133,6 +134,7 @@ impl Batch {
             let shape = r#"Each line is {"id":1,"command":"NAME","params":{},"data":{}}; ocli schema NAME shows what a command takes."#;
             return Err(error.suggest(if first.kind.exit_code() == 2 { shape } else { &first.suggestion }));
         }
+        let destructive = entries.iter().filter(|entry| entry.risk == Risk::Destructive).count();
         if let Some(entry) = entries
             .first()
             .filter(|entry| destructive > 0 && !shared.controls.confirmed && entry.session.settings.mode == Mode::Live)
@@ -148,6 +150,23 @@ impl Batch {
 
     /// Runs the lines, `concurrency` at a time, and hands each one's outcome to `print` in order.
     pub fn run(&self, concurrency: usize, print: &mut dyn FnMut(&Value) -> Result<()>) -> Result<()> {
+        let writes =
+            self.entries.iter().any(|entry| entry.risk != Risk::Read && entry.session.settings.mode == Mode::Live);
+        let mut count = 0;
+        // Once outcomes cannot be printed the batch stops, and for writes that is no success.
+        self.work(concurrency, &mut |line| {
+            count += 1;
+            print(line).map_err(|error| match writes && (count < self.len() || error.kind != Kind::OutputClosed) {
+                true => error
+                    .within(format!("the batch stopped after line {count} of {}", self.len()))
+                    .into_kind(Kind::Incomplete)
+                    .suggest("ocli audit"),
+                false => error,
+            })
+        })
+    }
+
+    fn work(&self, concurrency: usize, print: &mut dyn FnMut(&Value) -> Result<()>) -> Result<()> {
         let (next, failures_in_a_row) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let stopped_by: Mutex<Option<String>> = Mutex::new(None);
         let stop_reason = || stopped_by.lock().unwrap_or_else(PoisonError::into_inner);
@@ -188,7 +207,11 @@ impl Batch {
                 print(&line)
             }
             Err((error, was_tried)) => {
-                let line = json!({"id": entry.id, "ok": false, "error": spelled_out(error.clone()).to_json()});
+                let shown = match entry.has_batch_key && error.again.is_some() {
+                    true => error.clone().suggest("Run the same batch again, with the same --idempotency-key."),
+                    false => spelled_out(error.clone()),
+                };
+                let line = json!({"id": entry.id, "ok": false, "error": shown.to_json()});
                 if was_tried {
                     errors.push(error)
                 } else {
@@ -240,7 +263,7 @@ impl Batch {
         let suggestion = match (self.is_keyed, is_partial) {
             (true, _) => "Mend the cause and run the same command: with its key, it sends only what is left.",
             (false, true) => {
-                "Send only the lines whose `ok` is false. With --idempotency-key, a rerun does that by itself."
+                "Do not run it all again. Send only the lines that failed, after following each one's suggestion."
             }
             (false, false) => &first.suggestion,
         };

@@ -13,6 +13,8 @@ pub const MASK: &str = "***";
 const SHORTEST_MASKED: usize = 6;
 
 static KNOWN: Mutex<Vec<String>> = Mutex::new(Vec::new());
+/// The names under which the API in use takes its keys.
+static KEY_NAMES: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "String")]
@@ -21,6 +23,11 @@ pub struct Secret(String);
 impl Secret {
     pub fn masked() -> Self {
         Self(MASK.to_owned())
+    }
+
+    /// The mask, after the scheme word if the secret has one.
+    pub fn to_masked(&self) -> Self {
+        Self(masked(&self.0))
     }
 
     pub fn expose(&self) -> &str {
@@ -45,12 +52,47 @@ impl std::fmt::Debug for Secret {
 pub fn remember(value: &str) {
     let bare = value.split_once(' ').map_or(value, |(_, token)| token);
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    for spelling in [bare.to_owned(), text::percent_encode(bare)] {
-        if spelling.len() >= SHORTEST_MASKED && !known.contains(&spelling) {
+    for spelling in [bare.to_owned(), text::percent_encode(bare), text::percent_encode(value)] {
+        if spelling.len() >= SHORTEST_MASKED && !value.ends_with(MASK) && !known.contains(&spelling) {
             known.push(spelling);
         }
     }
     known.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+}
+
+pub fn remember_headers(headers: &[(String, String)]) {
+    headers.iter().filter(|(name, _)| is_sensitive_name(name)).for_each(|(_, value)| remember(value));
+}
+
+pub fn remember_key_name(name: &str) {
+    let mut names = KEY_NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    if !names.contains(&text::squash(name)) {
+        names.push(text::squash(name));
+    }
+}
+
+/// A credential as it may be shown: `Bearer ***`.
+pub fn masked(value: &str) -> String {
+    const SCHEMES: [&str; 8] = ["bearer", "basic", "token", "bot", "apikey", "key", "digest", "oauth"];
+    match value.split_once(' ') {
+        Some((scheme, _)) if SCHEMES.contains(&text::squash(scheme).as_str()) => format!("{scheme} {MASK}"),
+        Some(_) => format!("{MASK} {MASK}"),
+        None => MASK.to_owned(),
+    }
+}
+
+pub fn masked_url(url: &url::Url) -> String {
+    let (place, query) = url.as_str().split_once('?').unwrap_or((url.as_str(), ""));
+    let pair = |pair: &str| {
+        pair.split_once('=')
+            .filter(|(name, _)| is_sensitive_name(name))
+            .map_or_else(|| pair.to_owned(), |(name, _)| format!("{name}={MASK}"))
+    };
+    redact(&if query.is_empty() {
+        place.to_owned()
+    } else {
+        format!("{place}?{}", query.split('&').map(pair).collect::<Vec<_>>().join("&"))
+    })
 }
 
 pub fn redact(text: &str) -> String {
@@ -85,5 +127,7 @@ pub fn is_sensitive_name(name: &str) -> bool {
         "password",
     ];
     let name = text::squash(name);
-    matches!(name.as_str(), "cookie" | "setcookie" | "xtoken") || ENDINGS.iter().any(|ending| name.ends_with(ending))
+    matches!(name.as_str(), "cookie" | "setcookie" | "xtoken")
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || KEY_NAMES.lock().unwrap_or_else(PoisonError::into_inner).contains(&name)
 }

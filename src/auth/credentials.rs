@@ -68,11 +68,11 @@ impl Credentials {
     }
 
     pub fn masked(&self) -> Self {
-        let mask = |secret: &Option<Secret>| secret.as_ref().map(|_| Secret::masked());
+        let mask = |secret: &Option<Secret>| secret.as_ref().map(Secret::to_masked);
         Self {
             token: mask(&self.token),
-            basic: mask(&self.basic),
-            keys: self.keys.keys().map(|name| (name.clone(), Secret::masked())).collect(),
+            basic: self.basic.as_ref().map(|_| Secret::masked()),
+            keys: self.keys.iter().map(|(name, key)| (name.clone(), key.to_masked())).collect(),
             refresh_token: mask(&self.refresh_token),
             client: self.client.clone().map(|client| Client { secret: mask(&client.secret), ..client }),
             fingerprint: String::new(),

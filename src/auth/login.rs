@@ -75,7 +75,18 @@ impl Auth {
                 .suggest(format!("Its schemes are: {}.", text::listing(&known, 10))));
         }
         self.store(identity, |vault| {
-            let Some(name) = scheme else { return Ok(Credentials { token: Some(token), ..Credentials::default() }) };
+            let Some(name) = scheme else {
+                // The old token is replaced whether or not it can be read.
+                let has_keys = vault
+                    .outline(slot_of(identity))
+                    .is_ok_and(|held| held.is_some_and(|(_, outline)| !outline.keys.is_empty()));
+                let kept = if has_keys { vault.load::<Credentials>(slot_of(identity))? } else { None };
+                return Ok(Credentials {
+                    token: Some(token),
+                    keys: kept.unwrap_or_default().keys,
+                    ..Credentials::default()
+                });
+            };
             let mut credentials: Credentials = vault.load(slot_of(identity))?.unwrap_or_default();
             credentials.keys.insert(name.to_owned(), token);
             Ok(credentials)

@@ -18,7 +18,7 @@ pub use vault::{Slot, Vault};
 
 use crate::config::{self, Home, Profile};
 use crate::error::{Error, Kind, Result};
-use crate::model::{self, Identity, Info, Operation, Request};
+use crate::model::{self, Identity, Info, Operation, Place, Request};
 use crate::request::Servers;
 use crate::secret::{self, Secret};
 use crate::text;
@@ -67,6 +67,11 @@ impl Auth {
         transport: Transport,
         asked: Option<Identity>,
     ) -> Self {
+        let declared = info
+            .schemes
+            .values()
+            .filter_map(|scheme| if let Place::Key(_, name) = &scheme.place { Some(name.as_str()) } else { None });
+        declared.chain(profile.text("auth.name")).for_each(secret::remember_key_name);
         let asked = asked.or(profile.text("as").and_then(Identity::named));
         Self {
             home: home.clone(),
@@ -222,7 +227,9 @@ impl Auth {
             return Ok(Attached::NotNeeded);
         }
         let Some(source) = self.source(identity) else {
-            let must_log_in = self.info.login_required || (identity == Identity::Bot && self.asked.is_some());
+            let is_optional = operation.security.iter().flatten().any(|needed| needed.is_empty());
+            let must_log_in =
+                (self.info.login_required && !is_optional) || (identity == Identity::Bot && self.asked.is_some());
             if must_log_in && !masked && self.trusts(&request.url, true) {
                 let message = format!("not logged in as the {}", identity.name());
                 return Err(Error::new(Kind::Unauthenticated, message).suggest(self.login_command(identity, &[])));
@@ -311,6 +318,8 @@ impl Auth {
         if current.token != seen.token || current.expires_at != seen.expires_at || !needs_renewal(&current) {
             return Ok(current);
         }
+        // The token is spent only once its successor is seen to have room.
+        vault.rewrite(slot, &current.masked(), &current)?;
         match oauth::renew(&self.transport, &self.info.errors, &current) {
             Ok(renewed) => vault.rewrite(slot, &renewed.masked(), &renewed).map(|()| renewed),
             Err(_) if rejected.is_none() && !current.has_expired() => Ok(current),

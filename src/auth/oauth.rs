@@ -27,7 +27,7 @@ pub type DeviceCode = StandardDeviceAuthorizationResponse;
 
 /// One request to a provider. A refusal is an error even inside HTTP 200.
 pub fn ask(transport: &Transport, rules: &ErrorRules, request: &Request) -> Result<Value> {
-    let mut response = transport.send(request, &|_| {}).map_err(|failure| failure.into_error())?;
+    let mut response = transport.send_patiently(request).map_err(|failure| failure.into_error())?;
     let (bytes, _) = response.body.read_up_to(MAX_REPLY_BYTES).map_err(|cause| Error::new(Kind::Unavailable, cause))?;
     let as_form = || {
         Value::Object(

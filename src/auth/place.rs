@@ -120,7 +120,7 @@ pub fn apply(
         };
         match &scheme.place {
             Place::Bearer => request.set_header("authorization", prefixed("Bearer")),
-            Place::Basic if value == MASK => request.set_header("authorization", format!("Basic {MASK}")),
+            Place::Basic if value.ends_with(MASK) => request.set_header("authorization", format!("Basic {MASK}")),
             Place::Basic if value.starts_with("Basic ") => request.set_header("authorization", value),
             // Some APIs take a key as the user's name, with no password.
             Place::Basic => request.set_header(
@@ -140,7 +140,7 @@ pub fn apply(
                 pairs.push(format!(
                     "{}={}",
                     text::percent_encode(name),
-                    if value == MASK { MASK.to_owned() } else { text::percent_encode(value) }
+                    if value.ends_with(MASK) { MASK.to_owned() } else { text::percent_encode(value) }
                 ));
                 request.url.set_query(Some(&pairs.join("&")));
             }

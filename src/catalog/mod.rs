@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use index::{Entry, Group};
-pub use source::{Fetch, Source};
+pub use source::{Download, Fetch, Source};
 
 use crate::bundle::{self, BUILT_IN_API};
 use crate::config::Home;
@@ -81,7 +81,7 @@ impl Api {
             let rebuild = move || {
                 let stamps = vec![Stamp::of_file(&file)];
                 let snapshot = Snapshot::read(&file)?;
-                Ok(index::build(snapshot.compile(&snapshot.documents)?, stamps, snapshot.header.source))
+                Ok(index::build(snapshot.compile(&snapshot.stored)?, stamps, snapshot.header.source))
             };
             return Self::new(name, Standing::Registered, index_file, cached, Box::new(rebuild));
         }
@@ -106,9 +106,9 @@ impl Api {
         let compile = |source: &Source, reader: LiveReader| {
             let mut snapshot = Snapshot::default();
             snapshot.header.entries = reader.entries()?.iter().map(ToString::to_string).collect();
-            snapshot.header.is_directory = source.is_directory();
+            (snapshot.header.source, snapshot.header.is_directory) = (source.to_string(), source.is_directory());
             let compiled = snapshot.compile(&reader)?;
-            Ok(index::build(compiled, reader.finish().1, String::new()))
+            Ok(index::build(compiled, reader.finish(None)?.1, String::new()))
         };
         let reader = LiveReader::new(&source, &home.paths, &fetch);
         let mut cached = Store::open(&index_file).and_then(|store| Some((head(&store)?, store)));
@@ -236,10 +236,10 @@ impl Schemas for Api {
 fn build_built_in() -> Result<Vec<u8>> {
     let mut snapshot = Snapshot::default();
     for (name, text) in bundle::files(&format!("openapi/{BUILT_IN_API}")) {
-        snapshot.documents.extend(format!("built-in:///{name}").parse().ok().map(|url| (url, text.into())));
+        snapshot.stored.documents.extend(format!("built-in:///{name}").parse().ok().map(|url| (url, text.into())));
     }
-    snapshot.header.entries = snapshot.documents.keys().map(ToString::to_string).collect();
-    let mut compiled = snapshot.compile(&snapshot.documents)?;
+    snapshot.header.entries = snapshot.stored.documents.keys().map(ToString::to_string).collect();
+    let mut compiled = snapshot.compile(&snapshot.stored)?;
     compiled.info.bundles = vec![BUILT_IN_API.to_owned()];
     Ok(index::build(compiled, Vec::new(), "built in".to_owned()))
 }

@@ -99,14 +99,15 @@ impl Draft {
         (header.source, header.is_directory) = (request.source.to_string(), request.source.is_directory());
         header.entries = reader.entries()?.iter().map(ToString::to_string).collect();
 
-        let compiled = snapshot.compile(&reader)?;
-        snapshot.documents = reader.finish().0;
+        let compiled = snapshot.compile(&reader);
+        snapshot.stored = reader.finish(before.as_ref().map(|before| &before.stored))?.0;
+        let compiled = compiled?;
         snapshot.names.clone_from(&compiled.names);
         let header = &mut snapshot.header;
         (header.title, header.commands, header.origins) =
             (compiled.info.title.clone(), compiled.info.operations, credential_hosts(&compiled.info));
         let changes = before.map(|before| {
-            let mut changes = compare(&before.compile(&before.documents)?, &compiled);
+            let mut changes = compare(&before.compile(&before.stored)?, &compiled);
             changes.new_origins =
                 header.origins.iter().filter(|origin| !before.header.origins.contains(origin)).cloned().collect();
             Ok::<_, crate::error::Error>(changes)

@@ -5,11 +5,11 @@ use std::io::BufRead;
 use std::path::Path;
 
 use bytes::Bytes;
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::index::encode;
+use super::source::Stored;
 use crate::error::{Error, Result};
 use crate::files::{self, Durability};
 use crate::openapi::overlay::Overlay;
@@ -32,13 +32,15 @@ pub struct Header {
     /// The URL and size of each document, and the name and size of each overlay, in the order stored.
     documents: Vec<(String, usize)>,
     overlays: Vec<(String, usize)>,
+    #[serde(default)]
+    moved: std::collections::BTreeMap<String, String>,
 }
 
 #[derive(Default)]
 pub struct Snapshot {
     pub header: Header,
     pub names: Vec<GivenName>,
-    pub documents: IndexMap<Url, Bytes>,
+    pub stored: Stored,
     pub overlays: Vec<(String, Bytes)>,
 }
 
@@ -74,20 +76,21 @@ impl Snapshot {
         let overlays =
             header.overlays.iter().map(|(name, size)| Some((name.clone(), part(*size)?))).collect::<Option<_>>();
         let (documents, overlays) = documents.zip(overlays).ok_or_else(|| damaged(path))?;
-        Ok(Self { header, names, documents, overlays })
+        Ok(Self { stored: Stored { documents, moved: header.moved.clone() }, header, names, overlays })
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
         let header = Header {
             version: VERSION,
-            documents: self.documents.iter().map(|(url, bytes)| (url.to_string(), bytes.len())).collect(),
+            documents: self.stored.documents.iter().map(|(url, bytes)| (url.to_string(), bytes.len())).collect(),
             overlays: self.overlays.iter().map(|(name, bytes)| (name.clone(), bytes.len())).collect(),
+            moved: self.stored.moved.clone(),
             ..self.header.clone()
         };
         let (header, names) = (encode(&header), encode(&self.names));
         let mut parts = vec![&header[..], b"\n", &names, b"\n"];
         parts.extend(
-            self.documents.values().chain(self.overlays.iter().map(|(_, bytes)| bytes)).map(|bytes| &bytes[..]),
+            self.stored.documents.values().chain(self.overlays.iter().map(|(_, bytes)| bytes)).map(|bytes| &bytes[..]),
         );
         files::replace(path, &parts, Durability::Stored)
     }
@@ -97,9 +100,10 @@ impl Snapshot {
         let overlays =
             self.overlays.iter().map(|(name, bytes)| Overlay::parse(name, bytes)).collect::<Result<Vec<_>>>()?;
         let entries: Vec<Url> = self.header.entries.iter().filter_map(|url| url.parse().ok()).collect();
+        let folder = Url::from_directory_path(&self.header.source).ok().filter(|_| self.header.is_directory);
         let input = Input {
             entries: &entries,
-            is_directory: self.header.is_directory,
+            folder: folder.as_ref(),
             overlays: &overlays,
             allowed_origins: &self.header.allowed_origins,
             names: &self.names,

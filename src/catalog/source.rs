@@ -1,6 +1,7 @@
 //! Reading a description from where it lives, and noticing when that has changed.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,7 +16,21 @@ use crate::openapi::{MAX_DESCRIPTION_BYTES, Reader};
 use crate::{files, model};
 
 /// Downloads a document. The pipeline provides it, so that these requests too follow its rules.
-pub type Fetch = Arc<dyn Fn(&Url) -> Result<Bytes> + Send + Sync>;
+pub type Fetch = Arc<dyn Fn(&Url) -> Result<Download> + Send + Sync>;
+
+pub struct Download {
+    pub bytes: Bytes,
+    /// Where any redirects led.
+    pub url: Url,
+}
+
+/// Documents in memory: those that were just read, a registered API's, or the built-in one's.
+#[derive(Default)]
+pub struct Stored {
+    pub documents: IndexMap<Url, Bytes>,
+    /// Where a document's URL redirected to.
+    pub moved: BTreeMap<String, String>,
+}
 
 #[derive(Clone, Debug)]
 pub enum Source {
@@ -99,13 +114,15 @@ pub struct LiveReader<'a> {
     source: &'a Source,
     paths: &'a Paths,
     fetch: &'a Fetch,
-    read: RefCell<IndexMap<Url, Bytes>>,
+    read: RefCell<Stored>,
+    /// The parts that could not be fetched just now.
+    outages: RefCell<Vec<(Url, Error)>>,
     stamps: RefCell<Vec<Stamp>>,
 }
 
 impl<'a> LiveReader<'a> {
     pub fn new(source: &'a Source, paths: &'a Paths, fetch: &'a Fetch) -> Self {
-        Self { source, paths, fetch, read: RefCell::default(), stamps: RefCell::default() }
+        Self { source, paths, fetch, read: RefCell::default(), outages: RefCell::default(), stamps: RefCell::default() }
     }
 
     pub fn entries(&self) -> Result<Vec<Url>> {
@@ -142,8 +159,17 @@ impl<'a> LiveReader<'a> {
         Ok(*stamp == Stamp::of_download(&url, &self.read(&url)?))
     }
 
-    pub fn finish(self) -> (IndexMap<Url, Bytes>, Vec<Stamp>) {
-        (self.read.into_inner(), self.stamps.into_inner())
+    /// What was read. An outage must not pass for a missing part: it is an error where the part is on the
+    /// description's own server or was there `before`. Others may be dead links, which cost only their own nodes.
+    pub fn finish(self, before: Option<&Stored>) -> Result<(Stored, Vec<Stamp>)> {
+        let is_own = |url: &Url| matches!(self.source, Source::Remote(entry) if entry.origin() == url.origin());
+        let matters =
+            |(url, _): &(Url, Error)| is_own(url) || before.is_some_and(|before| before.documents.contains_key(url));
+        self.outages
+            .into_inner()
+            .into_iter()
+            .find(matters)
+            .map_or_else(|| Ok((self.read.into_inner(), self.stamps.into_inner())), |(_, error)| Err(error))
     }
 
     fn read_file(&self, path: &Path) -> Result<Bytes> {
@@ -160,26 +186,40 @@ impl<'a> LiveReader<'a> {
 
 impl Reader for LiveReader<'_> {
     fn read(&self, url: &Url) -> Result<Bytes> {
-        if let Some(bytes) = self.read.borrow().get(url) {
+        if let Some(bytes) = self.read.borrow().documents.get(url) {
             return Ok(bytes.clone());
         }
         let bytes = match url.to_file_path() {
             Ok(path) if url.scheme() == "file" => self.read_file(&path)?,
             _ => {
-                let bytes = (self.fetch)(&model::http_url(url.as_str()).map_err(Error::input)?)?;
+                let note = |error: &Error| {
+                    self.outages.borrow_mut().extend(error.kind.is_temporary().then(|| (url.clone(), error.clone())))
+                };
+                let Download { bytes, url: last } =
+                    (self.fetch)(&model::http_url(url.as_str()).map_err(Error::input)?).inspect_err(note)?;
+                if last != *url {
+                    self.read.borrow_mut().moved.insert(url.to_string(), crate::openapi::display(&last));
+                }
                 self.stamps.borrow_mut().push(Stamp::of_download(url, &bytes));
                 bytes
             }
         };
-        self.read.borrow_mut().insert(url.clone(), bytes.clone());
+        self.read.borrow_mut().documents.insert(url.clone(), bytes.clone());
         Ok(bytes)
+    }
+
+    fn moved_to(&self, url: &Url) -> Option<Url> {
+        self.read.borrow().moved_to(url)
     }
 }
 
-/// Documents that are already in memory: a registered API's, or the built-in one's.
-impl Reader for IndexMap<Url, Bytes> {
+impl Reader for Stored {
+    fn moved_to(&self, url: &Url) -> Option<Url> {
+        self.moved.get(url.as_str())?.parse().ok()
+    }
+
     fn read(&self, url: &Url) -> Result<Bytes> {
-        self.get(url).cloned().ok_or_else(|| {
+        self.documents.get(url).cloned().ok_or_else(|| {
             Error::description(format!("{} could not be read when the API was added", crate::openapi::display(url)))
         })
     }

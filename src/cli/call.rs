@@ -66,7 +66,7 @@ pub fn run(invocation: &Invocation, api: Arc<Api>, command: &Command, words_used
         Job::Single(call) | Job::AllPages(call, _) => single(&session, call, printer),
         Job::Shortcut(run) => match run.execute(&session)? {
             Finished::Download(mut reply) => {
-                printer.reply(&mut reply, false).and_then(|_| printer.finish()).map(|()| reply.notice)
+                printer.reply(&mut reply).and_then(|()| printer.finish()).map(|()| reply.notice)
             }
             Finished::Value(value, notice) => {
                 printer.rows = Rows::at(run.shortcut.file.rows.as_deref());
@@ -104,14 +104,10 @@ fn single(session: &Session, call: &Call, mut printer: Printer) -> Result<Option
     let mut reply = session.send(call)?;
     printer.rows = Rows::of(&call.operation);
     let risk = call.operation.risk;
-    let kept =
-        reply.first().filter(|_| risk != Risk::Read).map(|first| String::from_utf8_lossy(&first.text).into_owned());
-    let needs_outline = reply.first().is_none() && session.may_page_in_body(call, &reply);
-    let outline = printer
-        .reply(&mut reply, needs_outline)
-        .and_then(|outline| printer.finish().map(|()| outline))
-        .map_err(|error| after_success(error, risk, kept))?;
-    Ok(reply.notice.take().or_else(|| session.page_notice(call, &reply.response, &outline.unwrap_or_default())))
+    let kept = reply.first().filter(|_| risk != Risk::Read).map(|first| String::from_utf8_lossy(first).into_owned());
+    reply.needs_outline = reply.outline.is_none() && session.may_page_in_body(call, &reply);
+    printer.reply(&mut reply).and_then(|()| printer.finish()).map_err(|error| after_success(error, risk, kept))?;
+    Ok(reply.notice.take().or_else(|| session.page_notice(call, &reply)))
 }
 
 fn all_pages(session: &Session, job: &Job, mut printer: Printer) -> Result<Option<Notice>> {

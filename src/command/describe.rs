@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::json::{self, Object};
 use crate::model::schema::{Type, View};
 use crate::model::{Location, Operation};
-use crate::request::{self, Flag, example};
+use crate::request::{Flag, example};
 use crate::shortcut::{Shortcut, library};
 use crate::text;
 

@@ -169,8 +169,12 @@ pub fn nearest(home: &Home, api: &Api, words: &[String]) -> Result<Vec<Guess>> {
             beam = next;
         }
     }
-    // A close spelling outranks meaning, and meaning outranks a distant one.
-    let by_meaning = ranked(home, api, &words.join(" "), 3)?.into_iter().filter(|hit| hit.score > 0.3);
+    // A close spelling needs no search, and meaning outranks a distant one.
+    let is_close = found.iter().any(|(score, _)| *score >= 0.75);
+    found.retain(|(score, _)| !is_close || *score >= 0.65);
+    let by_meaning = if is_close { Vec::new() } else { ranked(home, api, &words.join(" "), 3)? }
+        .into_iter()
+        .filter(|hit| hit.score > 0.3);
     found.extend(
         by_meaning.map(|hit| (0.45 + hit.score.min(1.0) / 5.0, Guess { name: hit.name, words_used: words.len() })),
     );

@@ -42,8 +42,7 @@ impl Job {
                 session.binder(open).bind_raw(&operation, url, &input)?
             }
             Command::Shortcut(shortcut) => {
-                let run =
-                    Run::new(session, Arc::clone(shortcut), shortcut.bind(session, input, open)?, controls.clone())?;
+                let run = Run::new(session, Arc::clone(shortcut), input, open, controls.clone())?;
                 return Ok(Self::Shortcut(Box::new(run)));
             }
         };
@@ -105,8 +104,8 @@ impl Job {
             }
             Self::Single(call) | Self::AllPages(call, _) => {
                 let mut reply = session.send(call)?;
-                let more = reply.first().and_then(|first| session.page_notice(call, &reply.response, &first.outline));
-                Ok(Outcome { value: whole(&mut reply)?, notice: reply.notice.or(more) })
+                let value = whole(&mut reply)?;
+                Ok(Outcome { value, notice: reply.notice.take().or_else(|| session.page_notice(call, &reply)) })
             }
             Self::Shortcut(run) => match run.execute(session)? {
                 Finished::Value(value, notice) => Ok(Outcome { value: *value, notice }),

@@ -70,6 +70,12 @@ impl Config {
         Ok(config)
     }
 
+    /// The names of an API's profiles, the default one first.
+    pub fn profiles(&self, api: &str) -> impl Iterator<Item = &str> {
+        let named = self.apis.get(api).into_iter().flat_map(|config| config.profiles.keys());
+        std::iter::once(super::DEFAULT_PROFILE).chain(named.map(String::as_str))
+    }
+
     /// Changes the file under a lock, keeping its comments and layout.
     pub fn edit(path: &Path, change: impl FnOnce(&mut Editor)) -> Result<()> {
         let _lock = files::lock(&path.with_extension("lock"))?;
@@ -113,7 +119,11 @@ impl Editor {
             table.get_mut(family).and_then(Item::as_table_like_mut).and_then(|nested| nested.remove(rest));
         }
         match (value, table.get_mut(key)) {
-            (Some(value), Some(item)) => *item = toml_edit::value(to_toml(value)),
+            (Some(value), Some(item)) => {
+                let mut new = to_toml(value);
+                item.as_value().into_iter().for_each(|old| *new.decor_mut() = old.decor().clone());
+                *item = Item::Value(new);
+            }
             (Some(value), None) => drop(table.insert(key, toml_edit::value(to_toml(value)))),
             (None, _) => drop(table.remove(key)),
         }

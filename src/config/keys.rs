@@ -105,6 +105,12 @@ impl<'a> Key<'a> {
             _ if typed.contains(char::is_control) && self.name != "token-command" => {
                 Err(wrong("free of control characters"))
             }
+            _ if self.name.strip_prefix("header.").is_some_and(|name| http::HeaderName::try_from(name).is_err()) => {
+                Err(Error::usage(format!("{:?} does not name a header", self.name)))
+            }
+            Holds::Patterns if !typed.contains(|letter: char| letter.is_alphabetic() || "*[".contains(letter)) => {
+                Err(wrong("one or more patterns"))
+            }
             Holds::Text => Ok(typed.into()),
             Holds::Url => {
                 model::http_url(typed).map(|_| typed.into()).map_err(|cause| Error::usage(cause).within(self.name))

@@ -25,8 +25,7 @@ impl Profile {
         let name = asked.or(home.world.variable("OCLI_PROFILE")).or(configured).unwrap_or(DEFAULT_PROFILE).to_owned();
         if name != DEFAULT_PROFILE {
             let own = config.and_then(|config| config.profiles.get(&name)).ok_or_else(|| {
-                let named = config.into_iter().flat_map(|config| config.profiles.keys()).map(String::as_str);
-                let known: Vec<_> = std::iter::once(DEFAULT_PROFILE).chain(named).collect();
+                let known: Vec<_> = home.config.profiles(api).collect();
                 Error::usage(format!("{api} has no profile {name:?}; it has {}", text::listing(&known, 10)))
                     .suggest(text::command_line(["ocli", "auth", "login", "--api", api, "--profile", &name]))
             })?;

@@ -30,7 +30,7 @@ impl Media {
         let essence = essence(media_type);
         let ends_with = |endings: &[&str]| endings.iter().any(|ending| essence.ends_with(ending));
         match essence.as_str() {
-            JSON | "*/*" | "application/*" => Self::Json,
+            JSON | "*/*" | "application/*" | "application/*+json" => Self::Json,
             "application/merge-patch+json" => Self::MergePatch,
             "application/json-patch+json" => Self::JsonPatch,
             FORM => Self::Form,

@@ -80,6 +80,11 @@ pub fn unions(node: &Object) -> impl Iterator<Item = &[Value]> {
         .filter(|branches| !branches.is_empty())
 }
 
+/// The schemas that may or may not apply beside one schema object.
+fn options(node: &Object) -> impl Iterator<Item = &Value> {
+    unions(node).flatten().chain(node.get("then")).chain(node.get("else"))
+}
+
 impl<'a> View<'a> {
     /// What must all hold: `roots`, and what their `$ref`s and `allOf`s lead to.
     pub fn all(schemas: &'a dyn Schemas, roots: impl IntoIterator<Item = &'a Value>) -> Self {
@@ -115,7 +120,7 @@ impl<'a> View<'a> {
     /// The same value, with every union opened.
     pub fn widened(&self) -> Self {
         let mut view = self.clone();
-        view.extend(self.nodes.iter().flat_map(|node| unions(node)).flatten().collect(), true);
+        view.extend(self.nodes.iter().flat_map(|node| options(node)).collect(), true);
         view
     }
 
@@ -128,7 +133,7 @@ impl<'a> View<'a> {
             pending.extend(node.get("$ref").and_then(Value::as_str).and_then(|id| self.schemas.schema(id)));
             pending.extend(node.get("allOf").map_or(&[][..], json::items));
             if through_unions {
-                pending.extend(unions(node).flatten());
+                pending.extend(options(node));
             }
             pending[start..].reverse();
         }

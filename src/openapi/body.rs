@@ -59,7 +59,7 @@ pub fn from_parameters<'a>(
         let (mut properties, mut required) = (json::Object::new(), Vec::new());
         for field in parameters {
             let name = parameter::name_of(field);
-            if !parameter::is_filled_in(context, Location::Body, &name) && !field.is_ignored() {
+            if !parameter::is_filled_in(context, operation, Location::Body, &name) && !field.is_ignored() {
                 required.extend(field.is("required").then(|| name.clone()));
                 content.encodings.insert(name.clone(), parameter::encoding(field, Location::Query));
                 properties.insert(name, parameter::schema(context, field, None));

@@ -21,6 +21,11 @@ const MAX_REFERENCE_CHAIN: usize = 64;
 /// Where documents come from: the disk and the network, or a stored copy.
 pub trait Reader {
     fn read(&self, url: &Url) -> Result<Bytes>;
+
+    /// Where reading `url` was redirected to, which is what its references are relative to.
+    fn moved_to(&self, _url: &Url) -> Option<Url> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +40,7 @@ pub struct Document {
     pub url: Url,
     pub root: Value,
     pub dialect: Dialect,
-    /// The pointer of each `$id`, `$anchor` and `$defs` entry.
+    /// The pointer of each `$id` and `$anchor`, and of what each reference to a nested `$defs` means.
     anchors: OnceCell<HashMap<String, String>>,
 }
 
@@ -167,7 +172,7 @@ impl<'r> Documents<'r> {
             self.check_limits()?;
             let (dialect, mut root) = match parsed {
                 Ok(found) => found,
-                Err(error) if !input.is_directory => return Err(error),
+                Err(error) if input.folder.is_none() => return Err(error),
                 Err(error) => {
                     // A fragment is no fault, but a description that does not parse is lost.
                     let names_a_version = |bytes: Bytes| {
@@ -201,7 +206,7 @@ impl<'r> Documents<'r> {
                     FindingKind::Skip,
                     own.name.clone(),
                     format!("/actions/{action}"),
-                    "its target matched nothing".to_owned(),
+                    "it did nothing: its target matched nothing, or it has no update, copy or remove".to_owned(),
                 );
             }
         }
@@ -220,8 +225,8 @@ impl<'r> Documents<'r> {
 
     fn parse(&self, url: &Url) -> Result<Value> {
         self.check_limits()?;
-        let bytes = self.reader.read(url)?;
-        self.bytes.set(self.bytes.get() + bytes.len() as u64);
+        let bytes = self.reader.read(url);
+        self.bytes.set(self.bytes.get() + bytes.as_ref().map_or(0, Bytes::len) as u64);
         let excess = match () {
             () if self.bytes.get() > MAX_DESCRIPTION_BYTES => {
                 Some(format!("is larger than the limit of {} MB", MAX_DESCRIPTION_BYTES >> 20))
@@ -235,6 +240,7 @@ impl<'r> Documents<'r> {
             return Err(self.over_limit.get_or_init(|| error).clone());
         }
         let refuse = |cause: &str| Error::description(format!("cannot read {}: {cause}", display(url)));
+        let bytes = bytes?;
         let text = text::decode(&bytes).map_err(refuse)?;
         if [".md", ".markdown", ".txt"].iter().any(|ending| url.path().ends_with(ending)) && !text.contains("paths") {
             return Ok(Value::String(text.into_owned()));
@@ -278,26 +284,31 @@ impl<'r> Documents<'r> {
     pub fn follow<'a>(&'a self, from: Node<'a>, reference: &str) -> Result<Node<'a>, String> {
         let unresolved = |cause: &str| format!("cannot resolve $ref {reference:?}: {cause}");
         let (file, fragment) = reference.trim().split_once('#').unwrap_or((reference.trim(), ""));
-        let root = match (file, from.document.anchor(file)) {
+        let has_ids = !file.is_empty() && from.document.dialect == Dialect::OpenApi31;
+        let root = match (file, has_ids.then(|| from.document.anchor(file)).flatten()) {
             ("", _) => from.root(),
             (_, Some(embedded)) => from.at(embedded),
             _ => {
-                let url = from.document.url.join(file).map_err(|cause| unresolved(&cause.to_string()))?;
-                let document = self.document(&from.document.url, url).map_err(|cause| unresolved(&cause))?;
+                let base = self.reader.moved_to(&from.document.url).unwrap_or_else(|| from.document.url.clone());
+                let url = base.join(file).map_err(|cause| unresolved(&cause.to_string()))?;
+                let document = self.document(&base, url).map_err(|cause| unresolved(&cause))?;
                 Node { document, value: &document.root }
             }
         };
         let decoded = text::percent_decode(fragment);
         let found = root.value.pointer(&decoded).or_else(|| root.value.pointer(fragment));
-        let found = found.or_else(|| root.document.anchor(&format!("#{decoded}"))).or_else(|| {
-            // Documents converted between dialects often keep the other one's prefix.
-            let name = decoded.rsplit('/').next()?;
-            let value =
-                ["/components/schemas", "/definitions"].iter().find_map(|home| root.value.pointer(home)?.get(name));
-            let value = value.filter(|_| decoded.contains("schemas/") || decoded.contains("definitions/"))?;
-            self.repair(from, format!("read $ref {reference:?} as the schema named {name}"));
-            Some(value)
-        });
+        let found = found
+            .or_else(|| root.document.anchor(&local_key(reference)))
+            .or_else(|| root.document.anchor(&format!("#{decoded}")))
+            .or_else(|| {
+                // Documents converted between dialects often keep the other one's prefix.
+                let name = decoded.rsplit('/').next()?;
+                let value =
+                    ["/components/schemas", "/definitions"].iter().find_map(|home| root.value.pointer(home)?.get(name));
+                let value = value.filter(|_| decoded.contains("schemas/") || decoded.contains("definitions/"))?;
+                self.repair(from, format!("read $ref {reference:?} as the schema named {name}"));
+                Some(value)
+            });
         found.map(|value| root.at(value)).ok_or_else(|| unresolved("nothing is there"))
     }
 
@@ -384,16 +395,25 @@ impl<'r> Documents<'r> {
 
 impl Document {
     fn anchor(&self, name: &str) -> Option<&Value> {
-        if name.is_empty() || self.dialect != Dialect::OpenApi31 {
-            return None;
-        }
         let anchors = self.anchors.get_or_init(|| {
             let mut anchors = HashMap::new();
             walk(&self.root, &mut Vec::new(), &mut |value, path| {
                 let (name, depth) = match (path, value.as_str()) {
                     ([.., Step::Key("$id")], Some(id)) => (id.to_owned(), path.len() - 1),
                     ([.., Step::Key("$anchor")], Some(anchor)) => (format!("#{anchor}"), path.len() - 1),
-                    ([.., Step::Key("$defs"), Step::Key(name)], _) => (format!("#/$defs/{name}"), path.len()),
+                    // A schema that was pasted in whole still means its own `$defs`.
+                    ([.., Step::Key("$ref")], Some(reference))
+                        if reference.starts_with("#/$defs/") || reference.starts_with("#/definitions/") =>
+                    {
+                        let mut nearest =
+                            (1..path.len()).rev().map(|depth| pointer_of(&path[..depth]) + &reference[1..]);
+                        anchors.extend(
+                            nearest
+                                .find(|pointer| self.root.pointer(pointer).is_some())
+                                .map(|pointer| (local_key(reference), pointer)),
+                        );
+                        return;
+                    }
                     _ => return,
                 };
                 anchors.entry(name).or_insert_with(|| pointer_of(&path[..depth]));
@@ -402,6 +422,11 @@ impl Document {
         });
         self.root.pointer(anchors.get(name)?)
     }
+}
+
+/// Tells apart references with the same text, by where in memory that text is.
+fn local_key(reference: &str) -> String {
+    format!("{:p}", reference.as_ptr())
 }
 
 enum Step<'a> {

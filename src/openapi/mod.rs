@@ -25,8 +25,8 @@ use schemas::Pool;
 pub struct Input<'a> {
     /// The documents to start from.
     pub entries: &'a [Url],
-    /// Whether they are a directory's files, of which some may be fragments or no description at all.
-    pub is_directory: bool,
+    /// The directory whose files they are, if any. Some of those may be fragments, or no description at all.
+    pub folder: Option<&'a Url>,
     pub overlays: &'a [Overlay],
     /// Origins other than its own that a remote document may refer to.
     pub allowed_origins: &'a [String],
@@ -64,14 +64,21 @@ pub fn compile(input: &Input, reader: &dyn Reader) -> Result<Compiled> {
         token_parameters: Vec::new(),
     };
     context.info.bundles = bundles;
+    if let Some(entry) = input.entries.first().filter(|_| context.info.source_url.is_some()) {
+        // A redirect to another origin, such as a download host, says nothing of where the API is.
+        let moved = reader.moved_to(entry).filter(|moved| moved.origin() == entry.origin());
+        context.info.source_url = Some(display(moved.as_ref().unwrap_or(entry)));
+    }
 
     let located: Vec<_> = roots.iter().flat_map(|root| operation::locate(&documents, *root)).collect();
     context.token_parameters = parameter::token_parameters(&context, &located);
     let (mut operations, mut hints) = (Vec::with_capacity(located.len()), Vec::with_capacity(located.len()));
+    let folder = input.folder.map_or(0, |folder| folder.path().len());
     for place in &located {
         let (operation, samples, hint) = operation::lower(&mut context, place);
         operations.push((operation, samples));
-        hints.push(hint);
+        let document = place.root.document.url.path().get(folder..).filter(|_| input.folder.is_some());
+        hints.push(naming::Hints { document: document.map(str::to_owned), ..hint });
     }
     let Context { pool, mut info, .. } = context;
     let shared = pool.finish();

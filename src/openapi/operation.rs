@@ -11,7 +11,7 @@ use crate::{json, text};
 const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 
 pub struct Located<'a> {
-    root: Node<'a>,
+    pub root: Node<'a>,
     path: &'a str,
     method: String,
     pub item: Resolved<'a>,
@@ -112,7 +112,7 @@ pub fn lower<'a>(context: &mut Context<'a>, place: &Located<'a>) -> (Operation, 
         parameter.text("in").is_some_and(|place| place == "body" || place.eq_ignore_ascii_case("formData"))
     };
     let (in_body, others): (Vec<_>, Vec<_>) = declared.into_iter().partition(is_in_body);
-    operation.parameters = others.iter().filter_map(|written| parameter::lower(context, written)).collect();
+    operation.parameters = others.iter().filter_map(|written| parameter::lower(context, &operation, written)).collect();
     parameter::match_path(documents, place.node, &mut operation);
     match written.get("requestBody") {
         Some(request) => body::request(context, request, &mut operation, &mut samples),
@@ -146,7 +146,11 @@ pub fn lower<'a>(context: &mut Context<'a>, place: &Located<'a>) -> (Operation, 
             .or_else(|| inferred_key(&operation, &fields)),
     };
     let risk = inherited("x-ocli-risk").and_then(|risk| extension(documents, risk));
-    (operation, samples, Hints { given_name: written.given_name().map(str::to_owned), returns_list, risk })
+    (
+        operation,
+        samples,
+        Hints { given_name: written.given_name().map(str::to_owned), document: None, returns_list, risk },
+    )
 }
 
 /// The names and raw schemas of the body's top-level fields.

@@ -52,13 +52,13 @@ impl Overlay {
         self.actions.len()
     }
 
-    /// Applies each action in turn, and gives the numbers of those whose target matched.
+    /// Applies each action in turn, and gives the numbers of those that did something.
     pub fn apply(&self, root: &mut Value) -> Result<Vec<usize>> {
         let mut matched = Vec::new();
         for (index, (target, change)) in self.actions.iter().enumerate() {
             let wrong = |cause: &str| invalid(&self.name, &format!("/actions/{index}: {cause}"));
             let mut places = locate(target, root);
-            if places.is_empty() {
+            if places.is_empty() || matches!(change, Change::None) {
                 continue;
             }
             matched.push(index);

@@ -54,16 +54,22 @@ pub fn token_parameters<'a>(context: &Context<'a>, operations: &[Located<'a>]) -
 }
 
 /// Whether ocli fills this parameter itself, so that it gets no flag.
-pub fn is_filled_in(context: &Context, location: Location, name: &str) -> bool {
+pub fn is_filled_in(context: &Context, operation: &Operation, location: Location, name: &str) -> bool {
     const OWN_HEADERS: [&str; 5] = ["authorization", "accept", "content-type", "content-length", "host"];
+    let is_accepted = |scheme: &String| {
+        operation
+            .security
+            .as_ref()
+            .is_none_or(|alternatives| alternatives.iter().any(|needed| needed.contains_key(scheme)))
+    };
     let is_scheme =
         |place: &Place| matches!(place, Place::Key(at, key) if *at == location && key.eq_ignore_ascii_case(name));
     (location == Location::Header && OWN_HEADERS.iter().any(|own| own.eq_ignore_ascii_case(name)))
         || (location != Location::Path && context.token_parameters.contains(&name))
-        || context.info.schemes.values().any(|scheme| is_scheme(&scheme.place))
+        || context.info.schemes.iter().any(|(name, scheme)| is_scheme(&scheme.place) && is_accepted(name))
 }
 
-pub fn lower<'a>(context: &mut Context<'a>, written: &Resolved<'a>) -> Option<Parameter> {
+pub fn lower<'a>(context: &mut Context<'a>, operation: &Operation, written: &Resolved<'a>) -> Option<Parameter> {
     let name = name_of(written);
     let place = written.text("in").unwrap_or_default().to_ascii_lowercase();
     let location = serde_json::from_value::<Location>(place.as_str().into()).ok().filter(|_| !name.is_empty());
@@ -75,7 +81,7 @@ pub fn lower<'a>(context: &mut Context<'a>, written: &Resolved<'a>) -> Option<Pa
             .skip(written.written, format!("left out the parameter {name:?} in {place:?}, which cannot be sent"));
         return None;
     };
-    if is_filled_in(context, location, &name) || (written.is_ignored() && location != Location::Path) {
+    if is_filled_in(context, operation, location, &name) || (written.is_ignored() && location != Location::Path) {
         return None;
     }
     let content = written.get("content").and_then(|content| content.fields().next());

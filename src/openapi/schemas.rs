@@ -177,7 +177,9 @@ impl<'a> Pool<'a> {
             "allOf" | "oneOf" | "anyOf" if value.is_array() => {
                 (keyword, child.items().map(|item| self.lower(item)).collect())
             }
-            "patternProperties" => (keyword, true.into()),
+            // Conditions are not checked, but the fields that they bring are known.
+            "then" | "else" => (keyword, self.lower(child)),
+            "patternProperties" | "dependentSchemas" => ("patternProperties", true.into()),
             "properties" => {
                 // The map of properties is sometimes a reference itself.
                 let properties = self.documents.resolve_or_skip(child, "these properties")?.target();

@@ -21,7 +21,6 @@ pub use rows::Rows;
 
 use crate::error::{Error, Kind, Result};
 use crate::jq::{self, Program};
-use crate::json::scan::Document;
 use crate::transport::{Reply, Response, Shape};
 use crate::world::World;
 use crate::{json, secret, text};
@@ -197,7 +196,7 @@ impl Printer {
             Format::Csv => csv::render(items, shown),
             Format::Table => table(),
             Format::Pretty if list.is_some_and(<[Value]>::is_empty) => "(none)\n".to_owned(),
-            Format::Pretty if list.is_some() => table(),
+            Format::Pretty if list.is_some() && items.iter().any(|row| *row != json!({})) => table(),
             Format::Pretty => yaml::render(&whole(), yaml::Look::Reading { styled }),
             Format::Yaml => yaml::render(&whole(), yaml::Look::Exact),
         };
@@ -208,9 +207,8 @@ impl Printer {
         }
     }
 
-    /// Prints a reply. For a JSON one it gives the outline of its first value, where that was read.
-    pub fn reply(&mut self, reply: &mut Reply, needs_outline: bool) -> Result<Option<Vec<u8>>> {
-        let outline = reply.first().map(|first| first.outline.clone());
+    /// Prints a reply, as it is read.
+    pub fn reply(&mut self, reply: &mut Reply) -> Result<()> {
         let saves_as_it_is = self.options.file.is_some() && !self.transforms();
         if self.options.include_headers {
             let mut envelope = envelope(&reply.response);
@@ -219,18 +217,18 @@ impl Printer {
             } else if matches!(reply.shape, Shape::Json | Shape::Opaque) {
                 envelope["body"] = reply.value().map_err(cut_short)?;
                 self.rows = Rows::default();
-                return self.value(&envelope).map(|()| outline);
+                return self.value(&envelope);
             } else {
                 self.sink.write_line(envelope.to_string().as_bytes())?;
             }
         }
-        let is_large = reply.shape == Shape::Json && outline.is_none();
+        let is_large = reply.shape == Shape::Json && reply.first().is_none();
         let passes_through = self.format == Format::Json && !self.transforms();
         match reply.shape {
-            _ if saves_as_it_is => self.copy(reply).map(|()| outline),
-            Shape::Opaque if self.transforms() => self.opaque_as_json(reply).map(|()| outline),
-            Shape::Opaque => self.copy(reply).map(|()| outline),
-            _ if is_large && passes_through && !needs_outline => self.copy(reply).map(|()| None),
+            _ if saves_as_it_is => self.copy(reply),
+            Shape::Opaque if self.transforms() => self.opaque_as_json(reply),
+            Shape::Opaque => self.copy(reply),
+            _ if is_large && passes_through => self.copy(reply),
             _ => self.values(reply),
         }
     }
@@ -239,7 +237,9 @@ impl Printer {
     fn copy(&mut self, reply: &mut Reply) -> Result<()> {
         let progress = Progress::bytes(&self.world, reply.response.body.length, !self.sink.is_terminal());
         let (mut copied, mut text_decoder) = (0, self.sink.is_terminal().then(|| encoding_rs::UTF_8.new_decoder()));
+        let mut ends_line = true;
         while let Some(chunk) = reply.chunk().map_err(cut_short)? {
+            ends_line = chunk.ends_with(b"\n");
             if let Some(decoder) = &mut text_decoder {
                 let mut text = String::with_capacity(chunk.len() * 3 + 8);
                 if decoder.decode_to_string(&chunk, &mut text, false).2 || text.contains('\0') {
@@ -253,7 +253,7 @@ impl Printer {
             copied += chunk.len() as u64;
             progress.set(copied);
         }
-        Ok(())
+        if self.sink.is_terminal() && !ends_line { self.text("\n") } else { Ok(()) }
     }
 
     /// Servers often mislabel JSON, so asking to filter or format a reply is reason to try it as JSON.
@@ -263,29 +263,29 @@ impl Printer {
         reply.response.body.unread(chunk);
         if is_json {
             reply.shape = Shape::Json;
-            return self.values(reply).map(drop);
+            return self.values(reply);
         }
         let label = text::one_line(reply.response.header("content-type").unwrap_or("unlabelled"));
         Err(Error::usage(format!("the reply is {label} and not JSON, so --jq, --format and --columns do not apply"))
             .suggest("Run the command without them."))
     }
 
-    fn values(&mut self, reply: &mut Reply) -> Result<Option<Vec<u8>>> {
-        let Some(Document { text: first, outline }) = reply.next_value().map_err(cut_short)? else { return Ok(None) };
+    fn values(&mut self, reply: &mut Reply) -> Result<()> {
+        let Some(first) = reply.next_value().map_err(cut_short)? else { return Ok(()) };
         if reply.shape == Shape::Json && self.format != Format::Json && reply.is_ending() {
-            return self.document(&first).map(|()| Some(outline));
+            return self.document(&first);
         }
         let mut stream = self.stream();
         stream.push_json(&first)?;
         drop(first);
         let ended = loop {
             match reply.next_value() {
-                Ok(Some(next)) => stream.push_json(&next.text)?,
+                Ok(Some(next)) => stream.push_json(&next)?,
                 other => break other,
             }
         };
         stream.finish()?;
-        ended.map(|_| Some(outline).filter(|_| reply.shape == Shape::Json)).map_err(cut_short)
+        ended.map(drop).map_err(cut_short)
     }
 }
 

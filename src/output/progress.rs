@@ -51,7 +51,10 @@ impl Progress {
         let bar = self.bar.get_or_init(|| {
             let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
             let bar = self.total.map_or_else(ProgressBar::no_length, ProgressBar::new);
-            bar.with_style(style).with_elapsed(self.started.elapsed()).with_finish(ProgressFinish::AndClear)
+            let bar = bar.with_style(style).with_position(position).with_finish(ProgressFinish::AndClear);
+            // What came before the bar did would count as having come in no time.
+            bar.reset_eta();
+            bar
         });
         bar.set_position(position);
     }

@@ -3,6 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use serde_json::{Value, json};
 
+use super::yaml;
 use crate::error::Error;
 use crate::transport::Notice;
 use crate::world::World;
@@ -19,23 +20,53 @@ pub fn error(world: &World, error: &Error) {
         return world.stderr.say(report);
     }
     let field = |key: &str| text::printable(&json::to_text(&report[key])).into_owned();
-    let mut lines =
-        vec![format!("{} {}", label(world, "error:", AnsiColor::Red), field("message").replace("; ", "\n       "))];
-    let facts = [("status", "HTTP "), ("request_id", "request "), ("idempotency_key", "idempotency key ")];
+    // Our own lists of faults, and sentences of advice, get a line each.
+    let is_ours = error.status.is_none() && error.kind.exit_code() == 2;
+    let message = if is_ours { field("message").replace("; ", "\n").replace(". ", ".\n") } else { field("message") };
+    let mut lines = wrapped(&message);
+    let facts = [
+        ("status", "HTTP "),
+        ("request_id", "request "),
+        ("retry_after", "seconds to wait: "),
+        ("idempotency_key", "idempotency key "),
+    ];
     let facts: Vec<_> = facts
         .iter()
         .filter(|(key, _)| !report[key].is_null())
         .map(|(key, name)| format!("{name}{}", field(key)))
         .collect();
-    if !facts.is_empty() {
-        lines.push(format!("       {} ({})", field("error").replace('_', " "), facts.join(", ")));
+    lines.extend(wrapped(&facts.join(", ")));
+    // The rest of the vendor's body only repeats the message.
+    let is_telling = |(_, value): &(&String, &Value)| json::items(value).len() + json::fields(value).count() > 0;
+    let details: json::Object =
+        json::fields(&report["details"]).filter(is_telling).map(|(key, value)| (key.clone(), value.clone())).collect();
+    if !details.is_empty() {
+        lines.extend(
+            yaml::render(&details.into(), yaml::Look::Reading { styled: false }).lines().take(20).map(str::to_owned),
+        );
     }
-    // A body that holds only the message again would be noise.
-    if json::fields(&report["details"]).any(|(_, value)| value.is_array() && value != &json!([]) || value.is_object()) {
-        lines.push(format!("       {}", text::shorten(&field("details"), 400)));
+    world.stderr.say(format!("{} {}", label(world, "error:", AnsiColor::Red), lines.join("\n       ")));
+    // A command stays on one line, so that it can be copied.
+    let next = if field("suggestion").starts_with("ocli ") {
+        vec![field("suggestion")]
+    } else {
+        wrapped(&field("suggestion"))
+    };
+    world.stderr.say(format!("{}  {}", label(world, "next:", AnsiColor::Green), next.join("\n       ")));
+}
+
+/// Lines that fit the terminal beside a label.
+fn wrapped(prose: &str) -> Vec<String> {
+    const LABEL: usize = 8;
+    let room = super::sink::terminal_width().saturating_sub(LABEL);
+    let mut lines: Vec<String> = Vec::new();
+    for (position, word) in prose.lines().flat_map(|paragraph| paragraph.split(' ').enumerate()) {
+        match lines.last_mut().filter(|line| position > 0 && text::width(line) + text::width(word) < room) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.to_owned()),
+        }
     }
-    lines.push(format!("{}  {}", label(world, "next:", AnsiColor::Green), field("suggestion")));
-    world.stderr.say(lines.join("\n"));
+    lines
 }
 
 pub fn notice_json(notice: &Notice, next: Option<String>) -> Value {

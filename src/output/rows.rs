@@ -62,14 +62,20 @@ impl Rows {
         let is_listing = text::words(operation.verb())
             .iter()
             .any(|word| matches!(word.as_str(), "list" | "search" | "query" | "find" | "history" | "all"));
+        let takes_pages =
+            |name: &str| ["page", "limit", "cursor", "offset"].iter().any(|sign| name.to_lowercase().contains(sign));
         let has_rule = operation.paging.as_ref().is_some_and(|rule| rule.param.is_some() || rule.items.is_some())
             && !operation.name.is_empty();
         Self {
             path: operation.paging.as_ref().and_then(|rule| rule.items.clone()),
-            search: if is_listing || has_rule || !operation.columns.is_empty() {
-                Search::Anywhere
-            } else {
-                Search::Envelope
+            search: match () {
+                () if is_listing || has_rule || !operation.columns.is_empty() => Search::Anywhere,
+                () if operation.name.is_empty()
+                    || operation.parameters.iter().any(|parameter| takes_pages(&parameter.name)) =>
+                {
+                    Search::Envelope
+                }
+                () => Search::RootOnly,
             },
             noun: text::squash(
                 operation.path_and_query().0.trim_end_matches(".json").rsplit('/').next().unwrap_or_default(),
@@ -136,7 +142,7 @@ fn is_envelope(reply: &Value) -> bool {
     };
     let is_only_a_list =
         json::fields(reply).filter(|(_, field)| field.is_array()).count() == 1 && names(0).count() == 1;
-    !names(0).any(|name| matches!(name.as_str(), "id" | "name" | "uuid" | "sha"))
+    !names(1).any(|name| matches!(name.as_str(), "id" | "name" | "uuid" | "sha"))
         && (is_only_a_list || names(1).any(|name| SIGNS.iter().any(|sign| name.starts_with(sign))))
 }
 

@@ -24,6 +24,10 @@ fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Error {
         .suggest("Check that its folder exists, is writable and has space.")
 }
 
+pub fn terminal_width() -> usize {
+    terminal_size::terminal_size().map_or(80, |(width, _)| usize::from(width.0))
+}
+
 impl Sink {
     pub fn open(world: Arc<World>, path: Option<&Path>) -> Result<Self> {
         let Some(path) = path else { return Ok(Self::Stdout(world)) };
@@ -54,7 +58,7 @@ impl Sink {
 
     /// The columns that a table may fill. Only a terminal limits them.
     pub fn width(&self) -> Option<usize> {
-        self.is_terminal().then(|| terminal_size::terminal_size().map_or(80, |(width, _)| usize::from(width.0)))
+        self.is_terminal().then(terminal_width)
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {

@@ -11,6 +11,9 @@ const MOST_COLUMNS: usize = 8;
 const NARROWEST: usize = 12;
 const SAMPLE: usize = 50;
 
+/// Objects that hold a row's own fields.
+const WRAPPERS: [&str; 6] = ["metadata", "attributes", "fields", "status", "properties", "spec"];
+
 /// The names that people look for, the most telling first.
 const TELLING: [&str; 27] = [
     "number",
@@ -47,15 +50,35 @@ pub fn render(items: &[Value], asked: &[String], suggested: &[String], width: Op
         suggested.iter().filter(|column| items.iter().any(|row| !rows::cell(row, column).is_null())).cloned().collect();
     let columns =
         [asked.to_vec(), present].into_iter().find(|columns| !columns.is_empty()).unwrap_or_else(|| choose(items));
+    let heading = |column: &String| {
+        // A chosen column needs only as much of its path as tells it apart.
+        let (parent, last) = column.rsplit_once('.').filter(|(_, last)| !last.is_empty()).unwrap_or(("", column));
+        let is_clear = asked.is_empty()
+            && WRAPPERS.contains(&parent)
+            && columns.iter().filter(|other| other.ends_with(&format!(".{last}")) || *other == last).count() == 1;
+        text::one_line(&rows::heading(if is_clear { last } else { column }).to_uppercase())
+    };
     let cells = |column: &String| {
-        let heading = text::one_line(&rows::heading(column).to_uppercase());
-        std::iter::once(heading).chain(items.iter().map(|row| cell_text(rows::cell(row, column)))).collect::<Vec<_>>()
+        let cell = |row| rows::cell(row, column);
+        let texts = items
+            .iter()
+            .map(|row| width.and_then(|_| local_time(column, cell(row))).unwrap_or_else(|| cell_text(cell(row))));
+        std::iter::once(heading(column)).chain(texts).collect::<Vec<_>>()
     };
     let mut grid: Vec<Vec<String>> = columns.iter().map(cells).collect();
     let mut widths: Vec<usize> =
         grid.iter().map(|cells| cells.iter().map(|cell| text::width(cell)).max().unwrap_or(0)).collect();
     if let Some(width) = width {
-        fit(&mut widths, width, asked.is_empty());
+        // An id is there to be copied, so it is shown whole or not at all.
+        let is_id = |column: &String| {
+            text::words(column)
+                .last()
+                .is_some_and(|last| ["id", "sid", "uid", "guid", "uuid", "token"].contains(&last.as_str()))
+        };
+        let mut sized: Vec<_> =
+            widths.iter().zip(&columns).map(|(own, column)| (*own, is_id(column) && *own <= width / 2)).collect();
+        fit(&mut sized, width, asked.is_empty());
+        widths = sized.into_iter().map(|(width, _)| width).collect();
         grid.truncate(widths.len());
     }
     let bold = if styled { anstyle::Style::new().bold() } else { anstyle::Style::new() };
@@ -68,18 +91,33 @@ pub fn render(items: &[Value], asked: &[String], suggested: &[String], width: Op
     if grid.is_empty() { String::new() } else { (0..=items.len()).map(line).collect() }
 }
 
-/// Narrows the widest columns until the table fits, dropping the last ones first where that is allowed.
-fn fit(widths: &mut Vec<usize>, available: usize, may_drop: bool) {
+/// Narrows the widest columns that are not rigid until the table fits, dropping the last ones first where that is allowed.
+fn fit(columns: &mut Vec<(usize, bool)>, available: usize, may_drop: bool) {
     const COMFORTABLE: usize = 24;
-    let total = |widths: &[usize], cap: usize| {
-        widths.iter().map(|width| width.min(&cap) + GAP).sum::<usize>().saturating_sub(GAP)
+    let capped = |&(width, is_rigid): &(usize, bool), cap: usize| if is_rigid { width } else { width.min(cap) };
+    let total = |columns: &[(usize, bool)], cap: usize| {
+        columns.iter().map(|column| capped(column, cap) + GAP).sum::<usize>().saturating_sub(GAP)
     };
-    while may_drop && widths.len() > 2 && total(widths, COMFORTABLE) > available {
-        widths.pop();
+    while may_drop && columns.len() > 2 && total(columns, COMFORTABLE) > available {
+        columns.pop();
     }
     let floor = if may_drop { NARROWEST } else { 3 };
-    let cap = (floor..=available).rev().find(|cap| total(widths, *cap) <= available).unwrap_or(floor);
-    widths.iter_mut().for_each(|width| *width = cap.min(*width));
+    let cap = (floor..=available).rev().find(|cap| total(columns, *cap) <= available).unwrap_or(floor);
+    columns.iter_mut().for_each(|column| column.0 = capped(column, cap));
+}
+
+/// A timestamp to the minute in the local zone, as `ls` shows it.
+fn local_time(column: &str, value: &Value) -> Option<String> {
+    let is_dated =
+        || text::words(column).iter().any(|word| ["created", "updated", "at", "time"].contains(&word.as_str()));
+    let in_seconds = || {
+        jiff::Timestamp::from_second(
+            value.as_i64().filter(|seconds| (1_000_000_000..4_000_000_000).contains(seconds) && is_dated())?,
+        )
+        .ok()
+    };
+    let at = value.as_str().and_then(|text| text.parse::<jiff::Timestamp>().ok()).or_else(in_seconds)?;
+    Some(at.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string())
 }
 
 fn cell_text(value: &Value) -> String {
@@ -113,8 +151,7 @@ fn choose(items: &[Value]) -> Vec<String> {
             return None;
         }
         let (parent, name) = column.rsplit_once('.').unwrap_or(("", column));
-        let is_own =
-            parent.is_empty() || ["metadata", "attributes", "fields", "status", "properties"].contains(&parent);
+        let is_own = parent.is_empty() || WRAPPERS.contains(&parent);
         let telling = TELLING
             .iter()
             .position(|known| *known == text::squash(name))

@@ -1,10 +1,11 @@
 //! The audit log: every write attempted, with no secret and no body. An attempt is one line before it
 //! is sent and one after, so that a killed process still leaves its trace.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::Session;
@@ -30,10 +31,17 @@ pub struct Attempt {
 
 fn append([older, current]: &[PathBuf; 2], line: &Value) -> Result<()> {
     let mut file = files::lock(current)?;
+    let first =
+        BufReader::new((&file).take(1 << 16)).split(b'\n').map_while(std::io::Result::ok).find(|line| !line.is_empty());
+    files::parse_versioned::<IgnoredAny>(current, &first.unwrap_or_default(), VERSION)?;
+    let mut last = *b"\n";
+    // A line that a full disk tore must not swallow this one.
+    let _ = file.seek(SeekFrom::End(-1)).and_then(|_| file.read_exact(&mut last));
+    let start = if last == *b"\n" { "" } else { "\n" };
     // The path's size is checked too, since another process may have moved this file aside meanwhile.
     let is_full = |size: std::io::Result<std::fs::Metadata>| size.is_ok_and(|about| about.len() > MAX_BYTES);
     let mut write = || {
-        file.write_all(format!("{line}\n").as_bytes())?;
+        file.write_all(format!("{start}{line}\n").as_bytes())?;
         if is_full(file.metadata()) && is_full(current.metadata()) { std::fs::rename(current, older) } else { Ok(()) }
     };
     write().map_err(|cause| Error::storage("write", current, cause))
@@ -53,7 +61,7 @@ pub(super) fn begin(session: &Session, operation: &Operation, request: &Request,
         "profile": session.auth.profile.name,
         "command": super::label(operation),
         "method": request.method,
-        "url": text::shorten(&super::preview::masked_url(&request.url), LONGEST_URL),
+        "url": text::shorten(&crate::secret::masked_url(&request.url), LONGEST_URL),
         "status": null,
         "outcome": "outcome_unknown",
         "idempotency_key": key,

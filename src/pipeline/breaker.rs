@@ -1,7 +1,6 @@
 //! The breaker: stops runaway writes to one origin, counted across processes.
 
 use std::io::{Read, Write};
-use std::time::Duration;
 
 use super::{Cleared, Session};
 use crate::error::{Error, Kind, Result};
@@ -10,18 +9,22 @@ use crate::{files, time};
 
 const VERSION: u64 = 1;
 
+/// At most `calls` of this risk or a higher one, in `window` seconds.
 #[derive(Clone, Copy)]
-pub struct Limits {
-    pub destructive: u64,
-    pub writes: Option<u64>,
-    pub window: Duration,
+pub struct Limit {
+    pub risk: Risk,
+    pub calls: u64,
+    pub window: u64,
+}
+
+impl Limit {
+    pub const DEFAULT: Self = Self { risk: Risk::Destructive, calls: 50, window: 600 };
 }
 
 /// Counts one more write, or refuses it. The file is a version line, then a line `SECONDS RISK` a call.
 pub fn count(session: &Session, cleared: &Cleared) -> Result<()> {
     let limits = session.policies()?.limits(&cleared.request);
-    let is_destructive = cleared.risk == Risk::Destructive;
-    if !is_destructive && limits.writes.is_none() {
+    if limits.iter().all(|limit| limit.risk > cleared.risk) {
         return Ok(());
     }
     let host = super::policy::host_of(&cleared.request.url);
@@ -36,22 +39,24 @@ pub fn count(session: &Session, cleared: &Cleared) -> Result<()> {
         VERSION,
     )?;
 
-    let (now, window) = (time::unix_now(), limits.window.as_secs() as i64);
+    let now = time::unix_now();
     let all: Vec<(i64, &str)> =
         lines.filter_map(|line| line.split_once(' ')).filter_map(|(at, risk)| Some((at.parse().ok()?, risk))).collect();
-    let recent: Vec<_> = all.iter().filter(|(at, _)| now - at < window).collect();
-    let destructive: Vec<_> = recent.iter().copied().filter(|(_, risk)| *risk == Risk::Destructive.name()).collect();
-    let checks = [
-        (is_destructive.then_some(limits.destructive), &destructive, "destructive calls", "max-destructive"),
-        (limits.writes, &recent, "writes", "max-writes"),
-    ];
-    for (limit, calls, what, key) in checks {
-        if let Some(limit) = limit.filter(|limit| calls.len() as u64 >= *limit) {
-            let wait = calls.first().map_or(window, |(at, _)| at + window - now);
-            return Err(Error::new(Kind::BreakerOpen, format!("the limit of {limit} {what} to {host} in {window} seconds is reached; nothing was sent"))
-                .suggest(format!("Stop and check that this many are meant. The next is allowed in {wait} seconds; a person can raise the API's {key} setting.")));
+    let within = |window: u64| all.iter().filter(move |(at, _)| now - at < window as i64);
+    for &Limit { risk, calls, window } in limits.iter().filter(|limit| limit.risk <= cleared.risk) {
+        let counted: Vec<_> = within(window).filter(|(_, own)| risk == Risk::Write || *own == risk.name()).collect();
+        if counted.len() as u64 >= calls {
+            let (what, key) =
+                if risk == Risk::Write { ("writes", "max-writes") } else { ("destructive calls", "max-destructive") };
+            let wait = counted.first().map_or(0, |(at, _)| at - now) + window as i64;
+            let message =
+                format!("the limit of {calls} {what} to {host} in {window} seconds is reached, so nothing was sent");
+            return Err(Error::new(Kind::BreakerOpen, message).suggest(format!(
+                "Stop and check that this many are meant. The next is allowed in {wait} seconds; a person can raise the API's {key} setting."
+            )));
         }
     }
+    let recent: Vec<_> = within(limits.iter().map(|limit| limit.window).max().unwrap_or(0)).collect();
     let mut addition = format!("{now} {}\n", cleared.risk.name());
     let is_mostly_old = stored.is_empty() || all.len() > 2 * recent.len() + 100;
     if is_mostly_old {

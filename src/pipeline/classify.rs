@@ -8,7 +8,7 @@ use super::Session;
 use super::exchange::Fault;
 use crate::auth::Attached;
 use crate::error::{Error, Kind};
-use crate::model::{Call, ErrorRules, Identity, Operation};
+use crate::model::{Call, ErrorRules, Identity, Operation, Risk};
 use crate::transport::{Failure, Reply, Response};
 use crate::{json, text, time};
 
@@ -43,12 +43,11 @@ pub fn judge(
     let rules = &session.api.info.errors;
     let (response, body) = if response.is_success() || response.status == 304 {
         let reply = Reply::begin(response, expects_stream).map_err(Failure::Lost)?;
-        let failed =
-            rules.failed_when.as_ref().zip(reply.first()).filter(|(failed, first)| {
-                json::parse_reply(&first.outline).is_ok_and(|outline| failed.holds(&outline))
-            });
-        let Some((_, first)) = failed else { return Ok(reply) };
-        let body = first.text.clone();
+        let outline =
+            rules.failed_when.as_ref().and(reply.outline.as_ref()).and_then(|outline| json::parse_reply(outline).ok());
+        let has_failed =
+            rules.failed_when.as_ref().zip(outline).is_some_and(|(failed, outline)| failed.holds(&outline));
+        let Some(body) = reply.first().filter(|_| has_failed).map(<[u8]>::to_vec) else { return Ok(reply) };
         (reply.response, body)
     } else {
         let mut response = response;
@@ -208,7 +207,8 @@ fn advise(
         .as_ref()
         .and_then(|name| response.header(name))
         .filter(|_| error.kind == Kind::PermissionDenied);
-    let said: Vec<String> = in_body.chain(challenge.or(in_header).map(str::to_owned)).collect();
+    let said: Vec<String> =
+        in_body.chain(challenge.or(in_header.and_then(|any_of| any_of.split(',').next())).map(str::to_owned)).collect();
     let missing: Vec<&str> =
         said.iter().flat_map(|scopes| scopes.split([' ', ','])).filter(|scope| !scope.is_empty()).collect();
     error.suggestion = match (error.kind, attached) {
@@ -255,8 +255,10 @@ fn advise(
             "Check the path; ocli search WORDS finds the described endpoints.".to_owned()
         }
         (Kind::NotFound, _) => "Check the ids, for example by listing what exists.".to_owned(),
-        (Kind::AlreadyExists, _) => "Use the one that exists, or add --if-not-exists to count this as done.".to_owned(),
-        (Kind::Conflict, _) => "Read the resource's current state, and decide again.".to_owned(),
+        (Kind::AlreadyExists, _) if says_exists(error, operation) => {
+            "Use the one that exists, or add --if-not-exists to count this as done.".to_owned()
+        }
+        (Kind::Conflict | Kind::AlreadyExists, _) => "Read the resource's current state, and decide again.".to_owned(),
         (Kind::Failed, _) => "See `details` for the API's own answer.".to_owned(),
         _ => String::new(),
     };
@@ -267,5 +269,10 @@ pub fn says_exists(error: &Error, operation: &Operation) -> bool {
     let is_bare_conflict = error.status == Some(409)
         && error.kind == Kind::Conflict
         && text::squash(&error.message).trim_start_matches("http409") == "conflict";
-    error.kind == Kind::AlreadyExists || (is_bare_conflict && operation.method == "POST")
+    let changes = text::words(operation.verb())
+        .first()
+        .is_some_and(|verb| ["update", "patch", "rename", "move", "replace"].contains(&verb.as_str()));
+    let creates =
+        operation.risk == Risk::Write && (operation.method == "PUT" || (operation.method == "POST" && !changes));
+    creates && (error.kind == Kind::AlreadyExists || (is_bare_conflict && operation.method == "POST"))
 }

@@ -40,7 +40,7 @@ pub fn changes(session: &Session, call: &Call, cleared: &Cleared) -> Result<Vec<
             ));
         }
     } else {
-        compare("", current, wanted, &mut changes);
+        compare("", current, wanted, operation.method == "PUT", &mut changes);
         if operation.method == "PUT" {
             // A PUT drops what it leaves out, but only the fields that a caller can write.
             let content = call.content_type.as_deref().and_then(|name| operation.content(name));
@@ -62,7 +62,7 @@ fn change(path: &str, from: &Value, to: &Value) -> Value {
     json!({"path": path, "from": from, "to": to})
 }
 
-fn compare(path: &str, from: &Value, to: &Value, changes: &mut Vec<Value>) {
+fn compare(path: &str, from: &Value, to: &Value, replaces: bool, changes: &mut Vec<Value>) {
     match to {
         Value::Object(fields) if from.is_object() || path.is_empty() => {
             for (name, field) in fields {
@@ -70,9 +70,13 @@ fn compare(path: &str, from: &Value, to: &Value, changes: &mut Vec<Value>) {
                     &if path.is_empty() { name.clone() } else { format!("{path}.{name}") },
                     &from[name],
                     field,
+                    replaces,
                     changes,
                 );
             }
+            let dropped = json::fields(from)
+                .filter(|(name, old)| replaces && !path.is_empty() && !fields.contains_key(*name) && !old.is_null());
+            changes.extend(dropped.map(|(name, old)| change(&format!("{path}.{name}"), old, &Value::Null)));
         }
         _ if json::same(from, to) || (path.is_empty() && to.is_null()) => {}
         _ => changes.push(change(if path.is_empty() { "." } else { path }, from, to)),

@@ -45,11 +45,22 @@ enum State {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct StoredReply {
+pub struct StoredReply {
     status: u16,
     media_type: Option<String>,
     /// In Base64. Absent for a stream, or a body too large to keep.
     body: Option<String>,
+}
+
+impl StoredReply {
+    pub fn of_json(result: &serde_json::Value) -> Self {
+        let body = Some(result.to_string()).filter(|json| json.len() as u64 <= MAX_STORED_REPLY);
+        Self {
+            status: 200,
+            media_type: Some(crate::model::media::JSON.to_owned()),
+            body: body.map(|json| BASE64.encode(secret::redact(&json))),
+        }
+    }
 }
 
 pub enum Past {
@@ -88,6 +99,12 @@ impl Ledger {
             .filter_map(|line| files::parse_versioned(&path, line, VERSION).transpose())
             .collect::<Result<_>>()?;
         Ok(Self { file, path, lines, fingerprint: None })
+    }
+
+    /// When the attempt that still counts began.
+    pub fn started_at(&self) -> Option<i64> {
+        self.lines.last().filter(|last| matches!(last.state, State::Sent | State::Done))?;
+        self.lines.iter().rfind(|line| line.state == State::Sent).map(|sent| sent.at)
     }
 
     pub fn generation(&self) -> u32 {
@@ -187,6 +204,10 @@ impl Ledger {
             media_type: reply.response.header("content-type").map(str::to_owned),
             body: body.map(masked),
         };
+        self.complete_with(stored);
+    }
+
+    pub fn complete_with(&mut self, stored: StoredReply) {
         self.settle(Line { reply: Some(stored), ..Self::line(State::Done) });
     }
 

@@ -34,7 +34,7 @@ use crate::model::{self, Call, Identity, Info, Key, Operation, Request, Risk};
 use crate::request::{self, Binder, Opener, Servers};
 use crate::text;
 use crate::transport::{Notice, NoticeKind, Reply, Response, Transport};
-use ledger::{Ledger, Past};
+pub use ledger::{Ledger, Past, StoredReply};
 use policy::Policies;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -111,7 +111,7 @@ impl Session {
     }
 
     fn policies(&self) -> Result<&Policies> {
-        self.policies.get_or_init(|| Policies::load(self)).as_ref().map_err(Error::clone)
+        self.policies.get_or_init(|| Policies::load(&self.home, Some(self))).as_ref().map_err(Error::clone)
     }
 
     pub fn has_policy(&self) -> Result<bool> {
@@ -206,9 +206,9 @@ impl Session {
         }
     }
 
-    fn ledger(&self, key: &Key, cleared: &Cleared) -> Result<Ledger> {
-        let scope = [&model::origin(&cleared.request.url), &self.auth.profile.name, cleared.identity.name()];
-        Ledger::open(&self.home.paths, scope, key)
+    /// The entry of a key, for calls to `url`'s origin.
+    pub fn ledger(&self, key: &Key, url: &url::Url, identity: Identity) -> Result<Ledger> {
+        Ledger::open(&self.home.paths, [&model::origin(url), &self.auth.profile.name, identity.name()], key)
     }
 
     fn write(&self, call: &Call, mut cleared: Cleared) -> Result<Reply> {
@@ -217,7 +217,7 @@ impl Session {
         }
         let plain = cleared.request.clone();
         let rule = call.operation.idempotency.as_ref();
-        let mut ledger = call.key.as_ref().map(|key| self.ledger(key, &cleared)).transpose()?;
+        let mut ledger = call.key.as_ref().map(|key| self.ledger(key, &plain.url, cleared.identity)).transpose()?;
         let generation = ledger.as_ref().map_or(0, Ledger::generation);
         let placed = key::place(call, generation);
         if let Some(keyed) = placed.as_ref().and_then(|placed| placed.call.as_ref()) {
@@ -259,7 +259,8 @@ impl Session {
                 let made = placed.as_ref().filter(|placed| placed.call.is_some() && ledger.is_none());
                 // A rerun with the key that was made must know when its window opened.
                 if let Some(Err(cause)) = made.map(|made| {
-                    self.ledger(&Key { given: made.value.clone(), part: None }, &cleared)?.begin(&plain, started)
+                    self.ledger(&Key { given: made.value.clone(), part: None }, &plain.url, cleared.identity)?
+                        .begin(&plain, started)
                 }) {
                     tracing::info!("the key is not in the ledger: {cause}");
                 }
@@ -274,7 +275,8 @@ impl Session {
     /// After a finished write was undone: its key may be used again, and the API must see it as new.
     pub fn forget(&self, call: &Call, was_undone: bool) -> Result<()> {
         let Some(key) = call.key.as_ref().filter(|_| self.settings.mode == Mode::Live) else { return Ok(()) };
-        let ledger = self.ledger(key, &self.clear(call)?)?;
+        let Cleared { request, identity, .. } = self.clear(call)?;
+        let ledger = self.ledger(key, &request.url, identity)?;
         if was_undone { ledger.undo() } else { ledger.discard() }
     }
 }

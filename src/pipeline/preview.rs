@@ -1,13 +1,12 @@
 //! Dry runs: the very request that would be sent, with only its secrets masked.
 
 use serde_json::{Value, json};
-use url::Url;
 
 use super::{Mode, Session, diff, key};
 use crate::error::Result;
 use crate::model::media::Media;
 use crate::model::{Call, Part, Payload, Request, Risk, Source};
-use crate::secret::{self, MASK};
+use crate::secret;
 use crate::{json, text};
 
 pub struct Preview {
@@ -28,7 +27,7 @@ impl Session {
         for (_, value) in
             request.headers.iter_mut().filter(|(name, _)| secret::is_sensitive_name(name) && name != "cookie")
         {
-            *value = value.split_once(' ').map_or_else(|| MASK.to_owned(), |(scheme, _)| format!("{scheme} {MASK}"));
+            *value = secret::masked(value);
         }
         self.auth.attach(&mut request, &call.operation, cleared.identity, true)?;
         let changes = (self.settings.mode == Mode::Diff)
@@ -39,24 +38,9 @@ impl Session {
     }
 }
 
-pub fn masked_url(url: &Url) -> String {
-    let (place, query) = url.as_str().split_once('?').unwrap_or((url.as_str(), ""));
-    let pair = |pair: &str| {
-        pair.split_once('=')
-            .filter(|(name, _)| secret::is_sensitive_name(name))
-            .map_or_else(|| pair.to_owned(), |(name, _)| format!("{name}={MASK}"))
-    };
-    let shown = if query.is_empty() {
-        place.to_owned()
-    } else {
-        format!("{place}?{}", query.split('&').map(pair).collect::<Vec<_>>().join("&"))
-    };
-    secret::redact(&shown)
-}
-
 /// A URL in which a shortcut's `{{placeholders}}` can be read.
 fn shown_url(preview: &Preview) -> String {
-    let url = masked_url(&preview.request.url);
+    let url = secret::masked_url(&preview.request.url);
     if preview.notes.is_empty() { url } else { url.replace("%7B%7B", "{{").replace("%7D%7D", "}}") }
 }
 

@@ -61,6 +61,11 @@ pub fn send(session: &Session, call: &Call, cleared: &Cleared, is_keyed: bool) -
             return Err(fault);
         }
         tracing::info!("retrying in {wait:?}: {}", crate::secret::redact(&fault.error.message));
+        let stderr = &session.home.world.stderr;
+        if stderr.is_terminal && session.settings.shows_progress && wait >= Duration::from_secs(1) {
+            let cause = crate::text::one_line(&crate::secret::redact(&fault.error.message));
+            stderr.say(format!("{}; trying again in {} s", crate::text::shorten(&cause, 50), wait.as_secs()));
+        }
         std::thread::sleep(wait);
         attempt += 1;
     }

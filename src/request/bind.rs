@@ -99,6 +99,9 @@ impl Binder<'_> {
         let has_unreadable_data = !problems.is_empty();
         let content = call.content_type.as_deref().and_then(|media_type| operation.content(media_type));
         let mut flags = flags_of(self.api, operation, content);
+        for flag in flags.iter_mut().filter(|flag| flag.location == Location::Header) {
+            flag.required &= !self.profile.family("header.").any(|(name, _)| name.eq_ignore_ascii_case(flag.wire));
+        }
         for flag in flags.iter_mut().filter(|flag| flag.file == FileRule::BySchema) {
             let is_from_file = |given: &input::GivenFlag| {
                 matches!(given.value, Typed::File(_)) && (given.name == flag.name || given.name == flag.wire)
@@ -201,10 +204,7 @@ impl Binder<'_> {
         let (content_types, headers): (Vec<_>, Vec<_>) =
             input.headers.iter().cloned().partition(|(name, _)| name.eq_ignore_ascii_case("content-type"));
         call.headers = headers;
-        call.headers
-            .iter()
-            .filter(|(name, _)| secret::is_sensitive_name(name))
-            .for_each(|(_, value)| secret::remember(value));
+        secret::remember_headers(&call.headers);
         let asked = input.content_type.as_deref().or(content_types.last().map(|(_, value)| value.as_str()));
         let (media_type, body) = body::read(self.api, operation, &input.data, asked, self.open);
         for (name, _) in input.params.iter().filter(|(_, value)| value.is_null() && operation.risk == Risk::Destructive)

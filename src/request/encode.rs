@@ -104,9 +104,15 @@ fn url(call: &Call, base: &Url) -> Result<Url> {
             }
             url.set_path(&format!("{}{path}", base.path().trim_end_matches('/')));
             query.extend(base.query().map(str::to_owned));
-            let own =
-                fixed.split('&').map(|pair| model::fill(pair, |name| path_value(call, name))).filter_map(Result::ok);
-            own.collect::<Vec<_>>().join("&")
+            // A placeholder for a query parameter only repeats it.
+            let is_path_value = |name: &str| {
+                call.operation
+                    .parameters
+                    .iter()
+                    .any(|parameter| parameter.location == Location::Path && parameter.name == name)
+            };
+            let own = fixed.split('&').filter(|pair| model::placeholders(pair).all(is_path_value));
+            own.map(|pair| model::fill(pair, |name| path_value(call, name))).collect::<Result<Vec<_>>>()?.join("&")
         }
     };
     let arguments = || {
@@ -237,15 +243,33 @@ pub fn overridden_methods(request: &Request) -> Vec<String> {
         matches!(text::squash(name).trim_start_matches('x'), "httpmethodoverride" | "httpmethod" | "methodoverride")
             || name == "_method"
     };
-    let in_form = match (&request.payload, request.header("content-type").map(Media::of)) {
-        (Payload::Whole(model::Source::Bytes(form)), Some(Media::Form)) => &form[..],
-        _ => &[],
+    let pair = |(name, value): (std::borrow::Cow<str>, std::borrow::Cow<str>)| (name.into_owned(), value.into_owned());
+    let text_of = |source: &model::Source| {
+        if let model::Source::Bytes(bytes) = source {
+            String::from_utf8_lossy(bytes).into_owned()
+        } else {
+            String::new()
+        }
     };
-    let in_pairs = request
-        .url
-        .query_pairs()
-        .chain(url::form_urlencoded::parse(in_form))
-        .map(|(name, value)| (name.into_owned(), value.into_owned()));
+    let in_body: Vec<(String, String)> = match (&request.payload, request.header("content-type").map(Media::of)) {
+        (Payload::Parts(parts), _) => parts
+            .iter()
+            .filter(|part| is_override(&part.name))
+            .map(|part| (part.name.clone(), text_of(&part.source)))
+            .collect(),
+        (Payload::Whole(model::Source::Bytes(form)), Some(Media::Form)) => {
+            url::form_urlencoded::parse(form).map(pair).collect()
+        }
+        (Payload::Whole(model::Source::Bytes(body)), _) if memchr::memmem::find(body, b"\"_method\"").is_some() => {
+            json::parse_reply(body)
+                .ok()
+                .and_then(|body| Some(("_method".to_owned(), body["_method"].as_str()?.to_owned())))
+                .into_iter()
+                .collect()
+        }
+        _ => Vec::new(),
+    };
+    let in_pairs = request.url.query_pairs().map(pair).chain(in_body.into_iter().filter(|(name, _)| name == "_method"));
     let asked = request.headers.iter().cloned().chain(in_pairs).filter(|(name, _)| is_override(name));
     asked
         .flat_map(|(_, methods)| {

@@ -142,7 +142,7 @@ fn separate(flags: &mut [Flag]) {
     let prefixed: Vec<bool> = flags.iter().map(needs_place).collect();
     // A flag that is spelled as its wire name has the first claim to that spelling.
     let mut order: Vec<usize> = (0..flags.len()).collect();
-    order.sort_by_key(|index| (prefixed[*index], flags[*index].name != flags[*index].wire));
+    order.sort_by_key(|index| (prefixed[*index], flags[*index].name != flags[*index].wire, flags[*index].wire));
     let mut taken: HashSet<String> = HashSet::with_capacity(flags.len());
     for index in order {
         let flag = &mut flags[index];

@@ -31,10 +31,13 @@ pub fn locate(
     let (path, query) =
         typed.split_once('?').map_or((typed, String::new()), |(path, query)| (path, format!("?{query}")));
     let path = model::fill(path, |name| {
-        let value = params.shift_remove(name).ok_or_else(|| {
-            Error::input(format!("the path still holds {{{name}}}")).suggest("Put the value in the path.")
-        })?;
-        Ok::<_, Error>(text::percent_encode(&json::to_text(&value)))
+        let value = params
+            .shift_remove(name)
+            .map(|value| text::percent_encode(&json::to_text(&value)))
+            .filter(|value| !value.is_empty());
+        value.ok_or_else(|| {
+            Error::input(format!("the path's {{{name}}} is missing or empty")).suggest("Put the value in the path.")
+        })
     })?;
     let is_full_url = path.split('/').next().is_some_and(|first| first.ends_with(':'));
     let segments = || path.trim_start_matches('/').split('/').skip(if is_full_url { 3 } else { 0 });

@@ -72,8 +72,9 @@ impl Servers {
             .next()
             .unwrap_or_default()
             .split('/')
-            .filter(|segment| !matches!(*segment, "" | "." | "..") && !segment.contains('{'));
-        segments.map(|segment| format!("/{segment}")).collect()
+            .filter(|segment| !matches!(*segment, "" | "." | ".."));
+        // A leading variable, such as `{basePath}`, stands for wherever the API is mounted.
+        segments.skip_while(|segment| segment.contains('{')).map(|segment| format!("/{segment}")).collect()
     }
 
     /// The base URL for an operation with these servers of its own, which may be none.
@@ -96,6 +97,13 @@ impl Servers {
                 servers.iter().find_map(|server| self.usable(server)).or_else(declared_origin).or_else(source_origin)
             }
         };
+        let unfilled =
+            |url: &Url| model::placeholders(&crate::text::percent_decode(url.path())).next().map(str::to_owned);
+        if let Some(variable) = found.as_ref().and_then(unfilled) {
+            let setting = self.name.as_ref().map(|name| format!("ocli config set {name}.server.{variable} VALUE"));
+            return Err(Error::usage(format!("the server's variable {{{variable}}} has no value"))
+                .suggest(setting.unwrap_or("Give the whole --base-url, with its path.".to_owned())));
+        }
         found.ok_or_else(|| {
             let suggestion = match &self.name {
                 Some(name) => format!("ocli config set {name}.base-url https://HOST"),

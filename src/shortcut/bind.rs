@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::model::schema::{Schemas, View};
 use crate::model::{Location, Source};
 use crate::pipeline::Session;
-use crate::request::{self, Flag, Input, Opener, Problems, Validator};
+use crate::request::{self, Flag, Input, Opener, Problems, Typed, Validator};
 use crate::{json, text, time};
 
 pub struct Bound {
@@ -38,7 +38,8 @@ impl Shortcut {
         self.file.flags.iter().zip(&self.flag_schemas).map(flag).collect()
     }
 
-    pub(crate) fn bind(&self, session: &Session, input: &Input, open: Opener) -> Result<Bound> {
+    /// `now` is what `today` and `+2h` are reckoned from.
+    pub(super) fn bind(&self, session: &Session, input: &Input, open: Opener, now: Zoned) -> Result<Bound> {
         let (flags, validator, mut problems) = (self.flags(&*session.api), Validator::default(), Problems::default());
         let mut given = request::bind_flags(&flags, input, open, &validator, &mut problems);
         // Batch lines and MCP calls give flags as `params`.
@@ -80,7 +81,7 @@ impl Shortcut {
         let mut bound = Bound {
             flags: json::Object::new(),
             files: Vec::new(),
-            now: Zoned::now(),
+            now,
             base_body,
             headers: input.headers.clone(),
             no_validate: input.no_validate,
@@ -96,7 +97,13 @@ impl Shortcut {
         for (position, (flag, written)) in flags.iter().zip(self.file.flags.values()).enumerate() {
             let default = || written.default.clone().map(|default| request::from_json(flag, default, &validator));
             let mut value = given.shift_remove(&position).or_else(default);
-            if let (Some(list), FlagType::List) = (&mut value, written.kind) {
+            let is_typed_as_json = |given: &request::GivenFlag| {
+                Flag::find(std::slice::from_ref(flag), &given.name).is_some()
+                    && matches!(&given.value, Typed::Joined(text) | Typed::Following(text) if text.starts_with('['))
+            };
+            let is_json = input.flags.iter().any(is_typed_as_json)
+                || input.params.iter().any(|(name, value)| text::kebab(name) == flag.name && value.is_array());
+            if let (Some(list), FlagType::List, false) = (&mut value, written.kind, is_json) {
                 *list = json::items(list)
                     .iter()
                     .map(json::to_text)

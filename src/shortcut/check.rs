@@ -8,6 +8,7 @@ use super::{Flaw, Shortcut, find};
 use crate::catalog::Api;
 use crate::config::Home;
 use crate::error::Error;
+use crate::model::schema::View;
 use crate::model::{Location, RESERVED_FLAGS};
 use crate::{json, request, text};
 
@@ -108,13 +109,11 @@ fn against(shortcut: &Shortcut, api: &Api) -> Vec<Flaw> {
         }));
     }
     let flags: Vec<String> = file.flags.keys().map(|name| name.replace('-', "_")).collect();
-    let ids: Vec<String> = file.steps.iter().filter_map(|step| step.id.clone()).collect();
-    let codes = file
-        .templates()
-        .into_iter()
-        .map(|(path, template)| (path, json::to_text(template)))
-        .chain([("define".to_owned(), file.define.clone())]);
-    for (path, code) in codes {
+    for (path, code) in file.expressions().into_iter().chain([("define".to_owned(), file.define.as_str())]) {
+        // A step's own expressions see only the steps before it.
+        let step = path.strip_prefix("steps/").and_then(|rest| rest.split('/').next()?.parse().ok());
+        let ids: Vec<String> =
+            file.steps.iter().take(step.unwrap_or(usize::MAX)).filter_map(|step| step.id.clone()).collect();
         for (variable, known) in [("$flags.", &flags), ("$steps.", &ids)] {
             let used = code
                 .split(variable)
@@ -123,11 +122,31 @@ fn against(shortcut: &Shortcut, api: &Api) -> Vec<Flaw> {
             let unknown = used.filter(|name| !name.is_empty() && !known.iter().any(|known| known == name));
             flaws.extend(unknown.map(|name| Flaw {
                 path: path.split('/').map(str::to_owned).collect(),
-                message: format!("{variable}{name} does not exist; there are {}", text::listing(known, 12)),
+                message: format!(
+                    "{variable}{name} does not exist at this point; there are {}",
+                    text::listing(known, 12)
+                ),
             }));
         }
     }
-    let own = shortcut.flags(api);
+    let (own, validator) = (shortcut.flags(api), request::Validator::default());
+    for (flag, written) in own.iter().zip(file.flags.values()) {
+        let default = written.default.clone().map(|default| request::from_json(flag, default, &validator));
+        for violation in default
+            .iter()
+            .flat_map(|default| validator.check(&View::all(api, flag.declarations.iter().copied()), default))
+        {
+            flaws.push(Flaw::at(
+                &[&"flags", &flag.name, &"default"],
+                format!("the default does not fit: {}", violation.message),
+            ));
+        }
+        for (key, pattern) in [("pattern", &written.pattern), ("or-text", &written.or_text)] {
+            if pattern.as_ref().is_some_and(|pattern| jsonschema::draft7::new(&json!({"pattern": pattern})).is_err()) {
+                flaws.push(Flaw::at(&[&"flags", &flag.name, &key], "the pattern is not a regular expression"));
+            }
+        }
+    }
     for (index, example) in file.examples.iter().enumerate() {
         let words = shlex::split(example).unwrap_or_default();
         let used = words.iter().filter_map(|word| word.strip_prefix("--")?.split('=').next());

@@ -6,11 +6,11 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::format::Template;
+use super::format::{Template, expressions_in};
 use super::{Flaw, Shortcut};
 use crate::error::Result;
 use crate::jq::{self, Program, Val};
-use crate::{json, text};
+use crate::text;
 
 const VARIABLES: [&str; 7] = ["$flags", "$steps", "$item", "$now", "$zone", "$identity", "$__chosen"];
 
@@ -32,11 +32,6 @@ pub struct Expressions {
     reading_steps: HashSet<String>,
 }
 
-fn codes_in(template: &Template) -> Vec<&str> {
-    let children = json::items(template).iter().chain(json::fields(template).map(|(_, field)| field));
-    template.as_str().into_iter().chain(children.flat_map(codes_in)).collect()
-}
-
 /// The names of the functions and variables in some jq, without field names.
 fn names_in(code: &str) -> impl Iterator<Item = &str> {
     code.split(|letter: char| !(letter.is_alphanumeric() || "_$.".contains(letter)))
@@ -46,9 +41,8 @@ fn names_in(code: &str) -> impl Iterator<Item = &str> {
 impl Expressions {
     pub fn compile(shortcut: &Shortcut) -> Result<Self> {
         let file = &shortcut.file;
-        let templates = file.templates();
-        let codes: IndexSet<String> =
-            templates.iter().flat_map(|(_, template)| codes_in(template)).map(str::to_owned).collect();
+        let expressions = file.expressions();
+        let codes: IndexSet<String> = expressions.iter().map(|(_, code)| (*code).to_owned()).collect();
         let branches: String = codes
             .iter()
             .enumerate()
@@ -57,9 +51,7 @@ impl Expressions {
         let compile = |body: &str| Program::compile(&format!("{}\n{body}", file.define), &VARIABLES);
         let program = compile(&format!("if false then . {branches} end")).map_err(|cause| {
             // Compiled apart, they show which one is at fault.
-            let own = templates
-                .iter()
-                .flat_map(|(path, template)| codes_in(template).into_iter().map(move |code| (path.as_str(), code)));
+            let own = expressions.iter().map(|(path, code)| (path.as_str(), *code));
             let (path, cause) = std::iter::once(("define", "."))
                 .chain(own)
                 .find_map(|(path, code)| Some((path, compile(code).err()?)))
@@ -77,7 +69,10 @@ impl Expressions {
     }
 
     pub fn reads_steps(&self, template: &Template) -> bool {
-        codes_in(template).into_iter().flat_map(names_in).any(|name| self.reading_steps.contains(name))
+        expressions_in(String::new(), template)
+            .into_iter()
+            .flat_map(|(_, code)| names_in(code))
+            .any(|name| self.reading_steps.contains(name))
     }
 
     fn run(&self, code: &str, scope: &Scope, input: &Val) -> Result<Val, String> {

@@ -163,8 +163,8 @@ impl Step {
 }
 
 impl File {
-    /// Every template, with its path of keys in the file.
-    pub fn templates(&self) -> Vec<(String, &Template)> {
+    /// Every jq expression, with its path of keys in the file.
+    pub fn expressions(&self) -> Vec<(String, &str)> {
         let mut all: Vec<(String, Option<&Template>)> = vec![
             ("result".to_owned(), self.result.as_ref()),
             ("more".to_owned(), self.more.as_ref()),
@@ -200,7 +200,7 @@ impl File {
                     .map(|(number, check)| (format!("steps/{index}/expect/{number}/assert"), Some(&check.assert))),
             );
         }
-        all.into_iter().filter_map(|(path, template)| Some((path, template?))).collect()
+        all.into_iter().filter_map(|(path, template)| Some(expressions_in(path, template?))).flatten().collect()
     }
 
     /// Each rule on flags: its key, the flags, and how many of them may be given.
@@ -211,6 +211,18 @@ impl File {
             ("at-least-one-of", &self.at_least_one_of, 1..=usize::MAX),
         ];
         rules.into_iter().flat_map(|(key, sets, allowed)| sets.iter().map(move |set| (key, set, allowed.clone())))
+    }
+}
+
+pub fn expressions_in(path: String, template: &Template) -> Vec<(String, &str)> {
+    match template {
+        Value::String(code) => vec![(path, code)],
+        Value::Array(items) => {
+            items.iter().enumerate().flat_map(|(index, item)| expressions_in(format!("{path}/{index}"), item)).collect()
+        }
+        _ => crate::json::fields(template)
+            .flat_map(|(name, field)| expressions_in(format!("{path}/{name}"), field))
+            .collect(),
     }
 }
 

@@ -10,7 +10,7 @@ mod run;
 
 use serde_json::Value;
 
-pub(crate) use bind::Bound;
+use bind::Bound;
 pub(crate) use check::check_all;
 pub(crate) use run::{Finished, Run};
 

@@ -5,10 +5,10 @@ use super::reply::MAX_VALUE_BYTES;
 use crate::json::scan::Scanner;
 
 /// The next event's data: as it is where that is JSON, and otherwise as a JSON string.
-pub fn next(body: &mut Body) -> Result<Option<Vec<u8>>, String> {
+pub fn next(body: &mut Body, follows_cr: &mut bool) -> Result<Option<Vec<u8>>, String> {
     let mut data: Option<Vec<u8>> = None;
     loop {
-        let (line, is_complete) = next_line(body)?;
+        let (line, is_complete) = next_line(body, follows_cr)?;
         let line = line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&line);
         if let Some(value) = line.strip_prefix(b"data:").or((line == b"data").then_some(&[])) {
             let data = data.get_or_insert_default();
@@ -37,23 +37,17 @@ pub fn next(body: &mut Body) -> Result<Option<Vec<u8>>, String> {
 }
 
 /// A line without its end, and whether it had one.
-fn next_line(body: &mut Body) -> Result<(Vec<u8>, bool), String> {
+fn next_line(body: &mut Body, follows_cr: &mut bool) -> Result<(Vec<u8>, bool), String> {
     let mut line = Vec::new();
-    while let Some(chunk) = body.chunk(true)? {
-        let Some(end) =
-            memchr::memchr2(b'\n', b'\r', &chunk).filter(|end| chunk[*end] == b'\n' || end + 1 < chunk.len())
-        else {
-            line.extend_from_slice(&chunk);
-            if line.len() > MAX_VALUE_BYTES {
-                break;
-            }
-            continue;
-        };
-        line.extend_from_slice(&chunk[..end]);
-        line.pop_if(|last| *last == b'\r');
-        body.unread(chunk.slice(end + if chunk[end..].starts_with(b"\r\n") { 2 } else { 1 }..));
-        return Ok((line, true));
+    while let Some(chunk) = body.chunk(true)?.filter(|_| line.len() <= MAX_VALUE_BYTES) {
+        let chunk = chunk.slice(usize::from(std::mem::take(follows_cr) && chunk.starts_with(b"\n"))..);
+        let end = memchr::memchr2(b'\n', b'\r', &chunk);
+        line.extend_from_slice(&chunk[..end.unwrap_or(chunk.len())]);
+        if let Some(end) = end {
+            *follows_cr = chunk[end] == b'\r';
+            body.unread(chunk.slice(end + 1..));
+            return Ok((line, true));
+        }
     }
-    line.pop_if(|last| *last == b'\r');
     Ok((line, false))
 }

@@ -102,19 +102,33 @@ impl Transport {
 
     /// Sends one request and waits for its status and headers. `uploaded` hears the bytes sent so far.
     pub fn send(&self, request: &Request, uploaded: &dyn Fn(u64)) -> Result<Response, Failure> {
+        self.send_within(self.patience(), request, uploaded)
+    }
+
+    /// Waits at least the default time, for a reply that cannot be asked for again, such as a new token.
+    pub fn send_patiently(&self, request: &Request) -> Result<Response, Failure> {
+        self.send_within(self.patience().map(|timeout| timeout.max(DEFAULT_TIMEOUT)), request, &|_| {})
+    }
+
+    fn send_within(
+        &self,
+        patience: Option<Duration>,
+        request: &Request,
+        uploaded: &dyn Fn(u64),
+    ) -> Result<Response, Failure> {
         let runtime = self.runtime.get_or_init(start_runtime).clone().map_err(Failure::Refused)?;
         let secure = request.url.scheme() == "https";
         let client = if secure { &self.secure } else { &self.plain };
         let client =
             client.get_or_init(|| self.client(secure)).as_ref().map_err(|error| Failure::Refused(error.clone()))?;
         let (outgoing, sent) = upload::build(client, request).map_err(Failure::Refused)?;
-        tracing::info!("> {} {}", request.method, secret::redact(request.url.as_str()));
+        tracing::info!("> {} {}", request.method, secret::masked_url(&request.url));
         log_headers('>', outgoing.headers());
         let place = crate::model::origin(&request.url);
         let reply = runtime.block_on(async {
             const TICK: Duration = Duration::from_millis(100);
             // A little longer than the connection's own limit, which tells that nothing was sent.
-            let limit = self.patience().map(|timeout| timeout + TICK / 2);
+            let limit = patience.map(|timeout| timeout + TICK / 2);
             let mut pending = std::pin::pin!(client.execute(outgoing));
             let (mut progress, mut since) = (0, std::time::Instant::now());
             loop {
@@ -127,7 +141,10 @@ impl Transport {
                     (progress, since) = (now_sent, std::time::Instant::now());
                     uploaded(progress);
                 } else if limit.is_some_and(|limit| since.elapsed() > limit) {
-                    return Err(Failure::Lost(format!("{place} did not answer within {:?} (--timeout)", self.timeout)));
+                    return Err(Failure::Lost(format!(
+                        "{place} did not answer within {:?} (--timeout)",
+                        patience.unwrap_or_default()
+                    )));
                 }
             }
         });
@@ -136,12 +153,7 @@ impl Transport {
         let headers = std::mem::take(reply.headers_mut());
         tracing::info!("< {status}");
         log_headers('<', &headers);
-        Ok(Response {
-            status,
-            headers,
-            url: request.url.clone(),
-            body: Body::live(runtime, reply, length, self.patience()),
-        })
+        Ok(Response { status, headers, url: request.url.clone(), body: Body::live(runtime, reply, length, patience) })
     }
 
     fn client(&self, secure: bool) -> Result<reqwest::Client> {

@@ -55,8 +55,14 @@ pub struct Reply {
     pub response: Response,
     pub shape: Shape,
     /// The first value, where it ends within the look-ahead, and the bytes that it takes.
-    first: Option<(Document, usize)>,
+    first: Option<(Vec<u8>, usize)>,
+    /// The first value's outline, once that value has been read.
+    pub outline: Option<Vec<u8>>,
+    /// Whether bytes that are passed on unread are to be scanned for the outline all the same.
+    pub needs_outline: bool,
     pub is_bare_list: bool,
+    /// For events: whether the last line ended in a CR, so that an LF after it is no line.
+    follows_cr: bool,
     /// Whether silence is normal, as in a watch.
     may_idle: bool,
     /// The bytes of a byte-order mark, before a first value that is not read yet.
@@ -109,7 +115,10 @@ impl Reply {
             response,
             shape,
             first: None,
+            outline: None,
+            needs_outline: false,
             is_bare_list: false,
+            follows_cr: false,
             may_idle: false,
             skipped: 0,
             scanner: Scanner::default(),
@@ -152,7 +161,8 @@ impl Reply {
         match end {
             Some(_) if has_ended && is_structured => return Err(UNFINISHED.to_owned()),
             Some(end) if is_valid(end) && (is_structured || (is_whole || has_ended) && is_valid(seen.len())) => {
-                self.first = Some((scanner.take(), end))
+                let Document { text, outline } = scanner.take();
+                (self.first, self.outline) = (Some((text, end)), Some(outline));
             }
             None if is_structured => self.skipped = start,
             _ => self.shape = Shape::Opaque,
@@ -160,8 +170,8 @@ impl Reply {
         Ok(())
     }
 
-    pub fn first(&self) -> Option<&Document> {
-        self.first.as_ref().map(|(document, _)| document)
+    pub fn first(&self) -> Option<&[u8]> {
+        self.first.as_ref().map(|(json, _)| &json[..])
     }
 
     /// The whole body, if it ends soon and within `limit`. It can still be read afterwards.
@@ -188,12 +198,13 @@ impl Reply {
         let chunk = self.response.body.chunk(self.may_idle || is_text)?;
         // Where only a closed connection ends the body, the JSON alone can show that it is whole.
         let is_framed = self.response.body.length.is_some() || self.response.headers.contains_key("transfer-encoding");
-        if self.shape == Shape::Json && !is_framed {
+        if self.shape == Shape::Json && (!is_framed || self.needs_outline && self.outline.is_none()) {
             let mut rest = chunk.as_deref().unwrap_or_default();
             while let Some(used) = self.scanner.feed(rest).map_err(too_deep)? {
-                (self.scanner, rest) = (Scanner::default(), &rest[used..]);
+                self.outline.get_or_insert(self.scanner.take().outline);
+                rest = &rest[used..];
             }
-            self.scanner.document = Document::default();
+            self.scanner.document.text.clear();
             if chunk.is_none() && !self.scanner.can_end() {
                 return Err(UNFINISHED.to_owned());
             }
@@ -217,9 +228,9 @@ impl Reply {
     }
 
     /// The next JSON value, as soon as it is complete.
-    pub fn next_value(&mut self) -> Result<Option<Document>, String> {
+    pub fn next_value(&mut self) -> Result<Option<Vec<u8>>, String> {
         if self.shape == Shape::Events {
-            return Ok(super::events::next(&mut self.response.body)?.map(|text| Document { text, outline: Vec::new() }));
+            return super::events::next(&mut self.response.body, &mut self.follows_cr);
         }
         let (first, length) = self.first.take().unzip();
         let length = length.unwrap_or_else(|| std::mem::take(&mut self.skipped));
@@ -253,20 +264,19 @@ impl Reply {
         }
     }
 
-    fn complete(&mut self) -> Result<Option<Document>, String> {
+    fn complete(&mut self) -> Result<Option<Vec<u8>>, String> {
         const CHECKED_HERE: usize = 1 << 20;
         self.has_given_value = true;
-        let document = self.scanner.take();
+        let Document { text, outline } = self.scanner.take();
+        self.outline.get_or_insert(outline);
         // Whoever asked for a larger value parses it anyway.
-        if document.text.len() <= CHECKED_HERE
-            && serde_json::from_slice::<serde::de::IgnoredAny>(&document.text).is_err()
-        {
+        if text.len() <= CHECKED_HERE && serde_json::from_slice::<serde::de::IgnoredAny>(&text).is_err() {
             return Err(format!(
                 "the reply is not JSON at {:?}",
-                crate::text::shorten(&String::from_utf8_lossy(&document.text), 40)
+                crate::text::shorten(&String::from_utf8_lossy(&text), 40)
             ));
         }
-        Ok(Some(document))
+        Ok(Some(text))
     }
 
     /// The whole reply as one value: null when empty, a list for a stream, and a string for text.
@@ -281,12 +291,12 @@ impl Reply {
             return Ok(parsed.unwrap_or_else(|| if text.is_empty() { serde_json::Value::Null } else { text.into() }));
         }
         let (mut values, mut size) = (Vec::new(), 0);
-        while let Some(document) = self.next_value()? {
-            size += document.text.len();
+        while let Some(json) = self.next_value()? {
+            size += json.len();
             if size > MAX_VALUE_BYTES {
                 return Err(format!("the reply is larger than the limit of {} MB", MAX_VALUE_BYTES >> 20));
             }
-            values.push(crate::json::parse_reply(&document.text)?);
+            values.push(crate::json::parse_reply(&json)?);
         }
         Ok(if self.shape == Shape::Json && values.len() <= 1 {
             values.pop().unwrap_or_default()

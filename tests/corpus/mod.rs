@@ -99,9 +99,10 @@ fn compile(source: &str) -> ocli::openapi::Compiled {
         .flatten()
         .filter(|entry| entry.file_type().is_file());
     let entries: Vec<_> = files.map(|entry| url::Url::from_file_path(entry.path()).unwrap()).collect();
+    let folder = url::Url::from_directory_path(source).ok().filter(|_| Path::new(source).is_dir());
     let input = ocli::openapi::Input {
         entries: &entries,
-        is_directory: Path::new(source).is_dir(),
+        folder: folder.as_ref(),
         overlays: &[],
         allowed_origins: &[],
         names: &[],

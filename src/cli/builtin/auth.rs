@@ -53,14 +53,7 @@ pub fn run(invocation: &Invocation, command: Command) -> Result<Exit> {
             let mut rows = Vec::new();
             for name in registry::names(home) {
                 let api = Api::open(home, &name)?;
-                let profiles = home
-                    .config
-                    .apis
-                    .get(&name)
-                    .into_iter()
-                    .flat_map(|config| config.profiles.keys())
-                    .map(String::as_str);
-                for profile in std::iter::once(DEFAULT_PROFILE).chain(profiles) {
+                for profile in home.config.profiles(&name) {
                     let auth = Settings { profile: Some(profile.to_owned()), ..Settings::default() }.auth(
                         home,
                         Some(&name),

@@ -13,7 +13,7 @@ use crate::command::{Command, Selection, describe, discover};
 use crate::error::Result;
 use crate::model::schema::{Type, View};
 use crate::model::{Location, Operation, Risk};
-use crate::request::{self, Flag, example};
+use crate::request::{Flag, example};
 use crate::shortcut::library;
 use crate::{json, text};
 

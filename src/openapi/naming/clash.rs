@@ -11,6 +11,7 @@ pub struct Wish<'a> {
     pub index: usize,
     pub operation: &'a Operation,
     pub name: String,
+    pub document: Option<&'a str>,
     pub is_explicit: bool,
     /// The operations on its path. The path with the most is where the resource lives.
     pub siblings: usize,
@@ -138,6 +139,13 @@ fn differences(wish: &Wish, holder: Option<&Operation>) -> Vec<String> {
         words.join("-"),
     ];
     all.extend(own_parameters.iter().rev().take(2).map(|parameter| format!("by-{parameter}")));
+    all.push(
+        wish.document
+            .and_then(|file| file.split('.').next())
+            .map(text::kebab)
+            .filter(|_| holder.is_some_and(|holder| holder.key() == operation.key()))
+            .unwrap_or_default(),
+    );
     all.extend([in_path[..in_path.len().min(MOST_WORDS)].join("-"), if is_wider { "all" } else { "" }.to_owned()]);
     all
 }

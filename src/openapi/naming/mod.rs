@@ -15,6 +15,8 @@ use crate::text;
 #[derive(Default)]
 pub struct Hints {
     pub given_name: Option<String>,
+    /// In a directory, the file that it is in.
+    pub document: Option<String>,
     pub returns_list: bool,
     pub risk: Option<Risk>,
 }
@@ -27,6 +29,8 @@ pub struct GivenName {
     pub path: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub document: Option<String>,
     /// Names that it had before an extension renamed it, which still work.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier: Vec<String>,
@@ -35,7 +39,7 @@ pub struct GivenName {
 /// Names the operations, and gives the names to store: theirs in order, then the retired ones.
 pub fn name_all(operations: &mut [&mut Operation], hints: &[Hints], stored: &[GivenName]) -> Vec<GivenName> {
     let view: Vec<&Operation> = operations.iter().map(|operation| &**operation).collect();
-    let kept = recognise(&view, stored);
+    let kept = recognise(&view, hints, stored);
     let mut taken: HashSet<String> =
         stored.iter().flat_map(|given| given.earlier.iter().chain([&given.name])).cloned().collect();
     let explicit: Vec<Option<String>> =
@@ -51,6 +55,7 @@ pub fn name_all(operations: &mut [&mut Operation], hints: &[Hints], stored: &[Gi
                 index,
                 operation: view[index],
                 name,
+                document: hints[index].document.as_deref(),
                 is_explicit: explicit[index].is_some(),
                 siblings: survey.siblings(view[index]),
             });
@@ -63,7 +68,11 @@ pub fn name_all(operations: &mut [&mut Operation], hints: &[Hints], stored: &[Gi
         let before = kept[index].map(|position| &stored[position]);
         let mut earlier = before.map(|given| given.earlier.clone()).unwrap_or_default();
         operation.name = before.map(|given| given.name.clone()).or_else(|| granted.remove(&index)).unwrap_or_default();
-        if let Some(renamed) = explicit[index].clone().filter(|name| before.is_some() && taken.insert(name.clone())) {
+        if let Some(renamed) = explicit[index]
+            .clone()
+            .filter(|name| before.is_some() && (earlier.contains(name) || taken.insert(name.clone())))
+        {
+            earlier.retain(|name| *name != renamed);
             earlier.push(std::mem::replace(&mut operation.name, renamed));
         }
         let Operation { name, method, path, id, .. } = &**operation;
@@ -72,6 +81,7 @@ pub fn name_all(operations: &mut [&mut Operation], hints: &[Hints], stored: &[Gi
             method: method.clone(),
             path: path.clone(),
             id: id.clone(),
+            document: hints[index].document.clone(),
             earlier,
         });
     }
@@ -83,13 +93,16 @@ pub fn name_all(operations: &mut [&mut Operation], hints: &[Hints], stored: &[Gi
 }
 
 /// For each operation, the stored name that is its own, by ever looser signs of being the same.
-fn recognise(operations: &[&Operation], stored: &[GivenName]) -> Vec<Option<usize>> {
-    type Sign = fn(&str, &str, Option<&str>) -> Option<String>;
-    const SIGNS: [Sign; 4] = [
-        |method, path, id| Some(format!("{method} {path} {id:?}")),
-        |method, path, _| Some(format!("{method} {path}")),
-        |method, path, _| Some(format!("{method} {}", model::substitute(path, |_| "{}".to_owned()))),
-        |method, path, id| Some(format!("{method} {} {}", id?, path::without_versions(path))),
+fn recognise(operations: &[&Operation], hints: &[Hints], stored: &[GivenName]) -> Vec<Option<usize>> {
+    /// The path, the operationId and the document.
+    type Marks<'a> = (&'a str, Option<&'a str>, Option<&'a str>);
+    const SIGNS: [fn(Marks) -> Option<String>; 6] = [
+        |(path, id, document)| Some(format!("{path} {id:?} {document:?}")),
+        |(path, _, document)| Some(format!("{path} {document:?}")),
+        |(path, id, _)| Some(format!("{path} {id:?}")),
+        |(path, ..)| Some(path.to_owned()),
+        |(path, ..)| Some(model::substitute(path, |_| "{}".to_owned())),
+        |(path, id, _)| Some(format!("{} {}", id?, path::without_versions(path))),
     ];
     let mut kept = vec![None; operations.len()];
     let mut unclaimed: Vec<usize> = (0..stored.len()).collect();
@@ -97,14 +110,15 @@ fn recognise(operations: &[&Operation], stored: &[GivenName]) -> Vec<Option<usiz
         if unclaimed.is_empty() {
             break;
         }
-        let mut by_sign: HashMap<Option<String>, Vec<usize>> = HashMap::new();
+        let mut by_sign: HashMap<(&str, Option<String>), Vec<usize>> = HashMap::new();
         for position in unclaimed.drain(..).rev() {
-            let given = &stored[position];
-            by_sign.entry(sign(&given.method, &given.path, given.id.as_deref())).or_default().push(position);
+            let GivenName { method, path, id, document, .. } = &stored[position];
+            by_sign.entry((method, sign((path, id.as_deref(), document.as_deref())))).or_default().push(position);
         }
-        for (operation, kept) in operations.iter().zip(&mut kept).filter(|(_, kept)| kept.is_none()) {
-            let own = sign(&operation.method, &operation.path, operation.id.as_deref());
-            *kept = by_sign.get_mut(&own).filter(|_| own.is_some()).and_then(Vec::pop);
+        for ((operation, hints), kept) in operations.iter().zip(hints).zip(&mut kept).filter(|(_, kept)| kept.is_none())
+        {
+            let own = sign((&operation.path, operation.id.as_deref(), hints.document.as_deref()));
+            *kept = own.and_then(|own| by_sign.get_mut(&(operation.method.as_str(), Some(own)))?.pop());
         }
         unclaimed.extend(by_sign.into_values().flatten());
         unclaimed.sort_unstable();

@@ -40,12 +40,15 @@ impl Session {
         Ok(first)
     }
 
-    /// The notice for a reply that is one page of several. `outline` is the reply's.
-    pub fn page_notice(&self, call: &Call, response: &Response, outline: &[u8]) -> Option<Notice> {
+    /// The notice for a reply that has been read, and is one page of several.
+    pub fn page_notice(&self, call: &Call, whole: &Reply) -> Option<Notice> {
         if call.operation.risk != Risk::Read || call.operation.never_pages || self.settings.mode == Mode::Mock {
             return None;
         }
-        let reply = json::parse_reply(outline).unwrap_or_default();
+        let (reply, response) = (
+            whole.outline.as_ref().and_then(|outline| json::parse_reply(outline).ok()).unwrap_or_default(),
+            &whole.response,
+        );
         let inputs = signs::Inputs::of(&self.api, call);
         let (rows, _) = rows_of(Rows::of(&call.operation), &inputs, &reply, response);
         let list = rows.find(&reply);

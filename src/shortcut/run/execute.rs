@@ -8,9 +8,9 @@ use super::{Parts, Run};
 use crate::error::{Again, Error, Kind, Result};
 use crate::jq::{self, Val};
 use crate::json;
-use crate::model::{Call, Key, Risk};
+use crate::model::{Call, Key, Part, Payload, Request, Risk};
 use crate::output::Rows;
-use crate::pipeline::{self, Mode, Session};
+use crate::pipeline::{self, Mode, Past, Session, StoredReply};
 use crate::shortcut::expression::{Scope, is_true};
 use crate::shortcut::format::{Step, Undo};
 use crate::transport::{Notice, NoticeKind, Reply};
@@ -28,6 +28,8 @@ struct Written<'a> {
     call: Call,
     scope: Scope,
     reply: Val,
+    /// Whether an earlier run made it, so that this one may not undo it.
+    is_replayed: bool,
 }
 
 #[derive(Default)]
@@ -35,31 +37,78 @@ struct Trail<'a> {
     written: Vec<Written<'a>>,
     notice: Option<Notice>,
     has_sent_write: bool,
+    is_confirmed: bool,
 }
 
 impl Run {
     pub fn execute(&self, session: &Session) -> Result<Finished> {
         let is_live = session.settings.mode == Mode::Live;
         let writes = self.operations.iter().any(|operation| operation.risk != Risk::Read);
+        let mut trail = Trail { is_confirmed: self.controls.confirmed, ..Trail::default() };
         if writes || session.has_policy()? {
             let is_destructive = self.rehearse(session)?.iter().any(|preview| preview.risk == Risk::Destructive);
-            if is_destructive && is_live && !self.controls.confirmed {
+            if is_destructive && is_live && !trail.is_confirmed {
                 session.confirm(&self.shortcut.name.replace('.', " "))?;
+                trail.is_confirmed = true;
             }
         }
-        // With a key, a run that stops midway can be taken up again without repeating a write.
-        let made = (writes && self.controls.key.is_none())
-            .then(|| Key { given: uuid::Uuid::new_v4().to_string(), part: None });
-        let key = self.controls.key.as_ref().or(made.as_ref());
-        let mut trail = Trail::default();
-        let finished = self
-            .steps(session, key, self.scope(), &mut trail)
-            .map_err(|error| self.roll_back(session, key, &trail, error))?;
-        for written in trail.written.iter().filter(|_| made.is_some()) {
-            // An entry that stays is only an old file.
-            let _ = session.forget(&written.call, false);
+        if !(writes && is_live) {
+            return self
+                .steps(session, None, self.scope(), &mut trail)
+                .map_err(|error| self.roll_back(session, None, &trail, error));
         }
-        Ok(finished)
+
+        // With a key, a run that stops midway can be taken up again without repeating a write.
+        let key =
+            self.controls.key.clone().unwrap_or_else(|| Key { given: uuid::Uuid::new_v4().to_string(), part: None });
+        let (mut entry, whole) = (super::own_entry(session, &key, self.identity)?, self.as_request(session)?);
+        let with_key = |mut error: Error| {
+            error.idempotency_key = Some(key.given.clone());
+            error
+        };
+        let is_resumed = match entry.past(&whole, Some(u64::MAX)).map_err(with_key)? {
+            Past::Done(mut reply) => {
+                return Ok(Finished::Value(Box::new(reply.value().map_err(Error::failed)?), reply.notice));
+            }
+            Past::InDoubt => true,
+            Past::Nothing => entry.begin(&whole, self.bound.now.timestamp().as_second()).map(|()| false)?,
+        };
+        let outcome = self
+            .steps(session, Some(&key), self.scope(), &mut trail)
+            .map_err(|error| self.roll_back(session, Some(&key), &trail, error));
+        match (&outcome, self.controls.key.is_some()) {
+            (Err(error), _) if error.kind.exit_code() == 8 || is_resumed => {}
+            (Err(_), true) => entry.free(),
+            (Ok(Finished::Value(result, notice)), true)
+                if notice.as_ref().is_none_or(|notice| notice.kind != NoticeKind::Skipped) =>
+            {
+                entry.complete_with(StoredReply::of_json(result));
+            }
+            (Ok(_), true) => {}
+            // Nobody has been told the key. An entry that stays is only an old file.
+            (_, false) => drop((
+                entry.discard(),
+                trail.written.iter().try_for_each(|written| session.forget(&written.call, false)),
+            )),
+        }
+        outcome
+    }
+
+    /// The run as one request, by which the ledger tells it from another with the same key.
+    fn as_request(&self, session: &Session) -> Result<Request> {
+        let said =
+            serde_json::json!([self.shortcut.name, self.bound.flags, self.bound.base_body]).to_string().into_bytes();
+        let sources = std::iter::once(said.into()).chain(self.bound.files.iter().map(|(_, source)| source.clone()));
+        let part = |(position, source): (usize, _)| Part {
+            name: position.to_string(),
+            file_name: None,
+            media_type: None,
+            source,
+        };
+        Ok(Request {
+            payload: Payload::Parts(sources.enumerate().map(part).collect()),
+            ..Request::new("RUN", session.auth.servers.base(&[])?)
+        })
     }
 
     /// Runs it once for each page, and hands over each result's rows.
@@ -67,8 +116,9 @@ impl Run {
         let (mut flags, mut asked, mut resume) = (self.bound.flags.clone(), HashSet::new(), None);
         loop {
             let scope = Scope { flags: jq::from_json(&flags.clone().into()), ..self.scope() };
-            let finished =
-                self.steps(session, None, scope, &mut Trail::default()).map_err(|error| match resume.take() {
+            let finished = self
+                .steps(session, None, scope, &mut Trail { is_confirmed: self.controls.confirmed, ..Trail::default() })
+                .map_err(|error| match resume.take() {
                     Some(again) => error
                         .within(format!("stopped after {} pages", asked.len()))
                         .into_kind(Kind::Incomplete)
@@ -118,8 +168,9 @@ impl Run {
                 if file.steps.len() > 1 { error.within(format!("step {}", step.label())) } else { error }
             };
             if is_wanted && step.download {
-                let call =
+                let mut call =
                     self.call(session, operation, Parts::of(step), &scope, &Val::Null, false).map_err(in_step)?;
+                (call.key, call.confirmed) = (self.key(key, index, &[], &Val::Null), trail.is_confirmed);
                 return session.send(&call).map(|reply| Finished::Download(Box::new(reply))).map_err(in_step);
             }
             let reply =
@@ -188,6 +239,7 @@ impl Run {
         while let Some((item, splits)) = pending.pop_front() {
             scope.item = item.clone();
             let mut call = self.call(session, operation, Parts::of(step), scope, &Val::Null, false)?;
+            call.confirmed = trail.is_confirmed;
             if operation.risk != Risk::Read {
                 call.key = self.key(key, index, &earlier, &item);
                 earlier.push(item);
@@ -215,7 +267,13 @@ impl Run {
             }
             if operation.risk != Risk::Read && kind != Some(NoticeKind::Skipped) {
                 trail.has_sent_write |= kind.is_none();
-                trail.written.push(Written { step, call, scope: scope.clone(), reply: reply.clone() });
+                trail.written.push(Written {
+                    step,
+                    call,
+                    scope: scope.clone(),
+                    reply: reply.clone(),
+                    is_replayed: kind == Some(NoticeKind::Replayed),
+                });
             }
             trail.notice = notice.or(trail.notice.take());
             step.expect.iter().try_for_each(|check| self.test(check, scope, &reply, Kind::Failed))?;
@@ -243,7 +301,13 @@ impl Run {
     fn roll_back(&self, session: &Session, key: Option<&Key>, trail: &Trail, mut error: Error) -> Error {
         let steps = &self.shortcut.file.steps;
         let (mut standing, mut covered, mut undone) = (Vec::new(), Vec::new(), Vec::new());
+        // A rerun can settle a write in doubt only while what that write builds on still stands.
+        let can_be_settled = error.kind == Kind::OutcomeUnknown && error.again.is_some();
         for written in trail.written.iter().rev() {
+            if written.is_replayed || can_be_settled {
+                standing.push((written, None));
+                continue;
+            }
             let index = steps.iter().position(|step| std::ptr::eq(step, written.step)).unwrap_or(0);
             let undo =
                 |undo| session.send(&self.undo_call(session, index, undo, &written.scope, &written.reply, false)?);

@@ -15,8 +15,8 @@ use super::{Bound, Flaw, Shortcut, find};
 use crate::error::{Error, Kind, Result};
 use crate::jq::{self, Val};
 use crate::model::{Call, Controls, Identity, Key, Location, Operation, Risk};
-use crate::pipeline::Session;
-use crate::request::{Data, GivenFlag, Input, Typed};
+use crate::pipeline::{Ledger, Mode, Session};
+use crate::request::{Data, GivenFlag, Input, Opener, Typed};
 use crate::{files, json};
 
 /// A shortcut whose flags, checks and identity are in order.
@@ -30,13 +30,27 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(session: &Session, shortcut: Arc<Shortcut>, bound: Bound, controls: Controls) -> Result<Self> {
+    pub fn new(
+        session: &Session,
+        shortcut: Arc<Shortcut>,
+        input: &Input,
+        open: Opener,
+        controls: Controls,
+    ) -> Result<Self> {
         let identity = match (shortcut.file.identity, session.auth.asked_identity()) {
             (Some(Who::UserOnly), _) => session.auth.identity(&[Identity::User])?,
             (Some(Who::User), None) => Identity::User,
             _ => session.auth.identity(&[])?,
         };
         let (expressions, operations) = (Expressions::compile(&shortcut)?, shortcut.operations(&session.api)?);
+        let writes = operations.iter().any(|operation| operation.risk != Risk::Read);
+        // A rerun with a key must ask for the very same things, so it keeps the first run's clock.
+        let key = controls.key.as_ref().filter(|_| writes && session.settings.mode == Mode::Live);
+        let started =
+            key.map(|key| own_entry(session, key, identity)).transpose()?.and_then(|entry| entry.started_at());
+        let now = crate::time::at_second(started.unwrap_or_else(crate::time::unix_now), &jiff::tz::TimeZone::system())
+            .map_err(Error::failed)?;
+        let bound = shortcut.bind(session, input, open, now)?;
         let run = Self { shortcut, bound, expressions, operations, identity, controls };
         let failed = run
             .shortcut
@@ -54,7 +68,6 @@ impl Run {
             return Err(Error::usage("--data is for a shortcut with exactly one write; use this one's flags"));
         }
         let file = &run.shortcut.file;
-        let writes = run.operations.iter().any(|operation| operation.risk != Risk::Read);
         if run.controls.all_pages
             && (writes
                 || (file.more.is_some() && file.next_page.is_none() && !file.steps.iter().any(|step| step.page_all)))
@@ -178,8 +191,8 @@ impl Run {
         let mut call = session.binder(&open).bind(operation, &given)?;
         call.identity =
             Some(self.identity).filter(|_| self.shortcut.file.identity.is_some() || operation.identities.is_empty());
-        // The shortcut as a whole was confirmed before its first step.
-        (call.confirmed, call.if_not_exists) = (true, self.controls.if_not_exists);
+        // An undo only takes back what this run has made.
+        (call.confirmed, call.if_not_exists) = (parts.step.is_none(), self.controls.if_not_exists);
         Ok(call)
     }
 
@@ -216,6 +229,11 @@ impl Run {
         };
         key.map(|key| Key { given: key.given.clone(), part: Some(part(key)) })
     }
+}
+
+/// The ledger's entry for a run as a whole. Each of its writes has one too.
+fn own_entry(session: &Session, key: &Key, identity: Identity) -> Result<Ledger> {
+    session.ledger(key, &session.auth.servers.base(&[])?, identity)
 }
 
 /// The templates that a call is made from.
