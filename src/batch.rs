@@ -113,6 +113,10 @@ impl Reader {
 
 impl Batch {
     pub fn prepare(shared: &Shared, text: &str) -> Result<Self> {
+        if text.trim_start().starts_with('[') {
+            return Err(Error::input("a batch is one JSON object a line, and this is a JSON array")
+                .suggest("Convert it with: jq -c '.[]' FILE"));
+        }
         let (mut reader, mut entries, mut faults) = (Reader::default(), Vec::new(), Vec::new());
         for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
             match reader.entry(shared, number, line) {

@@ -138,7 +138,13 @@ impl<'a> LiveReader<'a> {
             entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules")
         };
         let mut entries = Vec::new();
-        for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted) {
+        for entry in
+            walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted)
+        {
+            // A dangling link, or one that leads back up, holds no document.
+            if entry.as_ref().is_err_and(|cause| cause.path().is_some_and(Path::is_symlink)) {
+                continue;
+            }
             let entry = entry.map_err(|cause| Error::unreadable(folder, cause))?;
             let ending = entry.path().extension().unwrap_or_default().to_ascii_lowercase();
             if entry.file_type().is_dir() {

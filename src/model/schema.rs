@@ -178,6 +178,14 @@ impl<'a> View<'a> {
             }
             found.extend(declared);
         }
+        if found.is_empty() {
+            found.extend(self.get("minimum").or(self.get("maximum")).map(|_| Type::Number));
+            found.extend(
+                self.get("default")
+                    .filter(|default| default.is_boolean() || default.is_number())
+                    .map(|default| if default.is_number() { Type::Number } else { Type::Boolean }),
+            );
+        }
         Type::ALL.into_iter().filter(|kind| *kind != Type::Null && found.contains(kind)).collect()
     }
 

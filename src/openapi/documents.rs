@@ -184,6 +184,18 @@ impl<'r> Documents<'r> {
                     continue;
                 }
             };
+            // Vendors often publish one description as both JSON and YAML.
+            let stem = |url: &Url| url.path().rsplit_once('.').map(|(stem, _)| stem.to_owned());
+            if let Some(twin) = roots.iter().map(|root: &Node| &root.document.url).find(|twin| stem(twin) == stem(url))
+            {
+                self.report(
+                    FindingKind::Repair,
+                    display(url),
+                    String::new(),
+                    format!("left out as another form of {}", display(twin)),
+                );
+                continue;
+            }
             for (name, bundled) in overlay::bundled_for(&root)? {
                 bundled.apply(&mut root)?;
                 bundles.extend(Some(name).filter(|name| !bundles.contains(name)));

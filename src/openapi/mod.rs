@@ -104,7 +104,8 @@ pub fn compile(input: &Input, reader: &dyn Reader) -> Result<Compiled> {
         }
     }
     info.operations = operations.len();
-    info.declares_per_operation = operations.iter().any(|(operation, _)| operation.security.is_some());
+    info.declares_per_operation =
+        operations.iter().any(|(operation, _)| operation.security.as_ref().is_some_and(|named| !named.is_empty()));
     let topics = roots.iter().flat_map(|root| root::topics(&documents, *root)).collect();
     let findings = documents.findings();
     documents.release();

@@ -52,7 +52,11 @@ pub fn locate<'a>(documents: &'a Documents, root: Node<'a>) -> Vec<Located<'a>> 
 
 pub fn lower<'a>(context: &mut Context<'a>, place: &Located<'a>) -> (Operation, Samples, Hints) {
     let documents = context.documents;
-    let path = place.path.trim();
+    let mut path = place.path.trim();
+    if let Some(rest) = ["http://", "https://"].iter().find_map(|scheme| path.strip_prefix(scheme)) {
+        documents.repair(place.item.written, "dropped the origin from this path");
+        path = rest.find('/').map_or("", |slash| &rest[slash..]);
+    }
     let mut operation = Operation {
         method: place.method.clone(),
         path: if path.starts_with('/') { path.to_owned() } else { format!("/{path}") },

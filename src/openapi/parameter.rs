@@ -89,7 +89,7 @@ pub fn lower<'a>(context: &mut Context<'a>, operation: &Operation, written: &Res
     encoding.media_type = content.map(|(media_type, _)| media_type.to_owned());
     Some(Parameter {
         flag: written.given_name().map(text::kebab),
-        required: location == Location::Path || written.is("required"),
+        required: location == Location::Path || (written.is("required") && !name.eq_ignore_ascii_case("user-agent")),
         schema: schema(context, written, content.and_then(|(_, media)| media.get("schema"))),
         multi_segment: location == Location::Path
             && ["x-multi-segment", "x-ms-skip-url-encoding", "allowReserved"].iter().any(|key| written.is(key)),

@@ -244,6 +244,10 @@ impl<'a> Pool<'a> {
                 schema.extend(limit.map(|limit| (exclusive.to_owned(), limit)));
             }
         }
+        if written["x-ms-enum"]["modelAsString"] == true || written["x-extensible-enum"] == true {
+            let known = schema.shift_remove("enum");
+            schema.extend(known.and_then(|values| Some(("example".to_owned(), values.get(0)?.clone()))));
+        }
         if schema.contains_key("enum") {
             self.mend_enum(node, schema);
         }

@@ -95,9 +95,11 @@ pub fn check_expected(call: &Call, problems: &mut Problems) {
     let may_have_one = matches!(operation.method.as_str(), "POST" | "PUT" | "PATCH")
         && !json::fields(body).any(|(name, _)| is_parameter(name));
     if operation.bodies.is_empty() && !may_have_one {
-        problems.undescribed(
-            "this operation takes no body: give its parameters as flags or params, not as data".to_owned(),
-        );
+        let given: Vec<_> = json::fields(body).map(|(name, _)| name).collect();
+        problems.undescribed(format!(
+            "this operation takes no body: give {} as flags or params, not as data",
+            text::listing(&given, 5)
+        ));
     }
 }
 

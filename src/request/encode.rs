@@ -9,6 +9,9 @@ use crate::model::media::{self, Media};
 use crate::model::{self, Argument, Body, Call, Encoding, Location, Parameter, Part, Payload, Request, Risk, Target};
 use crate::{json, text};
 
+/// Within what the HTTP client can send, with room for a key.
+const MAX_URL_BYTES: usize = 60_000;
+
 /// `base` is the server that the operation's path is appended to.
 pub fn encode(call: &Call, base: &Url) -> Result<Request> {
     let mut request = Request::new(&call.operation.method, url(call, base)?);
@@ -45,6 +48,9 @@ pub fn encode(call: &Call, base: &Url) -> Result<Request> {
                 "a header's name must be one word, and its value must hold no control character",
             ));
         }
+    }
+    if request.url.as_str().len() > MAX_URL_BYTES {
+        return Err(refused("the URL", &format!("it is longer than the limit of {MAX_URL_BYTES} bytes")));
     }
     if request.url.origin() != base.origin() {
         request.make_anonymous();

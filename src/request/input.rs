@@ -83,6 +83,7 @@ pub fn read_structured(flag: &str, data: &Data, open: Opener) -> Result<Option<V
         Data::Text(text) => json::parse(text).map(Some).map_err(|cause| {
             let hint = match json::looks_structured(text) && !text.contains('"') {
                 true => format!("The shell seems to have removed the quotes, as PowerShell 5 does. Put the JSON in a file: {flag} @file.json"),
+                false if text.ends_with(".json") || text.ends_with("ml") => format!("A file's name needs an @ before it: {flag} {}", text::quote(&format!("@{text}"))),
                 false => format!("Give JSON, @FILE for a JSON or YAML file, or - for standard input: {flag} '{{\"key\":\"value\"}}'"),
             };
             Error::input(cause).within(flag).suggest(hint)

@@ -89,6 +89,14 @@ fn on_server(api: &Api, servers: &Servers, method: &str, path: &str, query: &str
     let prefix = base.path().trim_end_matches('/');
     // Vendors' pages show paths both with and without the server's own.
     let has_prefix = described.is_none() && path.strip_prefix(prefix).is_some_and(|rest| rest.starts_with('/'));
+    let is_given = |pair: &str| query.split(['?', '&']).any(|given| given.split('=').next() == pair.split('=').next());
+    let fixed: Vec<&str> =
+        base.query().into_iter().flat_map(|own| own.split('&')).filter(|pair| !is_given(pair)).collect();
+    let query = if fixed.is_empty() {
+        query.to_owned()
+    } else {
+        format!("?{}{}", fixed.join("&"), query.replacen('?', "&", 1))
+    };
     model::http_url(&format!("{}{}{path}{query}", model::origin(&base), if has_prefix { "" } else { prefix }))
         .map_err(Error::input)
 }

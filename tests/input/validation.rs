@@ -23,13 +23,14 @@ fn each_kind_of_wrong_value_is_refused_until_no_validate() {
         ("--tags [1]", "string"),
         ("--owner {}", "id"),
         (r#"--data '{"size":"1"}'"#, "integer"),
-        (r#"--data '{"size":null}'"#, "integer"),
         (r#"--data '{"sise":1}'"#, "size"),
     ] {
         let error = api.refuses(&format!("things create {flags}"), named);
         assert!(error.to_string().contains("--no-validate"), "{error}");
         api.sends(&format!("things create {flags} --no-validate"));
     }
+    // Null clears an optional field, whether or not the description says so.
+    assert_eq!(api.sends(r#"things create --data '{"size":null}'"#).json(), json!({"size": null}));
 }
 
 #[test]

@@ -118,13 +118,15 @@ impl Run {
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("ocli {}: {cause}\n{:.2000}", self.line, self.stdout))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|cause| panic!("ocli {}: {cause}\n{:.2000}", self.line, self.stdout))
     }
 
     /// The one JSON object on standard error: an error or a notice.
     #[track_caller]
     pub fn report(&self) -> Value {
-        serde_json::from_str(&self.stderr).unwrap_or_else(|cause| panic!("ocli {}: {cause}\n{}", self.line, self.stderr))
+        serde_json::from_str(&self.stderr)
+            .unwrap_or_else(|cause| panic!("ocli {}: {cause}\n{}", self.line, self.stderr))
     }
 
     /// The error of a run that must exit with `code` and mention `text`.

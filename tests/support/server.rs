@@ -23,7 +23,9 @@ impl Received {
     }
 
     pub fn pairs(&self) -> Vec<(String, String)> {
-        url::form_urlencoded::parse(self.target.split_once('?').map_or("", |(_, query)| query).as_bytes()).into_owned().collect()
+        url::form_urlencoded::parse(self.target.split_once('?').map_or("", |(_, query)| query).as_bytes())
+            .into_owned()
+            .collect()
     }
 
     pub fn query(&self, name: &str) -> Option<String> {
@@ -50,7 +52,11 @@ impl Received {
 }
 
 pub enum Reply {
-    Whole { status: u16, headers: Vec<(String, String)>, body: Vec<u8> },
+    Whole {
+        status: u16,
+        headers: Vec<(String, String)>,
+        body: Vec<u8>,
+    },
     /// Writes whatever it likes to the connection, which is then closed.
     Raw(Box<dyn FnOnce(&mut TcpStream) + Send>),
 }
@@ -89,7 +95,8 @@ pub struct Server {
 impl Server {
     pub fn new(answer: impl Fn(&Received) -> Reply + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { port: listener.local_addr().unwrap().port(), received: Arc::default(), stopped: Arc::default() };
+        let server =
+            Self { port: listener.local_addr().unwrap().port(), received: Arc::default(), stopped: Arc::default() };
         let (answer, received, stopped) = (Arc::new(answer), server.received.clone(), server.stopped.clone());
         std::thread::spawn(move || {
             for mut connection in listener.incoming().flatten().take_while(|_| !stopped.load(Ordering::SeqCst)) {
@@ -118,7 +125,9 @@ impl Server {
     /// Gives these replies in turn, and then 500.
     pub fn scripted(replies: Vec<Reply>) -> Self {
         let replies = Mutex::new(replies.into_iter());
-        Self::new(move |_| replies.lock().unwrap().next().unwrap_or_else(|| Reply::bytes(500, "text/plain", "no more replies")))
+        Self::new(move |_| {
+            replies.lock().unwrap().next().unwrap_or_else(|| Reply::bytes(500, "text/plain", "no more replies"))
+        })
     }
 
     pub fn url(&self) -> String {

@@ -57,7 +57,7 @@ fn a_refusal_suggests_a_login_for_the_scope_that_the_server_names() {
     let rules = json!({"x-ocli-errors": {"scopes": "missing[].scope", "scopes-header": "X-Needs"}});
     let ocli = open(&with(oauth_shop(), rules), &server);
     ocli.run_with_input("auth login --with-token --profile work", "stored").ok();
-    for scopes in ["--scope admin", "--scope a --scope b", "--scope 'c;d'"] {
+    for scopes in ["--scope admin", "--scope a", "--scope 'c;d'"] {
         let error = ocli.run("items create --name a --profile work").fails(4, "scope");
         assert_eq!(suggested(&error), format!("auth login --profile work {scopes}"));
     }

@@ -196,13 +196,13 @@ pub struct Login {
     /// Ask for a scope; may be repeated
     #[arg(long = "scope", value_name = "SCOPE")]
     pub scopes: Vec<String>,
-    /// Ask for the scopes that a group's commands need, or `all`; may be repeated
+    /// Ask for a group's scopes, or for `all`; may be repeated
     #[arg(long = "domain", value_name = "GROUP", value_delimiter = ',')]
     pub domains: Vec<String>,
     /// Wait for the approval of a login that has begun
     #[arg(long)]
     pub resume: bool,
-    /// With --resume: read the URL that the browser ended at from standard input
+    /// With --resume: read the browser's last URL from standard input
     #[arg(long, requires = "resume")]
     pub with_callback: bool,
 }

@@ -83,8 +83,10 @@ impl Page<'_> {
                         .iter()
                         .filter(|field| field.is_of_the_list && signs::TOTAL_FIELDS.contains(&field.key.as_str()));
                     // Where nothing else says that the call pages, a bare `total` is as likely a price.
-                    let totals = totals
-                        .filter(|field| self.inputs.pages() || (field.key != "total" && !self.inputs.is_described));
+                    let has_position = named(signs::PAGE_INPUTS).chain(named(signs::OFFSET_INPUTS)).next().is_some();
+                    let totals = totals.filter(|field| {
+                        self.inputs.pages() || (!self.inputs.is_described && (field.key != "total" || has_position))
+                    });
                     totals.filter_map(|field| signs::number(&field.value)).max().filter(|total| *total >= self.seen)
                 }
             },

@@ -104,11 +104,7 @@ impl Policy {
     }
 
     fn refusal(&self, what: &str, rule: &str) -> Error {
-        let message = format!(
-            "policy forbids {what}: for {}, {rule} in {}. Nothing was sent",
-            self.api_name,
-            self.file.display()
-        );
+        let message = format!("policy forbids {what}: for {}, {rule} in {}", self.api_name, self.file.display());
         Error::new(Kind::PolicyDenied, message).suggest("No flag changes this. Ask the person who set the policy.")
     }
 
