@@ -22,14 +22,14 @@ const SAME_VERB: [&[&str]; 5] = [
 ];
 
 fn ranked(home: &Home, api: &Api, query: &str, limit: usize) -> Result<Vec<Hit>> {
-    const SHORTCUT_STANDING: u32 = 112;
+    const SHORTCUT_STANDING: f32 = 0.5;
     let shortcuts = library::load_under(home, api, "");
     let subjects = shortcuts.iter().map(|shortcut| Subject {
         name: &shortcut.name,
         summary: &shortcut.file.summary,
         keywords: shortcut.file.keywords.join(" "),
-        description: "",
-        inputs: shortcut.file.flags.keys().map(String::as_str).collect::<Vec<_>>().join(" "),
+        path: shortcut.name.split('.').collect(),
+        detail: shortcut.file.flags.keys().map(String::as_str).collect::<Vec<_>>().join(" "),
         method: if shortcut.file.steps.iter().any(|step| step.body.is_some() || step.body_file.is_some()) {
             "POST"
         } else {
@@ -174,9 +174,10 @@ pub fn nearest(home: &Home, api: &Api, words: &[String]) -> Result<Vec<Guess>> {
     found.retain(|(score, _)| !is_close || *score >= 0.65);
     let by_meaning = if is_close { Vec::new() } else { ranked(home, api, &words.join(" "), 3)? }
         .into_iter()
-        .filter(|hit| hit.score > 0.3);
+        .filter(|hit| hit.coverage > 0.45);
     found.extend(
-        by_meaning.map(|hit| (0.45 + hit.score.min(1.0) / 5.0, Guess { name: hit.name, words_used: words.len() })),
+        by_meaning
+            .map(|hit| (0.45 + (hit.score / 15.0).min(1.0) / 5.0, Guess { name: hit.name, words_used: words.len() })),
     );
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut seen = std::collections::HashSet::new();

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::documents::{Node, Resolved};
+use super::node::{Node, Resolved};
 use super::{Context, parameter};
 use crate::json;
 use crate::model::media::{self, Media};

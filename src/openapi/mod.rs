@@ -3,6 +3,7 @@
 mod body;
 mod documents;
 mod naming;
+mod node;
 mod operation;
 pub mod overlay;
 mod parameter;
@@ -18,7 +19,8 @@ pub use naming::GivenName;
 
 use crate::error::{Error, Result};
 use crate::model::{Finding, Info, Operation, Samples};
-use documents::{Documents, Node};
+use documents::Documents;
+use node::Node;
 use overlay::Overlay;
 use schemas::Pool;
 

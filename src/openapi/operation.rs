@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::documents::{Documents, Node, Resolved};
+use super::documents::Documents;
 use super::naming::Hints;
+use super::node::{Node, Resolved};
 use super::{Context, body, extension, parameter, root};
 use crate::model::{Idempotency, Location, Operation, Paging, PagingStyle, Risk, Samples};
 use crate::{json, text};

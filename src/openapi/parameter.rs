@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::Context;
-use super::documents::{Dialect, Documents, Node, Resolved};
+use super::documents::Documents;
+use super::node::{Dialect, Node, Resolved};
 use super::operation::Located;
 use super::schemas::clipped;
 use crate::model::{self, Encoding, Location, Operation, Parameter, Place, Style};

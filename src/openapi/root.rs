@@ -5,8 +5,9 @@ use openapiv3::{APIKeyLocation, SecurityScheme};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::documents::{Dialect, Documents, Node, Resolved};
+use super::documents::Documents;
 use super::extension;
+use super::node::{Dialect, Node, Resolved};
 use crate::model::{Endpoints, Info, Location, Place, Requirement, Scheme, Server};
 use crate::{json, text};
 

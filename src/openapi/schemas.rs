@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
-use super::documents::{Dialect, Documents, Node};
+use super::documents::Documents;
+use super::node::{Dialect, Node};
 use crate::json::{self, Object};
 use crate::model::media::Media;
 use crate::model::schema::Type;

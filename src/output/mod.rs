@@ -119,15 +119,14 @@ impl Printer {
 
     pub fn value(&mut self, value: &Value) -> Result<()> {
         match self.filter.is_some() {
-            true => self.filtered(jq::from_json(value)),
+            true => self.filtered(std::iter::once(Ok(jq::from_json(value)))),
             false => self.render(value, self.rows.clone()),
         }
     }
 
     fn document(&mut self, json: &[u8]) -> Result<()> {
-        if self.filter.is_some() {
-            return self
-                .filtered(jq::parse(json).map_err(|cause| Error::failed(format!("cannot read the reply: {cause}")))?);
+        if let Some(filter) = &self.filter {
+            return self.filtered(filter.inputs(json));
         }
         if self.format == Format::Json && self.options.columns.is_empty() {
             return self.sink.write_line(json);
@@ -135,29 +134,29 @@ impl Printer {
         self.value(&json::parse_reply(json).map_err(Error::failed)?)
     }
 
-    fn filtered(&mut self, input: jq::Val) -> Result<()> {
+    fn filtered(&mut self, inputs: impl Iterator<Item = Result<jq::Val, String>>) -> Result<()> {
         const FLUSH_AT: usize = 64 << 10;
         let Some(filter) = &self.filter else { return Ok(()) };
         let is_direct = self.format == Format::Json && self.options.columns.is_empty();
         let (mut lines, mut values) = (Vec::new(), Vec::new());
-        // Held here so that a large input is not freed piece by piece as the filter walks it.
-        let kept = input.clone();
-        for output in filter.run(input, Vec::new()) {
-            let output = output.map_err(filter_failed)?;
-            if !is_direct {
-                values.push(jq::to_json(&output).map_err(filter_failed)?);
-                continue;
-            }
-            match jq::as_text(&output) {
-                Some(text) => lines.extend(text.as_bytes()),
-                None => jq::write(&output, &mut lines),
-            }
-            lines.push(b'\n');
-            if lines.len() > FLUSH_AT {
-                self.sink.write_text(&std::mem::take(&mut lines))?;
+        for input in inputs {
+            let input = input.map_err(|cause| Error::failed(format!("cannot read the reply: {cause}")))?;
+            for output in filter.run(input, Vec::new()) {
+                let output = output.map_err(filter_failed)?;
+                if !is_direct {
+                    values.push(jq::to_json(&output).map_err(filter_failed)?);
+                    continue;
+                }
+                match jq::as_text(&output) {
+                    Some(text) => lines.extend(text.as_bytes()),
+                    None => jq::write(&output, &mut lines),
+                }
+                lines.push(b'\n');
+                if lines.len() > FLUSH_AT {
+                    self.sink.write_text(&std::mem::take(&mut lines))?;
+                }
             }
         }
-        drop(kept);
         let is_scalar = |value: &Value| !value.is_object() && !value.is_array();
         match (self.format, &values[..]) {
             _ if is_direct => self.sink.write_text(&lines),

@@ -157,9 +157,7 @@ impl Transport {
     }
 
     fn client(&self, secure: bool) -> Result<reqwest::Client> {
-        // Fails only when a provider is installed already.
-        #[allow(deprecated, reason = "the other provider takes several times as long to start as a whole call")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        install_cryptography();
         let wrong = |what: &str, cause: reqwest::Error| {
             Error::failed(format!("{what}: {}", causes(&cause))).suggest("Check the API's settings: ocli config list")
         };
@@ -195,6 +193,15 @@ impl Transport {
         }
         builder.build().map_err(|cause| wrong("cannot set up TLS", cause))
     }
+}
+
+#[allow(deprecated, reason = "the other provider takes several times as long to start as a whole call")]
+fn install_cryptography() {
+    use rustls::crypto::ring::{default_provider, kx_group};
+    // The first group makes the handshake's key. X25519 is what servers expect, and P-384 costs 4 ms more.
+    let kx_groups = vec![kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1];
+    // Fails only when a provider is installed already.
+    let _ = rustls::crypto::CryptoProvider { kx_groups, ..default_provider() }.install_default();
 }
 
 fn start_runtime() -> Result<Arc<Runtime>> {

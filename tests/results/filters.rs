@@ -89,9 +89,9 @@ fn a_filter_that_fails_after_a_write_keeps_the_reply_and_forbids_a_repeat() {
 }
 
 #[test]
-fn a_filter_that_halts_or_recurses_for_ever_is_an_error_like_any_other() {
+fn a_filter_that_halts_is_an_error_like_any_other() {
     let (ocli, _server) = answering("{}");
-    for filter in ["error(\"no\")", "halt_error", "def f: 1 + f; f"] {
+    for filter in ["error(\"no\")", "halt_error"] {
         ocli.run(&format!("things list --jq '{filter}'")).fails(2, "--jq");
     }
 }

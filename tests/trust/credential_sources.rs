@@ -69,7 +69,7 @@ fn empty_input_does_not_replace_a_stored_token() {
 #[test]
 fn a_damaged_store_is_reported_and_left_alone_and_only_calls_that_need_it_open_it() {
     let server = Server::ok();
-    let mut document = shop();
+    let mut document = secured(json!({"key": api_key("header", "X-Key")}), json!([{"key": []}]));
     document["paths"]["/orders"]["get"]["security"] = json!([]);
     let ocli = open(&document, &server);
     let path = store(&ocli, "state/credentials/t/default.user.json", r#"{"version":1,"sto"#);
