@@ -122,7 +122,8 @@ pub fn width(text: &str) -> usize {
 pub fn fitting(text: &str, columns: usize) -> &str {
     let mut used = 0;
     let overflow = text.char_indices().find(|(_, letter)| {
-        used += letter.width().unwrap_or(0);
+        // The emoji selector widens the character before it.
+        used += if *letter == '\u{fe0f}' { 1 } else { letter.width().unwrap_or(0) };
         used > columns
     });
     overflow.map_or(text, |(index, _)| &text[..index])

@@ -4,10 +4,10 @@
 mod corpus;
 mod directory;
 mod docs;
+mod fuzz;
 mod input;
 mod results;
 mod shortcuts;
-#[allow(dead_code)]
 mod support;
 mod survey;
 mod trust;

@@ -35,6 +35,14 @@ impl Survey {
         Self(tempfile::tempdir_in(&*FOLDER).unwrap())
     }
 
+    /// Writes a file under its home, and gives the path.
+    pub fn write(&self, name: &str, text: &str) -> String {
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, text).unwrap();
+        path.display().to_string()
+    }
+
     /// Standard output, if it exits with `code`, and otherwise the error's message.
     pub fn run<T: AsRef<str>>(&self, words: &[T], code: u8) -> Result<String, String> {
         let (stdout, stderr) = (Captured::default(), Captured::default());

@@ -85,7 +85,11 @@ pub fn compile(input: &Input, reader: &dyn Reader) -> Result<Compiled> {
     let Context { pool, mut info, .. } = context;
     let shared = pool.finish();
     documents.check_limits()?;
-    if operations.is_empty() {
+    // One that says it has no paths, or has only webhooks, still gives raw calls a server and auth.
+    let has_none = |root: &Node| {
+        root.get("paths").map_or(root.get("webhooks").is_some(), |paths| *paths.value == serde_json::json!({}))
+    };
+    if operations.is_empty() && !roots.iter().any(has_none) {
         let cause = documents.findings().first().map(|finding| format!(" ({}: {})", finding.pointer, finding.message));
         let name = input.entries.first().map(display).unwrap_or_default();
         return Err(Error::description(format!("{name} describes no operations{}", cause.unwrap_or_default()))

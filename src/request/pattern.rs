@@ -6,7 +6,9 @@ use regex_syntax::hir::{Class, Hir, HirKind};
 pub fn matching(pattern: &str, min_length: usize) -> Option<String> {
     const LONGEST: usize = 4096;
     let parse = |pattern: &str| regex_syntax::Parser::new().parse(pattern).ok();
-    let hir = parse(&without_lookaround(&pattern.replace(r"\_", "_").replace(r"\w-", r"\w\-")))?;
+    let spellings = [(r"\_", "_"), (r"\w-", r"\w\-"), (r"\p{Alnum}", "[a-zA-Z0-9]")];
+    let pattern = spellings.iter().fold(pattern.to_owned(), |pattern, (foreign, own)| pattern.replace(foreign, own));
+    let hir = parse(&without_lookaround(&pattern))?;
     let shortest = hir.properties().minimum_len().filter(|length| *length <= LONGEST)?;
     let mut text = String::new();
     write(&hir, &mut min_length.clamp(1, LONGEST).saturating_sub(shortest), &mut text);

@@ -41,7 +41,7 @@ fn measure(queries: &str, shows_misses: bool) -> (usize, usize) {
 fn tuning_queries_find_their_command() {
     let (first, top_five) = measure(include_str!("../search/tune.tsv"), true);
     println!("tuning queries: first {first}%, top five {top_five}%");
-// A floor against regressions. Many of these share no word with their command, on purpose.
+    // A floor against regressions. Many of these share no word with their command, on purpose.
     assert!(first >= 60 && top_five >= 78);
 }
 

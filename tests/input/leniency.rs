@@ -95,7 +95,7 @@ fn what_is_no_description_is_refused_with_the_cause() {
         (b"\x89PNG\r\n\x1a\n\0", "UTF-8"),
         (br#"{"openapi":"4.0.0","paths":{}}"#, "4.0.0"),
         (br#"{"swaggerVersion":"1.2","apis":[]}"#, "Swagger 1"),
-        (br#"{"openapi":"3.0.3","paths":{}}"#, "no operations"),
+        (br#"{"openapi":"3.0.3"}"#, "no operations"),
         (b"{\"openapi\":\"3.0.3\",\n\"paths\":{\"/a\":", "line 2"),
         (b"openapi: 3.0.3\npaths:\n  /a: [\n  b: }", "line"),
     ] {
@@ -104,6 +104,18 @@ fn what_is_no_description_is_refused_with_the_cause() {
     }
     ocli.run("spec add t missing.json").fails(2, "missing.json");
     assert_eq!(items(&ocli.run("spec list").ok().json()).len(), 1);
+}
+
+#[test]
+fn a_description_with_no_paths_serves_raw_calls() {
+    for rest in ["paths: {}", "webhooks: {ping: {post: {}}}"] {
+        let (ocli, server) = (Ocli::new(), crate::support::Server::ok());
+        ocli.write("t.yaml", format!("openapi: 3.1.0\nservers: [{{url: '{}/v1'}}]\n{rest}\n", server.url()));
+        assert_eq!(ocli.run("spec add t t.yaml").ok().json()["commands"], 0);
+        assert!(ocli.run("t --help").ok().stdout.contains("0 operations"));
+        ocli.run("api GET /ping --api t").ok();
+        assert_eq!(server.take_one().path(), "/v1/ping");
+    }
 }
 
 #[test]
