@@ -82,3 +82,6 @@ actions:
     update: {x-ocli-name: repos.pulls.reviews.undismiss}
   - target: $.paths['/admin/cron/{task}'].post
     update: {x-ocli-name: admin.cron.run}
+  - target: $.paths['/repos/{owner}/{repo}/issues/{index}', '/repos/{owner}/{repo}/pulls/{index}'].patch
+    description: The state is a field, so no command is called close.
+    update: {x-ocli-keywords: [close, reopen, assign, rename]}

@@ -91,3 +91,6 @@ actions:
   - target: $.paths['/repos/{owner}/{repo}/actions/runs'].get
     update:
       x-ocli-columns: [id, name, head_branch, status, conclusion, created_at]
+  - target: $.paths['/repos/{owner}/{repo}/issues/{issue_number}', '/repos/{owner}/{repo}/pulls/{pull_number}'].patch
+    description: The state is a field, so no command is called close.
+    update: {x-ocli-keywords: [close, reopen, rename]}

@@ -43,7 +43,13 @@ impl Subject<'_> {
     fn encode(&self, numbers: &mut Vec<u32>) {
         let verb = self.name.rsplit('.').next().unwrap_or_default();
         let (path, noun) = (self.path.join(" "), self.path.last().copied().unwrap_or_default());
-        let mut fields = [self.name, self.summary, &path, &self.keywords, &self.detail, noun, verb].map(terms::of_text);
+        // Acting for the caller is a command's plain case, so saying so does not make it a special one.
+        let (name, summary) = (
+            self.name.trim_end_matches("-for-authenticated-user"),
+            self.summary.trim_end_matches(" for the authenticated user"),
+        );
+        let keywords = [&self.keywords, &self.name[name.len()..], &self.summary[summary.len()..]].join(" ");
+        let mut fields = [name, summary, &path, &keywords, &self.detail, noun, verb].map(terms::of_text);
         let [name, summary, .., verbs] = &mut fields;
         verbs.truncate(1);
         verbs.extend(summary.first());

@@ -105,7 +105,7 @@ impl Query {
         let all = without_opening(&all);
         let intent = Intent::of_query(all);
         let object_end = (2..all.len()).find(|position| LINKS.contains(&all[*position])).unwrap_or(all.len());
-        let object = usize::from(intent.is_some())..object_end;
+        let object = usize::from(intent == Some(Intent::Act))..object_end;
         let words: Vec<(usize, &str)> =
             all.iter().copied().enumerate().filter(|(_, word)| !terms::is_filler(word)).collect();
         let rows: Vec<Vec<Term>> = SYNONYMS.lines().map(|row| row.split(' ').map(term).collect()).collect();
@@ -118,7 +118,11 @@ impl Query {
             terms.extend(rows.iter().filter(|row| row.contains(&own)).flatten().map(|other| (*other, SYNONYM)));
             let is_verb =
                 Intent::of_word(word).is_some() && (index == 0 || !word.is_ascii() || terms::is_plain_verb(own));
-            Concept { terms, is_weak: is_verb || WEAK.contains(&word), is_object: object.contains(&position) }
+            Concept {
+                terms,
+                is_weak: is_verb || WEAK.contains(&word),
+                is_object: !is_verb && object.contains(&position),
+            }
         };
         Self {
             concepts: words.iter().enumerate().map(concept).collect(),
