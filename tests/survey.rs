@@ -100,8 +100,8 @@ impl Survey {
 /// The words of each example on a help page, after `ocli`.
 pub fn examples(page: &str) -> Vec<Vec<String>> {
     let section = page.split_once("\n\nExamples:\n").filter(|(opening, _)| !opening.contains('\n'));
-    let section = section.map_or("", |(_, rest)| rest.split("\n\n").next().unwrap());
-    section.replace("\\\n", "").lines().map(|line| shlex::split(line).unwrap()[1..].to_vec()).collect()
+    let section = section.map_or("", |(_, rest)| rest).replace("\\\n", "");
+    section.lines().take_while(|line| !line.is_empty()).map(|line| shlex::split(line).unwrap()[1..].to_vec()).collect()
 }
 
 /// Maps `items` on every core, keeping no order.
