@@ -64,6 +64,7 @@ pub struct Printer {
     options: Options,
     format: Format,
     filter: Option<Program>,
+    need: jq::Need,
     sink: Sink,
     pub rows: Rows,
     /// The columns that the command prefers in a table.
@@ -89,7 +90,8 @@ impl Printer {
         let filter = options.jq.as_ref().map(compile).transpose()?;
         let sink = Sink::open(Arc::clone(&world), options.file.as_deref())?;
         let format = options.format.unwrap_or(if sink.is_terminal() { Format::Pretty } else { Format::Json });
-        Ok(Self { world, options, format, filter, sink, rows: Rows::default(), suggested_columns: Vec::new() })
+        let need = options.jq.as_deref().map_or(jq::Need::Whole, jq::Need::of);
+        Ok(Self { world, options, format, filter, need, sink, rows: Rows::default(), suggested_columns: Vec::new() })
     }
 
     pub fn format(&self) -> Format {
@@ -125,8 +127,8 @@ impl Printer {
     }
 
     fn document(&mut self, json: &[u8]) -> Result<()> {
-        if let Some(filter) = &self.filter {
-            return self.filtered(filter.inputs(json));
+        if self.filter.is_some() {
+            return self.filtered(self.need.inputs(json));
         }
         if self.format == Format::Json && self.options.columns.is_empty() {
             return self.sink.write_line(json);

@@ -48,7 +48,7 @@ impl Run {
         let key = controls.key.as_ref().filter(|_| writes && session.settings.mode == Mode::Live);
         let started =
             key.map(|key| own_entry(session, key, identity)).transpose()?.and_then(|entry| entry.started_at());
-        let now = crate::time::at_second(started.unwrap_or_else(crate::time::unix_now), &jiff::tz::TimeZone::system())
+        let now = crate::time::at_second(started.unwrap_or_else(crate::time::unix_now), crate::time::zone())
             .map_err(Error::failed)?;
         let bound = shortcut.bind(session, input, open, now)?;
         let run = Self { shortcut, bound, expressions, operations, identity, controls };

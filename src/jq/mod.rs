@@ -1,37 +1,23 @@
 //! jq, for `--jq` and for shortcuts, with no way to read the environment or files.
 
-use jaq_core::load::lex::StrPart;
-use jaq_core::load::parse::{BinaryOp, Term};
+mod items;
+mod library;
+
 use jaq_core::load::{self, Arena, File, Loader};
 use jaq_core::native::{Fun, bome, run, unary, v};
-use jaq_core::path::Part;
 use jaq_core::{Compiler, Ctx, Vars};
 use jaq_json::Num;
 use jiff::Zoned;
-use jiff::tz::TimeZone;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
+pub use items::Need;
 pub use jaq_json::Val;
 
 use crate::time;
 
 type Data = jaq_core::data::JustLut<Val>;
 
-/// What jq has and jaq lacks.
-const PRELUDE: &str = r#"
-def join($s): reduce .[] as $x (null; (if . == null then "" else . + $s end) + ($x | if . == null then "" else tostring end)) // "";
-def @csv: map(if isstring then "\"" + (split("\"") | join("\"\"")) + "\"" end) | join(",");
-def @tsv: map(if isstring and . != "" then reduce (["\\", "\\\\"], ["\t", "\\t"], ["\n", "\\n"], ["\r", "\\r"]) as [$a, $b] (.; split($a) | join($b)) end) | join("\t");
-def IN(s): any(s == .; .); def IN(a; s): any(a == s; .);
-def INDEX(s; f): reduce s as $x ({}; .[$x | f | tostring] = $x); def INDEX(f): INDEX(.[]; f);
-def windows($from; $to; $step): [range($from; $to + 1; $step) | {start: ., end: ([. + $step - 1, $to] | min)}];
-"#;
-
-pub struct Program {
-    filter: jaq_core::Filter<Data>,
-    is_itemwise: bool,
-}
+pub struct Program(jaq_core::Filter<Data>);
 
 impl Program {
     /// `variables` are named with their `$`, in the order that `run` takes their values.
@@ -42,33 +28,21 @@ impl Program {
             .filter(|(name, ..)| *name != "env")
             .chain(time_functions())
             .collect();
-        let prelude = load::parse(PRELUDE, |parser| parser.defs()).unwrap_or_default();
-        let library = jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs()).chain(prelude);
         let arena = Arena::default();
-        let modules = Loader::new(library)
+        let modules = Loader::new(library::used_by(code))
             .load(&arena, File { code, path: () })
             .map_err(|errors| errors.iter().map(|(_, error)| syntax_error(error)).collect::<Vec<_>>().join("; "))?;
         load::import(&modules, |_| Err(String::new())).map_err(|_| "files cannot be imported")?;
         let compiler = Compiler::default().with_funs(natives).with_global_vars(variables.iter().copied());
-        let is_itemwise = load::parse(code, |parser| parser.term()).is_some_and(|term| is_itemwise(&term));
-        compiler.compile(modules).map(|filter| Self { filter, is_itemwise }).map_err(|errors| {
+        compiler.compile(modules).map(Self).map_err(|errors| {
             let undefined = errors.iter().flat_map(|(_, found)| found);
             undefined.map(|(name, kind)| format!("undefined {} {name}", kind.as_str())).collect::<Vec<_>>().join("; ")
         })
     }
 
-    /// The inputs to run it on, for a JSON document. Where the filter takes an array's items one by one, they are
-    /// parsed one by one too, so that a large reply is never held as values.
-    pub fn inputs<'a>(&self, json: &'a [u8]) -> impl Iterator<Item = Result<Val, String>> + use<'a> {
-        let items = self.is_itemwise.then(|| serde_json::from_slice::<Vec<&RawValue>>(json).ok()).flatten();
-        let whole = items.is_none().then(|| parse(json));
-        let alone = |item: &RawValue| Ok([parse(item.get().as_bytes())?].into_iter().collect());
-        items.into_iter().flatten().map(alone).chain(whole)
-    }
-
     pub fn run(&self, input: Val, variables: Vec<Val>) -> impl Iterator<Item = Result<Val, String>> {
-        let context = Ctx::<Data>::new(&self.filter.lut, Vars::new(variables));
-        self.filter.id.run((context, input)).map(|output| {
+        let context = Ctx::<Data>::new(&self.0.lut, Vars::new(variables));
+        self.0.id.run((context, input)).map(|output| {
             output.map_err(|exception| match exception.get_err().map(jaq_core::Error::into_val) {
                 Ok(error) => {
                     let message = as_text(&error).map_or_else(|| error.to_string(), str::to_owned);
@@ -77,18 +51,6 @@ impl Program {
                 Err(_) => "the filter halted".to_owned(),
             })
         })
-    }
-}
-
-/// Whether a filter is `.[]` or `.[].name`, alone or before a pipe.
-fn is_itemwise(term: &Term<&str>) -> bool {
-    let is_name = |(part, _): &(Part<Term<&str>>, _)| matches!(part, Part::Index(Term::Str(None, text)) if matches!(text[..], [StrPart::Str(_)]));
-    match term {
-        Term::BinOp(first, BinaryOp::Pipe(None), _) => is_itemwise(first),
-        Term::Path(start, path) if matches!(**start, Term::Id) => {
-            matches!(&path.0[..], [(Part::Range(None, None), _), rest @ ..] if rest.iter().all(is_name))
-        }
-        _ => false,
     }
 }
 
@@ -109,14 +71,14 @@ fn time_functions() -> impl Iterator<Item = Fun<Data>> {
     fn local(seconds: &Val) -> Result<Zoned, String> {
         let text = as_text(seconds).map_or_else(|| seconds.to_string(), str::to_owned);
         let seconds: f64 = text.parse().map_err(|_| format!("{seconds} is not Unix seconds"))?;
-        time::at_second(seconds as i64, &TimeZone::system())
+        time::at_second(seconds as i64, time::zone())
     }
     fn unix(at: Result<Zoned, impl ToString>) -> Result<Val, String> {
         at.map(|at| Val::Num(Num::from_integral(at.timestamp().as_second()))).map_err(|cause| cause.to_string())
     }
     fn typed(text: &Val) -> Result<Val, String> {
         let text = as_text(text).map_or_else(|| text.to_string(), str::to_owned);
-        unix(time::parse(&text, &Zoned::now()).map(|moment| moment.at))
+        unix(time::parse(&text, &jiff::Timestamp::now().to_zoned(time::zone().clone())).map(|moment| moment.at))
     }
     fn days_on(from: &Val, days: &Val) -> Result<Val, String> {
         let days: i64 = days.to_string().parse().map_err(|_| format!("{days} is not a number of days"))?;
@@ -220,28 +182,6 @@ mod tests {
             first("[4 / 2, nan, .]", "123456789012345678901234567890"),
             "[2,null,123456789012345678901234567890]"
         );
-    }
-
-    #[test]
-    fn items_one_by_one_give_what_the_whole_gives() {
-        let cases = [
-            (".[] | .a, 0", 2),
-            (".[].a", 2),
-            (".[]", 2),
-            (".[] as $x | length", 1),
-            (".[], length", 1),
-            (".[][.[0].k]", 1),
-            ("[.[] | .a]", 1),
-            (".[1:] | length", 1),
-            (".[] |= 1", 1),
-        ];
-        let json = br#"[{"a": 1, "k": "a"}, {"a": 2, "k": "k"}]"#;
-        for (code, pieces) in cases {
-            let program = Program::compile(code, &[]).unwrap();
-            let outputs = |input: Result<Val, String>| program.run(input.unwrap(), Vec::new());
-            assert_eq!(program.inputs(json).count(), pieces, "{code}");
-            assert!(program.inputs(json).flat_map(outputs).eq(outputs(parse(json))), "{code}");
-        }
     }
 
     #[test]
