@@ -96,20 +96,20 @@ impl Scanner {
 
     /// Moves past the rest of a string, or to the end of `bytes`.
     fn skip_string(&mut self, bytes: &[u8], mut index: usize) -> usize {
-        while index < bytes.len() {
-            if std::mem::take(&mut self.escaped) {
-                index += 1;
-                continue;
-            }
-            let Some(offset) = memchr::memchr2(b'"', b'\\', &bytes[index..]) else { return bytes.len() };
-            index += offset + 1;
-            if bytes[index - 1] == b'"' {
+        if !self.escaped {
+            index += memchr::memchr2(b'"', b'\\', &bytes[index..]).unwrap_or(bytes.len() - index);
+        }
+        // Where there is one escape there are many, too close together for a search to pay.
+        index += usize::from(std::mem::take(&mut self.escaped));
+        while let Some(byte) = bytes.get(index) {
+            index += if *byte == b'\\' { 2 } else { 1 };
+            if *byte == b'"' {
                 self.in_string = false;
                 break;
             }
-            self.escaped = true;
         }
-        index
+        self.escaped = index > bytes.len();
+        index.min(bytes.len())
     }
 }
 
