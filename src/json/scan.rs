@@ -96,20 +96,13 @@ impl Scanner {
 
     /// Moves past the rest of a string, or to the end of `bytes`.
     fn skip_string(&mut self, bytes: &[u8], mut index: usize) -> usize {
-        if !self.escaped {
-            index += memchr::memchr2(b'"', b'\\', &bytes[index..]).unwrap_or(bytes.len() - index);
-        }
-        // Where there is one escape there are many, too close together for a search to pay.
         index += usize::from(std::mem::take(&mut self.escaped));
-        while let Some(byte) = bytes.get(index) {
-            index += if *byte == b'\\' { 2 } else { 1 };
-            if *byte == b'"' {
-                self.in_string = false;
-                break;
-            }
-        }
-        self.escaped = index > bytes.len();
-        index.min(bytes.len())
+        let rest = &bytes[index..];
+        let is_escaped = |at: usize| rest[..at].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 1;
+        let end = memchr::memchr_iter(b'"', rest).find(|quote| !is_escaped(*quote));
+        self.in_string = end.is_none();
+        self.escaped = self.in_string && is_escaped(rest.len());
+        end.map_or(bytes.len(), |quote| index + quote + 1)
     }
 }
 
