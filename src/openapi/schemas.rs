@@ -146,6 +146,10 @@ impl<'a> Pool<'a> {
             "const" => ("enum", json!([value])),
             "enum" | "required" if value.as_array().is_some_and(|items| !items.is_empty()) => (keyword, value.clone()),
             "format" if value.is_string() => (keyword, value.clone()),
+            "pattern" if value.as_str().is_some_and(|pattern| pattern.starts_with("/^") && pattern.ends_with("/i")) => {
+                self.documents.repair(child, "ignored this pattern, a JavaScript literal that no text could match");
+                return None;
+            }
             "pattern" => {
                 // Some authors keep the slashes of a JavaScript literal.
                 let pattern = value.as_str()?;

@@ -107,12 +107,24 @@ fn what_is_no_description_is_refused_with_the_cause() {
 }
 
 #[test]
+fn a_pattern_with_javascript_flags_refuses_nothing() {
+    let ocli = Ocli::new();
+    let operation = "{get: {parameters: [{name: code, in: query, schema: {type: string, pattern: '/^[a-z]+$/i'}}]}}";
+    ocli.write(
+        "t.yaml",
+        format!("openapi: 3.0.3\nservers: [{{url: 'http://127.0.0.1:1'}}]\npaths: {{/things: {operation}}}\n"),
+    );
+    assert_eq!(ocli.run("--spec t.yaml things list --code AbC --dry-run").code, 10);
+}
+
+#[test]
 fn a_description_with_no_paths_serves_raw_calls() {
     for rest in ["paths: {}", "webhooks: {ping: {post: {}}}"] {
         let (ocli, server) = (Ocli::new(), crate::support::Server::ok());
         ocli.write("t.yaml", format!("openapi: 3.1.0\nservers: [{{url: '{}/v1'}}]\n{rest}\n", server.url()));
         assert_eq!(ocli.run("spec add t t.yaml").ok().json()["commands"], 0);
         assert!(ocli.run("t --help").ok().stdout.contains("0 operations"));
+        assert_eq!(ocli.run("schema --all t").ok().json(), serde_json::json!([]));
         ocli.run("api GET /ping --api t").ok();
         assert_eq!(server.take_one().path(), "/v1/ping");
     }

@@ -156,7 +156,7 @@ fn schema(invocation: &Invocation, name: &str, all: bool, field: Option<&str>) -
         let dotted = name.replace(' ', ".");
         let (api, group) = selection.split(&dotted)?;
         let mut commands = selection.all_commands(&api, group)?;
-        if commands.is_empty() {
+        if commands.is_empty() && !group.is_empty() {
             return Err(selection.unknown(&api, group)?);
         }
         commands.extend(pages::entries(&BuiltIn::command(), "").into_iter().filter(|_| name.is_empty()));
