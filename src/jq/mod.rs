@@ -44,10 +44,7 @@ impl Program {
         let context = Ctx::<Data>::new(&self.0.lut, Vars::new(variables));
         self.0.id.run((context, input)).map(|output| {
             output.map_err(|exception| match exception.get_err().map(jaq_core::Error::into_val) {
-                Ok(error) => {
-                    let message = as_text(&error).map_or_else(|| error.to_string(), str::to_owned);
-                    crate::text::shorten(&message, 200).into_owned()
-                }
+                Ok(error) => crate::text::shorten(&to_text(&error), 200).into_owned(),
                 Err(_) => "the filter halted".to_owned(),
             })
         })
@@ -69,16 +66,16 @@ fn syntax_error(error: &load::Error<&str>) -> String {
 
 fn time_functions() -> impl Iterator<Item = Fun<Data>> {
     fn local(seconds: &Val) -> Result<Zoned, String> {
-        let text = as_text(seconds).map_or_else(|| seconds.to_string(), str::to_owned);
-        let seconds: f64 = text.parse().map_err(|_| format!("{seconds} is not Unix seconds"))?;
+        let seconds: f64 = to_text(seconds).parse().map_err(|_| format!("{seconds} is not Unix seconds"))?;
         time::at_second(seconds as i64, time::zone())
     }
     fn unix(at: Result<Zoned, impl ToString>) -> Result<Val, String> {
         at.map(|at| Val::Num(Num::from_integral(at.timestamp().as_second()))).map_err(|cause| cause.to_string())
     }
     fn typed(text: &Val) -> Result<Val, String> {
-        let text = as_text(text).map_or_else(|| text.to_string(), str::to_owned);
-        unix(time::parse(&text, &jiff::Timestamp::now().to_zoned(time::zone().clone())).map(|moment| moment.at))
+        unix(
+            time::parse(&to_text(text), &jiff::Timestamp::now().to_zoned(time::zone().clone())).map(|moment| moment.at),
+        )
     }
     fn days_on(from: &Val, days: &Val) -> Result<Val, String> {
         let days: i64 = days.to_string().parse().map_err(|_| format!("{days} is not a number of days"))?;
@@ -104,6 +101,11 @@ pub fn as_text(value: &Val) -> Option<&str> {
         Val::TStr(bytes) | Val::BStr(bytes) => std::str::from_utf8(bytes).ok(),
         _ => None,
     }
+}
+
+/// A string as it is, and any other value as JSON.
+fn to_text(value: &Val) -> String {
+    as_text(value).map_or_else(|| value.to_string(), str::to_owned)
 }
 
 pub fn parse(json: &[u8]) -> Result<Val, String> {

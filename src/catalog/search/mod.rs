@@ -71,7 +71,7 @@ fn detail(operation: &Operation) -> String {
     let mut words = vec![crate::text::fitting(&operation.description, DESCRIPTION_COLUMNS)];
     for (name, schema) in inputs {
         words.push(name);
-        words.extend(schema["enum"].as_array().into_iter().flatten().take(MOST_VALUES).filter_map(|v| v.as_str()));
+        words.extend(json::items(&schema["enum"]).iter().take(MOST_VALUES).filter_map(|value| value.as_str()));
     }
     words.join(" ")
 }
