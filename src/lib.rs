@@ -36,6 +36,7 @@ mod files;
 mod interrupt;
 mod jq;
 pub mod json;
+mod parallel;
 mod secret;
 mod text;
 mod time;

@@ -24,40 +24,53 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, &'static str> {
     }
 }
 
-/// The lower-case words of an identifier in any style: `listHTTPRoutes_v2` has four.
+/// The words of an identifier in any style, as they are written: `listHTTPRoutes_v2` has four.
+pub fn written_words(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|letter: char| !letter.is_alphanumeric());
+        let (word, after) = rest.split_at(first_word_length(rest));
+        rest = after;
+        Some(word).filter(|word| !word.is_empty())
+    })
+}
+
+fn first_word_length(text: &str) -> usize {
+    /// Names with a capital inside, which would otherwise be cut in two.
+    const ONE_WORD: [&str; 5] = ["OAuth", "IPv", "GitHub", "GitLab", "GraphQL"];
+    let name_at = |index: usize| ONE_WORD.iter().find(|name| text[index..].starts_with(**name));
+    let start = name_at(0).map_or(0, |name| name.len());
+    let mut follows_capital = false;
+    for (index, letter) in text[start..].char_indices().map(|(index, letter)| (start + index, letter)) {
+        let ends_acronym = || {
+            let mut next = text[index..].chars().skip(1);
+            let (second, third) = (next.next(), next.next());
+            let is_plural = second == Some('s') && !third.is_some_and(char::is_lowercase);
+            second.is_some_and(char::is_lowercase) && !is_plural || name_at(index).is_some()
+        };
+        if !letter.is_alphanumeric() || (index > 0 && letter.is_uppercase() && (!follows_capital || ends_acronym())) {
+            return index;
+        }
+        follows_capital = letter.is_uppercase();
+    }
+    text.len()
+}
+
+pub fn lower_case(word: &str) -> Cow<'_, str> {
+    match word.is_ascii() {
+        true if !word.bytes().any(|byte| byte.is_ascii_uppercase()) => word.into(),
+        true => word.to_ascii_lowercase().into(),
+        false => word.chars().flat_map(char::to_lowercase).collect(),
+    }
+}
+
+/// `written_words` in lower case.
 pub fn words(text: &str) -> Vec<String> {
-    const ONE_WORD: [(&str, &str); 5] =
-        [("OAuth", "Oauth"), ("IPv", "Ipv"), ("GitHub", "Github"), ("GitLab", "Gitlab"), ("GraphQL", "Graphql")];
-    let mut text = Cow::Borrowed(text);
-    if text.bytes().any(|byte| byte.is_ascii_uppercase()) {
-        for (written, joined) in ONE_WORD {
-            if text.contains(written) {
-                text = text.replace(written, joined).into();
-            }
-        }
-    }
-    let letters: Vec<char> = text.chars().collect();
-    let lower_at = |index: usize| letters.get(index).is_some_and(|letter| letter.is_lowercase());
-    let mut found: Vec<String> = Vec::new();
-    let mut previous = ' ';
-    for (index, &letter) in letters.iter().enumerate() {
-        if letter.is_alphanumeric() {
-            let plural_acronym = letters.get(index + 1) == Some(&'s') && !lower_at(index + 2);
-            let ends_acronym = lower_at(index + 1) && !plural_acronym;
-            let starts =
-                !previous.is_alphanumeric() || (letter.is_uppercase() && (!previous.is_uppercase() || ends_acronym));
-            match found.last_mut() {
-                Some(word) if !starts => word.extend(letter.to_lowercase()),
-                _ => found.push(letter.to_lowercase().collect()),
-            }
-        }
-        previous = letter;
-    }
-    found
+    written_words(text).map(|word| lower_case(word).into_owned()).collect()
 }
 
 pub fn kebab(text: &str) -> String {
-    words(text).join("-")
+    written_words(text).map(lower_case).collect::<Vec<_>>().join("-")
 }
 
 /// A name with its case and punctuation gone, so that `next_page`, `nextPage` and `Next-Page` agree.

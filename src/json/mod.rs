@@ -64,6 +64,24 @@ pub fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
 }
 
+/// Adds a member as it is read. Hand-written descriptions repeat a path to add a method to it, so those
+/// are joined. Of any other repeated key the last counts.
+pub fn insert_member(fields: &mut Object, key: String, value: Value) {
+    match (key.starts_with('/').then(|| fields.get_mut(&key)).flatten(), value) {
+        (Some(Value::Object(earlier)), Value::Object(more)) => earlier.extend(more),
+        (_, value) => drop(fields.insert(key, value)),
+    }
+}
+
+/// A field of an object. Going through a small one is quicker than hashing the key.
+pub fn field<'a>(value: &'a Value, key: &str) -> Option<&'a Value> {
+    const SMALL: usize = 16;
+    match value.as_object()? {
+        fields if fields.len() <= SMALL => fields.iter().find(|(name, _)| *name == key).map(|(_, field)| field),
+        fields => fields.get(key),
+    }
+}
+
 /// Whether two values are equal, with `1` and `1.0` the same number.
 pub fn same(a: &Value, b: &Value) -> bool {
     let is_decimal = |number: &serde_json::Number| number.as_str().contains(['.', 'e', 'E']);

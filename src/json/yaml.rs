@@ -101,13 +101,7 @@ impl Open {
                     fields.entry(key).or_insert_with(|| value.clone());
                 }
             }
-            // Hand-written descriptions repeat a path to add a method to it.
-            (Value::Object(fields), Some(key), Value::Object(more))
-                if key.starts_with('/') && fields.get(&key).is_some_and(Value::is_object) =>
-            {
-                fields[&key].as_object_mut().into_iter().for_each(|earlier| earlier.extend(more.clone()));
-            }
-            (Value::Object(fields), Some(key), value) => drop(fields.insert(key, value)),
+            (Value::Object(fields), Some(key), value) => super::insert_member(fields, key, value),
             _ => {}
         }
     }

@@ -169,12 +169,7 @@ impl<'r> Documents<'r> {
             return Err(refuse("it is an HTML or XML page, such as a login or error page, and not a description")
                 .suggest("Give the URL of the JSON or YAML document. For one behind a login, set the API's token or pass --header."));
         }
-        // A description may be YAML in flow style, which opens like JSON.
-        let parsed = match json::looks_structured(&text) {
-            true => json::parse(&text).or_else(|cause| json::parse_yaml(&text).map_err(|_| cause)),
-            false => json::parse_yaml(&text),
-        };
-        parsed.map_err(|cause| refuse(&cause).suggest("Correct the document there."))
+        super::parse::parse(&text).map_err(|cause| refuse(&cause).suggest("Correct the document there."))
     }
 
     pub fn check_limits(&self) -> Result<()> {
@@ -235,7 +230,7 @@ impl<'r> Documents<'r> {
     /// Follows a chain of references to its end.
     pub fn resolve<'a>(&'a self, written: Node<'a>) -> Result<Resolved<'a>, String> {
         let mut resolved = Resolved { written, targets: Vec::new() };
-        while let Some(reference) = resolved.target().value.get("$ref").and_then(Value::as_str) {
+        while let Some(reference) = json::field(resolved.target().value, "$ref").and_then(Value::as_str) {
             if resolved.targets.len() == MAX_REFERENCE_CHAIN {
                 return Err(format!("$ref {reference:?} is part of a loop of references"));
             }

@@ -7,6 +7,7 @@ mod node;
 mod operation;
 pub mod overlay;
 mod parameter;
+mod parse;
 mod root;
 mod schemas;
 

@@ -42,7 +42,7 @@ impl<'a> Node<'a> {
 
     /// A field. Null counts as absent.
     pub fn get(self, key: &str) -> Option<Self> {
-        self.value.get(key).filter(|value| !value.is_null()).map(|value| self.at(value))
+        json::field(self.value, key).filter(|value| !value.is_null()).map(|value| self.at(value))
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> {

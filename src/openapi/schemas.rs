@@ -107,8 +107,8 @@ impl<'a> Pool<'a> {
             return if node.value == false { json!({"never": true}) } else { json!({}) };
         };
         // Before 3.1, the keywords beside a `$ref` constrain nothing.
-        let constrains =
-            node.document.dialect == Dialect::OpenApi31 || !written.get("$ref").is_some_and(Value::is_string);
+        let constrains = node.document.dialect == Dialect::OpenApi31
+            || !node.get("$ref").is_some_and(|reference| reference.value.is_string());
         let mut schema = Object::with_capacity(written.len());
         for (keyword, child) in node.fields() {
             let lowered = self
@@ -234,33 +234,33 @@ impl<'a> Pool<'a> {
 
     /// What takes more than one keyword to put right.
     fn mend(&mut self, node: Node<'a>, schema: &mut Object) {
-        let written = node.value;
-        let is_encoded = written.get("contentEncoding").is_some();
-        let is_opaque = written["contentMediaType"].as_str().is_some_and(|name| Media::of(name) == Media::Binary);
-        if written["type"] == "file" || written["format"] == "file" || (is_opaque && !is_encoded) {
+        let written = |keyword: &str| json::field(node.value, keyword).unwrap_or(&Value::Null);
+        let content =
+            written("contentMediaType").as_str().filter(|_| written("contentEncoding").is_null()).map(Media::of);
+        if written("type") == "file" || written("format") == "file" || content == Some(Media::Binary) {
             schema.insert("format".to_owned(), "binary".into());
         }
-        if !is_encoded && written["contentMediaType"].as_str().is_some_and(|name| !Media::of(name).is_json()) {
+        if content.is_some_and(|media| !media.is_json()) {
             schema.insert("file".to_owned(), true.into());
         }
         for (exclusive, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
-            if written[exclusive] == true {
+            if written(exclusive) == true {
                 let limit = schema.shift_remove(bound);
                 schema.extend(limit.map(|limit| (exclusive.to_owned(), limit)));
             }
         }
-        if written["x-ms-enum"]["modelAsString"] == true || written["x-extensible-enum"] == true {
+        if written("x-ms-enum")["modelAsString"] == true || written("x-extensible-enum") == true {
             let known = schema.shift_remove("enum");
             schema.extend(known.and_then(|values| Some(("example".to_owned(), values.get(0)?.clone()))));
         }
-        if schema.contains_key("enum") {
+        if !written("enum").is_null() || !written("const").is_null() {
             self.mend_enum(node, schema);
         }
         for (name, property) in node
             .get("properties")
             .into_iter()
             .flat_map(Node::fields)
-            .filter(|(_, property)| property.value["required"] == true)
+            .filter(|(_, property)| property.get("required").is_some_and(|required| required.value == true))
         {
             self.documents.repair(property, "moved `required: true` to the parent's list");
             if let Value::Array(names) = schema.entry("required").or_insert(json!([])) {

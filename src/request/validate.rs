@@ -1,11 +1,12 @@
 //! Checks a value against a schema, as loosely as vendors' documents require. The walk follows the
-//! value, so only the schemas that it reaches are loaded; `jsonschema` judges ranges and patterns.
+//! value, so only the schemas that it reaches are loaded.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::limits::Limits;
 use crate::json::{self, Object};
 use crate::model::schema::{self, Type, View};
 use crate::text;
@@ -38,7 +39,7 @@ pub struct Validator {
     /// In a merge patch every field may be absent or null.
     pub is_patch: Cell<bool>,
     depth: Cell<usize>,
-    limits: RefCell<HashMap<(usize, u8), Option<jsonschema::Validator>>>,
+    limits: Limits,
 }
 
 /// The outcome for each pair of a union's branch and a value, which keeps nested unions linear.
@@ -195,28 +196,8 @@ impl Validator {
         if node.contains_key("never") {
             return Some(Violation::new("is not allowed".to_owned()));
         }
-        let keywords: &[&str] = match value {
-            // A file's limits are about its content, and the value is its path.
-            Value::String(_) if node.get("format").is_some_and(|format| format == "binary") => &[],
-            Value::String(_) => &["minLength", "maxLength", "pattern"],
-            Value::Number(_) => &["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
-            Value::Array(_) => &["minItems", "maxItems", "uniqueItems"],
-            Value::Object(_) => &["minProperties", "maxProperties"],
-            _ => &[],
-        };
-        if !keywords.iter().any(|keyword| node.contains_key(*keyword)) {
-            return None;
-        }
-        let mut limits = self.limits.borrow_mut();
-        let validator = limits.entry((address(node), Type::of(value) as u8)).or_insert_with(|| {
-            let own: Object = keywords
-                .iter()
-                .filter_map(|keyword| Some(((*keyword).to_owned(), node.get(*keyword)?.clone())))
-                .collect();
-            jsonschema::draft7::new(&Value::Object(own)).ok()
-        });
-        let error = validator.as_ref()?.validate(value).err()?;
-        Some(Violation::new(text::shorten(&error.masked_with(shown(value)).to_string(), 200).into_owned()))
+        let broken = self.limits.broken_by(node, value)?;
+        Some(Violation::new(text::shorten(&format!("{} {broken}", shown(value)), 200).into_owned()))
     }
 }
 

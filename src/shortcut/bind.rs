@@ -119,7 +119,7 @@ impl Shortcut {
                 problems.violation(Some(flag), &violation);
             }
             let unset = if written.is_list() { json!([]) } else { Value::Null };
-            let read = value.map_or(Ok(unset), |value| bound.read(written, value, open, flag));
+            let read = value.map_or(Ok(unset), |value| bound.read(written, value, open));
             bound.flags.insert(
                 flag.name.replace('-', "_"),
                 read.map_err(|cause| problems.bad_value(flag, &cause)).unwrap_or_default(),
@@ -130,12 +130,11 @@ impl Shortcut {
 }
 
 impl Bound {
-    fn read(&mut self, written: &format::Flag, value: Value, open: Opener, flag: &Flag) -> Result<Value, String> {
+    fn read(&mut self, written: &format::Flag, value: Value, open: Opener) -> Result<Value, String> {
         let mut file = |path: &Value| {
             let path = json::to_text(path);
             let is_text = |pattern: &String| {
-                Validator::default()
-                    .accepts(&View::all(flag.schemas, [&json!({"pattern": pattern})]), &path.as_str().into())
+                request::compile_pattern(pattern).is_some_and(|regex| regex.is_match(&path).unwrap_or(false))
             };
             let source = match open(&path) {
                 Err(_) if written.or_text.as_ref().is_some_and(is_text) => return Ok(path.into()),

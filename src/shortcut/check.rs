@@ -142,7 +142,7 @@ fn against(shortcut: &Shortcut, api: &Api) -> Vec<Flaw> {
             ));
         }
         for (key, pattern) in [("pattern", &written.pattern), ("or-text", &written.or_text)] {
-            if pattern.as_ref().is_some_and(|pattern| jsonschema::draft7::new(&json!({"pattern": pattern})).is_err()) {
+            if pattern.as_ref().is_some_and(|pattern| request::compile_pattern(pattern).is_none()) {
                 flaws.push(Flaw::at(&[&"flags", &flag.name, &key], "the pattern is not a regular expression"));
             }
         }

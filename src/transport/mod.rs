@@ -4,10 +4,10 @@
 mod body;
 mod events;
 mod reply;
+mod tls;
 mod upload;
 
 use std::error::Error as _;
-use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -22,7 +22,8 @@ pub use reply::{Notice, NoticeKind, Reply, Shape};
 use crate::config::Profile;
 use crate::error::{Error, Result};
 use crate::model::Request;
-use crate::{files, secret};
+use crate::secret;
+use tls::Tls;
 
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -74,25 +75,20 @@ impl Failure {
 pub struct Transport {
     /// Zero means no limit.
     timeout: Duration,
-    ca_file: Option<PathBuf>,
-    identity_files: Vec<PathBuf>,
+    tls: Tls,
     proxy: Option<String>,
     runtime: OnceLock<Result<Arc<Runtime>>>,
-    plain: OnceLock<Result<reqwest::Client>>,
-    secure: OnceLock<Result<reqwest::Client>>,
+    client: OnceLock<Result<reqwest::Client>>,
 }
 
 impl Transport {
     pub fn new(profile: &Profile, timeout: Option<Duration>) -> Self {
-        let path = |key| profile.text(key).map(PathBuf::from);
         Self {
             timeout: timeout.or(profile.duration("timeout")).unwrap_or(DEFAULT_TIMEOUT),
-            ca_file: path("ca-file"),
-            identity_files: path("client-cert").into_iter().chain(path("client-key")).collect(),
+            tls: Tls::of(profile),
             proxy: profile.text("proxy").map(str::to_owned),
             runtime: OnceLock::new(),
-            plain: OnceLock::new(),
-            secure: OnceLock::new(),
+            client: OnceLock::new(),
         }
     }
 
@@ -116,12 +112,12 @@ impl Transport {
         request: &Request,
         uploaded: &dyn Fn(u64),
     ) -> Result<Response, Failure> {
+        if request.url.scheme() == "https" {
+            self.tls.expect_handshake();
+        }
         let runtime = self.runtime.get_or_init(start_runtime).clone().map_err(Failure::Refused)?;
-        let secure = request.url.scheme() == "https";
-        let client = if secure { &self.secure } else { &self.plain };
-        let client =
-            client.get_or_init(|| self.client(secure)).as_ref().map_err(|error| Failure::Refused(error.clone()))?;
-        let (outgoing, sent) = upload::build(client, request).map_err(Failure::Refused)?;
+        let client = self.client.get_or_init(|| self.client()).clone().map_err(Failure::Refused)?;
+        let (outgoing, sent) = upload::build(&client, request).map_err(Failure::Refused)?;
         tracing::info!("> {} {}", request.method, secret::masked_url(&request.url));
         log_headers('>', outgoing.headers());
         let place = crate::model::origin(&request.url);
@@ -156,58 +152,30 @@ impl Transport {
         Ok(Response { status, headers, url: request.url.clone(), body: Body::live(runtime, reply, length, patience) })
     }
 
-    fn client(&self, secure: bool) -> Result<reqwest::Client> {
-        install_cryptography();
-        let wrong = |what: &str, cause: reqwest::Error| {
-            Error::failed(format!("{what}: {}", causes(&cause))).suggest("Check the API's settings: ocli config list")
-        };
-        let read = |path: &Path| files::read_input(path, 16 << 20);
-        let mut builder =
-            reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).retry(reqwest::retry::never());
+    fn client(&self) -> Result<reqwest::Client> {
+        let mut builder = reqwest::Client::builder()
+            .redirect(reqwest::redirect::Policy::none())
+            .retry(reqwest::retry::never())
+            .tls_backend_preconfigured(self.tls.config()?);
         if let Some(timeout) = self.patience() {
             builder = builder.connect_timeout(timeout);
         }
         if let Some(proxy) = &self.proxy {
-            builder =
-                builder.proxy(reqwest::Proxy::all(proxy).map_err(|cause| wrong("the proxy is not usable", cause))?);
+            let proxy =
+                reqwest::Proxy::all(proxy).map_err(|cause| misconfigured("the proxy is not usable", causes(&cause)))?;
+            builder = builder.proxy(proxy);
         }
-        let proxy_is_secure = || {
-            let variables = ["http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"].into_iter().flat_map(std::env::var);
-            variables.chain(self.proxy.clone()).any(|proxy| proxy.starts_with("https:"))
-        };
-        if !secure && !proxy_is_secure() {
-            // Loading the system's roots takes longer than a whole call.
-            builder = builder.tls_certs_only([]);
-        } else if let Some(path) = &self.ca_file {
-            let roots = reqwest::Certificate::from_pem_bundle(&read(path)?).unwrap_or_default();
-            if roots.is_empty() {
-                return Err(Error::unreadable(path, "it holds no PEM certificate"));
-            }
-            builder = builder.tls_certs_only(roots);
-        }
-        if secure && !self.identity_files.is_empty() {
-            let pem = self.identity_files.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?.join(&b'\n');
-            let identity = reqwest::Identity::from_pem(&pem)
-                .map_err(|cause| wrong("client-cert and client-key are not usable", cause))?;
-            builder = builder.identity(identity);
-        }
-        builder.build().map_err(|cause| wrong("cannot set up TLS", cause))
+        builder.build().map_err(|cause| misconfigured("cannot set up the connection", causes(&cause)))
     }
 }
 
-#[allow(deprecated, reason = "the other provider takes several times as long to start as a whole call")]
-fn install_cryptography() {
-    use rustls::crypto::ring::{default_provider, kx_group};
-    // The first group makes the handshake's key. X25519 is what servers expect, and P-384 costs 4 ms more.
-    let kx_groups = vec![kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1];
-    // Fails only when a provider is installed already.
-    let _ = rustls::crypto::CryptoProvider { kx_groups, ..default_provider() }.install_default();
+fn misconfigured(what: &str, cause: impl std::fmt::Display) -> Error {
+    Error::failed(format!("{what}: {cause}")).suggest("Check the API's settings: ocli config list")
 }
 
 fn start_runtime() -> Result<Arc<Runtime>> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = Arc::new(runtime.map_err(|cause| Error::failed(format!("cannot start networking: {cause}")))?);
-    Ok(runtime)
+    runtime.map(Arc::new).map_err(|cause| Error::failed(format!("cannot start networking: {cause}")))
 }
 
 fn log_headers(direction: char, headers: &HeaderMap) {

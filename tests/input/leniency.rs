@@ -131,9 +131,10 @@ fn a_description_with_no_paths_serves_raw_calls() {
 }
 
 #[test]
-fn an_operation_under_a_repeated_path_key_is_kept_or_listed() {
-    let api = Api::from_yaml("openapi: 3.0.3\npaths:\n  /things:\n    get: {}\n  /things:\n    post: {}\n");
-    if api.names().len() < 2 {
-        api.finding("/paths/~1things");
+fn a_repeated_path_key_adds_its_operations() {
+    let yaml = "openapi: 3.0.3\npaths:\n  /things:\n    get: {}\n  /things:\n    post: {}\n";
+    let json = r#"{"openapi": "3.0.3", "paths": {"/things": {"get": {}}, "/things": {"post": {}}}}"#;
+    for text in [yaml, json] {
+        assert_eq!(Api::from_yaml(text).names().len(), 2, "{text}");
     }
 }

@@ -101,7 +101,7 @@ impl Query {
         const LINKS: [&str; 15] =
             ["of", "to", "for", "in", "on", "at", "by", "with", "from", "into", "that", "so", "as", "when", "through"];
         let tokens = terms::tokens(text);
-        let all: Vec<&str> = tokens.iter().take(MOST_WORDS).map(String::as_str).collect();
+        let all: Vec<&str> = tokens.iter().take(MOST_WORDS).map(AsRef::as_ref).collect();
         let all = without_opening(&all);
         let intent = Intent::of_query(all);
         let object_end = (2..all.len()).find(|position| LINKS.contains(&all[*position])).unwrap_or(all.len());

@@ -1,5 +1,6 @@
 //! From text to terms: words, their stems, and pairs of Chinese characters.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use crate::text;
@@ -23,9 +24,9 @@ fn is_chinese(letter: char) -> bool {
 }
 
 /// Words, with Chinese, which has no spaces, as each pair of neighbouring characters.
-pub fn tokens(text: &str) -> Vec<String> {
+pub fn tokens(text: &str) -> Vec<Cow<'_, str>> {
     let mut tokens = Vec::new();
-    for word in text::words(text) {
+    for word in text::written_words(text).map(text::lower_case) {
         if word.is_ascii() {
             tokens.push(word);
             continue;
@@ -33,7 +34,7 @@ pub fn tokens(text: &str) -> Vec<String> {
         let letters: Vec<char> = word.chars().collect();
         for run in letters.chunk_by(|a, b| is_chinese(*a) == is_chinese(*b)) {
             let size = if is_chinese(run[0]) { run.len().min(2) } else { run.len() };
-            tokens.extend(run.windows(size).map(String::from_iter));
+            tokens.extend(run.windows(size).map(|pair| String::from_iter(pair).into()));
         }
     }
     tokens

@@ -1,0 +1,76 @@
+//! Work shared among threads, with its results in order.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Does `work` on each item, `threads` at a time, and hands each result to `take` in the items' order.
+/// Once `take` fails, no further item is begun.
+pub fn in_order<T: Sync, R: Send, E>(
+    items: &[T],
+    threads: usize,
+    work: impl Fn(&T) -> R + Sync,
+    mut take: impl FnMut(&T, R) -> Result<(), E>,
+) -> Result<(), E> {
+    let next = AtomicUsize::new(0);
+    let claimed = || {
+        let positions = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        positions.map_while(|position| Some((position, work(items.get(position)?))))
+    };
+    std::thread::scope(|scope| {
+        let (sender, receiver) = std::sync::mpsc::sync_channel(threads);
+        for sender in std::iter::repeat_n(sender, if threads > 1 { threads.min(items.len()) } else { 0 }) {
+            // Sending fails once the receiver is gone.
+            let worker = move || claimed().try_for_each(|done| sender.send(done).map_err(drop));
+            let _ = std::thread::Builder::new().spawn_scoped(scope, worker);
+        }
+        let (mut waiting, mut taken) = (BTreeMap::new(), 0);
+        // Where no thread was started, the items are all still to be claimed here.
+        for (position, result) in receiver.into_iter().chain(claimed()) {
+            waiting.insert(position, result);
+            while let Some(result) = waiting.remove(&taken) {
+                take(&items[taken], result)?;
+                taken += 1;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// The result of `work` for each item, from every core where the job `is_large`.
+pub fn map<T: Sync, R: Send>(items: &[T], is_large: bool, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    const MOST_THREADS: usize = 8;
+    const BATCHES_A_THREAD: usize = 16;
+    let cores = || std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
+    let threads = if is_large { cores() } else { 1 };
+    let batches: Vec<&[T]> = items.chunks(items.len() / (threads * BATCHES_A_THREAD) + 1).collect();
+    let mut results = Vec::with_capacity(items.len());
+    let Ok(()) = in_order(
+        &batches,
+        threads,
+        |batch| batch.iter().map(&work).collect::<Vec<_>>(),
+        |_, done| {
+            results.extend(done);
+            Ok::<_, Infallible>(())
+        },
+    );
+    results
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_keep_their_order_and_a_refusal_stops_the_work() {
+        let items: Vec<usize> = (0..2000).collect();
+        assert_eq!(map(&items, true, |item| *item), items);
+        for threads in [1, 3] {
+            let begun = AtomicUsize::new(0);
+            let refuse = |item: &usize, _| Err(*item);
+            assert_eq!(in_order(&items, threads, |_| begun.fetch_add(1, Ordering::Relaxed), refuse), Err(0));
+            assert!(threads > 1 || begun.into_inner() == 1);
+        }
+    }
+}
