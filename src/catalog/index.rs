@@ -8,7 +8,10 @@ use super::source::Stamp;
 use super::{routes, search, store};
 use crate::model::{Info, Operation, Risk};
 use crate::openapi::Compiled;
-use crate::text;
+use crate::{parallel, text};
+
+/// In operations.
+pub const WORTH_THREADS: usize = 200;
 
 pub const HEAD: &str = "head";
 pub const LISTING: &str = "listing";
@@ -72,40 +75,47 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
 }
 
 pub fn build(compiled: Compiled, stamps: Vec<Stamp>, source: String) -> Vec<u8> {
-    let mut entries = entries(&compiled);
-    finish(compiled, &mut entries, stamps, source)
+    Contents::of(compiled).into_index(stamps, source)
 }
 
 /// Everything that does not depend on where the description is kept.
-pub fn entries(compiled: &Compiled) -> Vec<(String, Vec<u8>)> {
-    let operations: Vec<&Operation> = compiled.operations.iter().map(|(operation, _)| operation).collect();
-    let mut entries = vec![
-        (LISTING.to_owned(), encode(&operations.iter().copied().map(Entry::of).collect::<Vec<_>>())),
-        (FINDINGS.to_owned(), encode(&compiled.findings)),
-    ];
-    let mut aliases: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for ((operation, samples), given) in compiled.operations.iter().zip(&compiled.names) {
-        entries.push((format!("{OPERATION}{}", operation.name), encode(operation)));
-        entries.push((format!("{SAMPLES}{}", operation.name), encode(samples)));
-        given
-            .earlier
-            .iter()
-            .chain(&operation.id)
-            .for_each(|alias| aliases.entry(alias).or_default().push(&operation.name));
-    }
-    entries.extend(aliases.iter().map(|(alias, names)| (format!("{ALIAS}{alias}"), encode(names))));
-    entries.extend(
-        groups(&operations, &compiled.topics).iter().map(|(name, group)| (format!("{GROUP}{name}"), encode(group))),
-    );
-    entries.extend(routes::build(&operations));
-    entries.extend(search::build(&operations));
-    entries
+pub struct Contents {
+    info: Info,
+    entries: Vec<(String, Vec<u8>)>,
 }
 
-pub fn finish(compiled: Compiled, entries: &mut Vec<(String, Vec<u8>)>, stamps: Vec<Stamp>, source: String) -> Vec<u8> {
-    entries.extend(compiled.shared.into_iter().map(|(id, json)| (format!("{SHARED}{id}"), json)));
-    entries.push((HEAD.to_owned(), encode(&Head { info: compiled.info, stamps, source })));
-    store::build(entries)
+impl Contents {
+    pub fn of(compiled: Compiled) -> Self {
+        let operations: Vec<&Operation> = compiled.operations.iter().map(|(operation, _)| operation).collect();
+        let mut entries = vec![
+            (LISTING.to_owned(), encode(&operations.iter().copied().map(Entry::of).collect::<Vec<_>>())),
+            (FINDINGS.to_owned(), encode(&compiled.findings)),
+        ];
+        let encoded = parallel::map(&compiled.operations, operations.len() > WORTH_THREADS, |(operation, samples)| {
+            let name = &operation.name;
+            [(format!("{OPERATION}{name}"), encode(operation)), (format!("{SAMPLES}{name}"), encode(samples))]
+        });
+        entries.extend(encoded.into_iter().flatten());
+        let mut aliases: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (operation, given) in operations.iter().zip(&compiled.names) {
+            for alias in given.earlier.iter().chain(&operation.id) {
+                aliases.entry(alias).or_default().push(&operation.name);
+            }
+        }
+        entries.extend(aliases.iter().map(|(alias, names)| (format!("{ALIAS}{alias}"), encode(names))));
+        let groups = groups(&operations, &compiled.topics);
+        entries.extend(groups.iter().map(|(name, group)| (format!("{GROUP}{name}"), encode(group))));
+        entries.extend(routes::build(&operations));
+        entries.extend(search::build(&operations));
+        entries.extend(compiled.shared.into_iter().map(|(id, json)| (format!("{SHARED}{id}"), json)));
+        Self { info: compiled.info, entries }
+    }
+
+    pub fn into_index(self, stamps: Vec<Stamp>, source: String) -> Vec<u8> {
+        let Self { info, mut entries } = self;
+        entries.push((HEAD.to_owned(), encode(&Head { info, stamps, source })));
+        store::build(&entries)
+    }
 }
 
 fn groups<'a>(operations: &[&'a Operation], topics: &BTreeMap<String, String>) -> BTreeMap<&'a str, Group> {

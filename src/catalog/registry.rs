@@ -129,13 +129,13 @@ impl Draft {
         let _lock = files::lock(&file.with_file_name(".lock"))?;
         let Self { snapshot, compiled, .. } = self;
         // Waiting for the disk and building the index take about as long as each other.
-        let (written, mut entries) = std::thread::scope(|scope| {
+        let (written, contents) = std::thread::scope(|scope| {
             let writer = scope.spawn(|| snapshot.write(&file));
-            let entries = index::entries(&compiled);
-            (writer.join().unwrap_or_else(|_| snapshot.write(&file)), entries)
+            let contents = index::Contents::of(compiled);
+            (writer.join().unwrap_or_else(|_| snapshot.write(&file)), contents)
         });
         written?;
-        let bytes = index::finish(compiled, &mut entries, vec![Stamp::of_file(&file)], snapshot.header.source);
+        let bytes = contents.into_index(vec![Stamp::of_file(&file)], snapshot.header.source);
         // The index is only a cache, and the next call makes it again.
         let _ = files::replace(&index_file(home, name), &[&bytes], Durability::Cached);
         Ok(())

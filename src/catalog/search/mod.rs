@@ -5,15 +5,18 @@ mod query;
 mod rank;
 mod terms;
 
-use super::Api;
+use super::{Api, index};
 use crate::error::Result;
-use crate::json;
 use crate::model::{self, Location, Operation};
+use crate::{json, parallel};
 use query::{Intent, Query};
-use rank::{Candidate, FIELDS};
+use rank::{Candidate, FIELDS, Ranked};
+use terms::Term;
 
 const TERMS: &str = "search-terms";
-const LABELS: &str = "search-labels";
+/// Names and summaries, in blocks, so that a search reads only those that it shows.
+const LABELS: &str = "search-labels:";
+const LABELS_A_BLOCK: usize = 64;
 
 /// The texts that a command is found by.
 pub struct Subject<'a> {
@@ -40,7 +43,7 @@ pub struct Hit {
 
 impl Subject<'_> {
     /// Appends the intent, the standing, each field's length, and then the fields' terms.
-    fn encode(&self, numbers: &mut Vec<u32>) {
+    fn encode(&self) -> Vec<u8> {
         let verb = self.name.rsplit('.').next().unwrap_or_default();
         let (path, noun) = (self.path.join(" "), self.path.last().copied().unwrap_or_default());
         // Acting for the caller is a command's plain case, so saying so does not make it a special one.
@@ -54,9 +57,10 @@ impl Subject<'_> {
         verbs.truncate(1);
         verbs.extend(summary.first());
         let standing = self.standing - 2.6 * (name.len() as f32 / 2.0 + 0.5).ln();
-        numbers.extend([Intent::of_command(verb, self.summary, self.method) as u32, standing.to_bits()]);
-        numbers.extend(fields.iter().map(|field| field.len() as u32));
-        numbers.extend(fields.iter().flatten());
+        let head = [Intent::of_command(verb, self.summary, self.method) as u32, standing.to_bits()];
+        let lengths = fields.each_ref().map(|field| field.len() as u32);
+        let numbers: Vec<Term> = head.into_iter().chain(lengths).map(u32::to_le_bytes).chain(fields.concat()).collect();
+        numbers.into_flattened()
     }
 }
 
@@ -76,61 +80,67 @@ fn detail(operation: &Operation) -> String {
     words.join(" ")
 }
 
-pub fn build(operations: &[&Operation]) -> [(String, Vec<u8>); 2] {
-    let (mut numbers, mut labels) = (Vec::new(), String::new());
-    for operation in operations.iter().filter(|operation| !operation.hidden && operation.broken.is_none()) {
-        let path = model::substitute(&operation.path, |_| String::new());
-        let path: Vec<&str> = path.split('/').filter(|segment| !segment.is_empty()).collect();
-        let is_draft = ["alpha", "beta", "preview"].iter().any(|stage| operation.path.contains(stage));
-        let subject = Subject {
-            name: &operation.name,
-            summary: &operation.summary,
-            method: &operation.method,
-            keywords: format!("{} {}", operation.id.as_deref().unwrap_or_default(), operation.keywords.join(" ")),
-            detail: detail(operation),
-            standing: -0.8 * f32::from(operation.deprecated) - 2.0 * f32::from(is_draft) - 0.15 * path.len() as f32,
-            path,
-        };
-        subject.encode(&mut numbers);
-        labels.extend([&operation.name, "\t", &operation.summary, "\n"]);
-    }
-    [
-        (TERMS.to_owned(), numbers.iter().flat_map(|number| number.to_le_bytes()).collect()),
-        (LABELS.to_owned(), labels.into_bytes()),
-    ]
+fn encode(operation: &Operation) -> Vec<u8> {
+    let path = model::substitute(&operation.path, |_| String::new());
+    let path: Vec<&str> = path.split('/').filter(|segment| !segment.is_empty()).collect();
+    let is_draft = ["alpha", "beta", "preview"].iter().any(|stage| operation.path.contains(stage));
+    let subject = Subject {
+        name: &operation.name,
+        summary: &operation.summary,
+        method: &operation.method,
+        keywords: format!("{} {}", operation.id.as_deref().unwrap_or_default(), operation.keywords.join(" ")),
+        detail: detail(operation),
+        standing: -0.8 * f32::from(operation.deprecated) - 2.0 * f32::from(is_draft) - 0.15 * path.len() as f32,
+        path,
+    };
+    subject.encode()
 }
 
-fn candidates(mut numbers: &[u32]) -> impl Iterator<Item = Candidate<'_>> {
+pub fn build(operations: &[&Operation]) -> Vec<(String, Vec<u8>)> {
+    let usable: Vec<_> =
+        operations.iter().filter(|operation| !operation.hidden && operation.broken.is_none()).collect();
+    let terms = parallel::map(&usable, usable.len() > index::WORTH_THREADS, |operation| encode(operation));
+    let labels = usable.chunks(LABELS_A_BLOCK).enumerate().map(|(number, block)| {
+        let labels: Vec<_> = block.iter().map(|operation| (&operation.name, &operation.summary)).collect();
+        (format!("{LABELS}{number}"), index::encode(&labels))
+    });
+    labels.chain([(TERMS.to_owned(), terms.concat())]).collect()
+}
+
+fn candidates(encoded: &[u8]) -> impl Iterator<Item = Candidate<'_>> + Clone {
+    let mut rest: &[Term] = encoded.as_chunks().0;
     std::iter::from_fn(move || {
-        let head = numbers.split_off(..2 + FIELDS)?;
-        let fields = std::array::from_fn(|field| numbers.split_off(..head[2 + field] as usize).unwrap_or_default());
-        Some(Candidate { intent: head[0], standing: f32::from_bits(head[1]), fields })
+        let head = rest.split_off(..2 + FIELDS)?;
+        let number = |position: usize| u32::from_le_bytes(head[position]);
+        let fields = std::array::from_fn(|field| rest.split_off(..number(2 + field) as usize).unwrap_or_default());
+        Some(Candidate { intent: number(0), standing: f32::from_bits(number(1)), fields })
     })
 }
 
 impl Api {
     /// The best `limit` commands for a query, among the operations and `others`.
     pub fn search(&self, query: &str, others: &[Subject], limit: usize) -> Result<Vec<Hit>> {
-        let mut numbers = Vec::new();
-        others.iter().for_each(|subject| subject.encode(&mut numbers));
+        let given: Vec<u8> = others.iter().flat_map(Subject::encode).collect();
         let stored = self.bytes(TERMS, "")?.unwrap_or_default();
-        numbers.extend(stored.as_chunks::<4>().0.iter().map(|bytes| u32::from_le_bytes(*bytes)));
-        let mut ranked = rank::rank(&Query::read(query), &candidates(&numbers).collect::<Vec<_>>());
-        ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-        ranked.truncate(limit);
-
-        let labels = self.bytes(LABELS, "")?.unwrap_or_default();
-        let ends: Vec<usize> = memchr::memchr_iter(b'\n', &labels).collect();
-        let label = |position: usize| {
-            let Some(line) = position.checked_sub(others.len()) else {
-                return Some((others[position].name, others[position].summary));
+        let mut ranked = rank::rank(&Query::read(query), candidates(&given).chain(candidates(&stored)));
+        let best_first = |a: &Ranked, b: &Ranked| b.score.total_cmp(&a.score).then(a.position.cmp(&b.position));
+        if limit < ranked.len() {
+            ranked.select_nth_unstable_by(limit, best_first);
+            ranked.truncate(limit);
+        }
+        ranked.sort_by(best_first);
+        let hit = |Ranked { position, score, coverage }| {
+            let (name, summary) = match others.get(position) {
+                Some(other) => (other.name.to_owned(), other.summary.to_owned()),
+                None => self.label(position - others.len())?,
             };
-            let start = line.checked_sub(1).map_or(Some(0), |before| Some(ends.get(before)? + 1))?;
-            std::str::from_utf8(&labels[start..*ends.get(line)?]).ok()?.split_once('\t')
+            Ok(Hit { name, summary, score, coverage })
         };
-        let hit = |rank::Ranked { position, score, coverage }| {
-            label(position).map(|(name, summary)| Hit { name: name.into(), summary: summary.into(), score, coverage })
-        };
-        Ok(ranked.into_iter().filter_map(hit).collect())
+        ranked.into_iter().map(hit).collect()
+    }
+
+    fn label(&self, position: usize) -> Result<(String, String)> {
+        let block: Option<Vec<_>> = self.record(LABELS, &(position / LABELS_A_BLOCK).to_string())?;
+        Ok(block.into_iter().flatten().nth(position % LABELS_A_BLOCK).unwrap_or_default())
     }
 }

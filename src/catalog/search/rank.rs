@@ -35,26 +35,34 @@ struct Asked(Vec<Vec<(Term, usize, f32)>>);
 impl Asked {
     const SLOTS: usize = 1024;
 
+    fn slot(term: Term) -> usize {
+        u32::from_le_bytes(term) as usize % Self::SLOTS
+    }
+
     fn new(query: &Query) -> Self {
         let mut slots = vec![Vec::new(); Self::SLOTS];
         for (index, concept) in query.concepts.iter().enumerate() {
             for &(term, closeness) in &concept.terms {
-                slots[term as usize % Self::SLOTS].push((term, index, closeness));
+                slots[Self::slot(term)].push((term, index, closeness));
             }
         }
         Self(slots)
     }
 
     fn matches(&self, term: Term) -> impl Iterator<Item = (usize, f32)> {
-        let slot = self.0[term as usize % Self::SLOTS].iter();
+        let slot = self.0[Self::slot(term)].iter();
         slot.filter(move |(own, ..)| *own == term).map(|&(_, concept, closeness)| (concept, closeness))
     }
 
     fn measure(&self, candidate: &Candidate, concepts: &mut [Closeness]) {
         concepts.fill([0.0; FIELDS]);
         for (field, terms) in candidate.fields.iter().enumerate() {
-            for (concept, closeness) in terms.iter().flat_map(|term| self.matches(*term)) {
-                concepts[concept][field] = closeness.max(concepts[concept][field]);
+            for term in *terms {
+                for &(own, concept, closeness) in &self.0[Self::slot(*term)] {
+                    if own == *term {
+                        concepts[concept][field] = closeness.max(concepts[concept][field]);
+                    }
+                }
             }
         }
     }
@@ -85,25 +93,27 @@ fn shares(query: &Query, holders: &[f32], commands: usize) -> Vec<f32> {
 }
 
 /// The commands that have something to do with the query, in no order.
-pub fn rank(query: &Query, candidates: &[Candidate]) -> Vec<Ranked> {
+pub fn rank<'a>(query: &Query, candidates: impl Iterator<Item = Candidate<'a>> + Clone) -> Vec<Ranked> {
     let (asked, concepts) = (Asked::new(query), &query.concepts);
     let mut met = vec![[0.0; FIELDS]; concepts.len()];
     let (mut holders, mut related) = (vec![0.0; concepts.len()], Vec::new());
     let is_all_weak = concepts.iter().all(|concept| concept.is_weak);
-    for (position, candidate) in candidates.iter().enumerate() {
-        asked.measure(candidate, &mut met);
-        holders.iter_mut().zip(&met).for_each(|(holders, met)| *holders += strength(met));
-        if concepts.iter().zip(&met).any(|(concept, met)| (is_all_weak || !concept.is_weak) && strength(met) > 0.0) {
-            related.push(position);
+    for candidate in candidates.clone() {
+        asked.measure(&candidate, &mut met);
+        let mut is_related = false;
+        for ((concept, met), holders) in concepts.iter().zip(&met).zip(&mut holders) {
+            let strength = strength(met);
+            *holders += strength;
+            is_related |= strength > 0.0 && (is_all_weak || !concept.is_weak);
         }
+        related.push(is_related);
     }
-    let shares = shares(query, &holders, candidates.len());
+    let shares = shares(query, &holders, related.len());
     let object_share: f32 =
         concepts.iter().zip(&shares).filter(|(concept, _)| concept.is_object).map(|(_, share)| share).sum();
     let object_noun = concepts.iter().rposition(|concept| concept.is_object);
-    let score = |position: usize| {
-        let candidate = &candidates[position];
-        asked.measure(candidate, &mut met);
+    let score = |(position, candidate): (usize, Candidate)| {
+        asked.measure(&candidate, &mut met);
         let (mut coverage, mut score) = (0.0, candidate.standing + query.agreement(candidate.intent));
         for ((concept, met), share) in concepts.iter().zip(&met).zip(&shares) {
             coverage += share * strength(met);
@@ -123,5 +133,5 @@ pub fn rank(query: &Query, candidates: &[Candidate]) -> Vec<Ranked> {
             };
         Ranked { position, score, coverage }
     };
-    related.into_iter().map(score).collect()
+    candidates.enumerate().filter(|(position, _)| related[*position]).map(score).collect()
 }

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use crate::text;
 
-pub type Term = u32;
+/// A stem's hash, as the index holds it.
+pub type Term = [u8; 4];
 
 #[rustfmt::skip]
 pub fn is_filler(word: &str) -> bool {
@@ -50,7 +51,7 @@ pub fn term(word: &str) -> Term {
         _ => stem,
     });
     let stem = stem.unwrap_or_else(|| word.strip_suffix('e').filter(|stem| stem.len() > 3).unwrap_or(&word));
-    crc32fast::hash(stem.as_bytes())
+    crc32fast::hash(stem.as_bytes()).to_le_bytes()
 }
 
 pub fn of_text(text: &str) -> Vec<Term> {
