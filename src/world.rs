@@ -11,6 +11,8 @@ pub struct World {
     pub stdout: Stream,
     pub stderr: Stream,
     pub stdin_is_terminal: bool,
+    /// Whether the process ends with this command.
+    is_whole_process: bool,
 }
 
 pub struct Stream {
@@ -28,6 +30,7 @@ impl World {
             stdout: Stream::new(io::stdout(), io::stdout().is_terminal()),
             stderr: Stream::new(io::stderr(), io::stderr().is_terminal()),
             stdin_is_terminal: io::stdin().is_terminal(),
+            is_whole_process: true,
         }
     }
 
@@ -42,6 +45,7 @@ impl World {
             stdout: Stream::new(stdout, false),
             stderr: Stream::new(stderr, false),
             stdin_is_terminal: false,
+            is_whole_process: false,
         }
     }
 
@@ -56,6 +60,13 @@ impl World {
 
     pub fn colours(&self, stream: &Stream) -> bool {
         stream.is_terminal && self.variable("NO_COLOR").is_none() && self.variable("TERM") != Some("dumb")
+    }
+
+    /// Drops the last large value of a command. A process's end frees it much sooner than dropping would.
+    pub fn abandon<T>(&self, value: T) {
+        if self.is_whole_process {
+            std::mem::forget(value);
+        }
     }
 
     /// Whether a person can be asked a question.

@@ -74,18 +74,18 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(value).unwrap_or_default()
 }
 
-pub fn build(compiled: Compiled, stamps: Vec<Stamp>, source: String) -> Vec<u8> {
+pub fn build(compiled: &Compiled, stamps: Vec<Stamp>, source: String) -> Vec<u8> {
     Contents::of(compiled).into_index(stamps, source)
 }
 
 /// Everything that does not depend on where the description is kept.
-pub struct Contents {
-    info: Info,
+pub struct Contents<'a> {
+    compiled: &'a Compiled,
     entries: Vec<(String, Vec<u8>)>,
 }
 
-impl Contents {
-    pub fn of(compiled: Compiled) -> Self {
+impl<'a> Contents<'a> {
+    pub fn of(compiled: &'a Compiled) -> Self {
         let operations: Vec<&Operation> = compiled.operations.iter().map(|(operation, _)| operation).collect();
         let mut entries = vec![
             (LISTING.to_owned(), encode(&operations.iter().copied().map(Entry::of).collect::<Vec<_>>())),
@@ -107,14 +107,14 @@ impl Contents {
         entries.extend(groups.iter().map(|(name, group)| (format!("{GROUP}{name}"), encode(group))));
         entries.extend(routes::build(&operations));
         entries.extend(search::build(&operations));
-        entries.extend(compiled.shared.into_iter().map(|(id, json)| (format!("{SHARED}{id}"), json)));
-        Self { info: compiled.info, entries }
+        Self { compiled, entries }
     }
 
     pub fn into_index(self, stamps: Vec<Stamp>, source: String) -> Vec<u8> {
-        let Self { info, mut entries } = self;
-        entries.push((HEAD.to_owned(), encode(&Head { info, stamps, source })));
-        store::build(&entries)
+        let head = encode(&Head { info: self.compiled.info.clone(), stamps, source });
+        let own = self.entries.iter().map(|(key, value)| (key.into(), &value[..]));
+        let shared = self.compiled.shared.iter().map(|(id, json)| (format!("{SHARED}{id}").into(), &json[..]));
+        store::build(&own.chain(shared).chain([(HEAD.into(), &head[..])]).collect::<Vec<_>>())
     }
 }
 

@@ -81,7 +81,7 @@ impl Api {
             let rebuild = move || {
                 let stamps = vec![Stamp::of_file(&file)];
                 let snapshot = Snapshot::read(&file)?;
-                Ok(index::build(snapshot.compile(&snapshot.stored)?, stamps, snapshot.header.source))
+                Ok(index::build(&snapshot.compile(&snapshot.stored)?, stamps, snapshot.header.source))
             };
             return Self::new(name, Standing::Registered, index_file, cached, Box::new(rebuild));
         }
@@ -108,7 +108,7 @@ impl Api {
             snapshot.header.entries = reader.entries()?.iter().map(ToString::to_string).collect();
             (snapshot.header.source, snapshot.header.is_directory) = (source.to_string(), source.is_directory());
             let compiled = snapshot.compile(&reader)?;
-            Ok(index::build(compiled, reader.finish(None)?.1, String::new()))
+            Ok(index::build(&compiled, reader.finish(None)?.1, String::new()))
         };
         let reader = LiveReader::new(&source, &home.paths, &fetch);
         let mut cached = Store::open(&index_file).and_then(|store| Some((head(&store)?, store)));
@@ -241,5 +241,5 @@ fn build_built_in() -> Result<Vec<u8>> {
     snapshot.header.entries = snapshot.stored.documents.keys().map(ToString::to_string).collect();
     let mut compiled = snapshot.compile(&snapshot.stored)?;
     compiled.info.bundles = vec![BUILT_IN_API.to_owned()];
-    Ok(index::build(compiled, Vec::new(), "built in".to_owned()))
+    Ok(index::build(&compiled, Vec::new(), "built in".to_owned()))
 }

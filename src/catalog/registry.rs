@@ -131,13 +131,14 @@ impl Draft {
         // Waiting for the disk and building the index take about as long as each other.
         let (written, contents) = std::thread::scope(|scope| {
             let writer = scope.spawn(|| snapshot.write(&file));
-            let contents = index::Contents::of(compiled);
+            let contents = index::Contents::of(&compiled);
             (writer.join().unwrap_or_else(|_| snapshot.write(&file)), contents)
         });
         written?;
         let bytes = contents.into_index(vec![Stamp::of_file(&file)], snapshot.header.source);
         // The index is only a cache, and the next call makes it again.
         let _ = files::replace(&index_file(home, name), &[&bytes], Durability::Cached);
+        home.world.abandon(compiled);
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! The index file: an immutable hash table. A lookup reads one slot, one bucket and one value, so its
 //! cost does not depend on the file's size, and each is checksummed, so damage is noticed.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
@@ -53,7 +54,7 @@ fn slot_of(key: &str, slots: u32) -> usize {
 }
 
 /// The bytes of a store that holds `entries`. Of two with one key, the first is found.
-pub fn build(entries: &[(String, Vec<u8>)]) -> Vec<u8> {
+pub fn build(entries: &[(Cow<str>, &[u8])]) -> Vec<u8> {
     let slots = (entries.len() / KEYS_PER_BUCKET + 1) as u32;
     let table_end = HEADER + slots as usize * SPAN;
     let mut file = Vec::with_capacity(
@@ -69,7 +70,7 @@ pub fn build(entries: &[(String, Vec<u8>)]) -> Vec<u8> {
         bucket.extend((key.len() as u32).to_le_bytes());
         bucket.extend(key.as_bytes());
         bucket.extend(span(file.len(), value));
-        file.extend(value);
+        file.extend(*value);
     }
     for (slot, bucket) in buckets.iter().enumerate() {
         let span = span(file.len(), bucket);
@@ -141,7 +142,7 @@ mod tests {
     fn damage_is_noticed_and_never_misread() {
         let entries: Vec<_> =
             (0..20).map(|number| (format!("key{number}"), format!("value{number}").into_bytes())).collect();
-        let sound = build(&entries);
+        let sound = build(&entries.iter().map(|(key, value)| (key.into(), &value[..])).collect::<Vec<_>>());
         for position in 0..sound.len() {
             let mut bytes = sound.clone();
             bytes[position] ^= 0x10;

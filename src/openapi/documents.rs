@@ -299,12 +299,8 @@ impl<'r> Documents<'r> {
         all.into_iter().collect()
     }
 
-    /// Frees the documents on another thread: for a large one it takes a third as long as parsing.
-    pub fn release(self) {
-        let roots: Vec<Value> =
-            self.loaded.into_map().into_values().filter_map(|document| Some(document.ok()?.root)).collect();
-        // Should no thread start, they are freed here.
-        let _ = std::thread::Builder::new().spawn(move || drop(roots));
+    pub fn into_trees(self) -> Vec<Value> {
+        self.loaded.into_map().into_values().filter_map(|document| Some(document.ok()?.root)).collect()
     }
 }
 

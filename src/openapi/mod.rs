@@ -46,6 +46,8 @@ pub struct Compiled {
     pub topics: BTreeMap<String, String>,
     pub names: Vec<GivenName>,
     pub findings: Vec<Finding>,
+    /// The parsed documents. Freeing them takes a third as long as parsing, so the caller chooses when.
+    _trees: Vec<serde_json::Value>,
 }
 
 /// What lowering one node needs from the whole.
@@ -115,8 +117,7 @@ pub fn compile(input: &Input, reader: &dyn Reader) -> Result<Compiled> {
         operations.iter().any(|(operation, _)| operation.security.as_ref().is_some_and(|named| !named.is_empty()));
     let topics = roots.iter().flat_map(|root| root::topics(&documents, *root)).collect();
     let findings = documents.findings();
-    documents.release();
-    Ok(Compiled { info, operations, shared, topics, names, findings })
+    Ok(Compiled { info, operations, shared, topics, names, findings, _trees: documents.into_trees() })
 }
 
 /// Reads an extension into its type. A malformed one is reported and ignored.
