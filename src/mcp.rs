@@ -16,11 +16,10 @@ use crate::command::{Job, Selection, discover};
 use crate::config::Home;
 use crate::error::{Error, Kind, Result};
 use crate::jq::{self, Program};
-use crate::model::{Controls, Key, PageLimits};
+use crate::model::{Controls, Key, NoticeKind, PageLimits};
 use crate::output::report;
 use crate::pipeline::{self, Mode, Session};
 use crate::request::{Data, Input};
-use crate::transport::NoticeKind;
 use crate::world::World;
 use crate::{batch, json};
 

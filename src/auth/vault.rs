@@ -4,24 +4,18 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD as BASE64;
-use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Credentials;
+use super::keys::{KeyringFault, new_key, seal, unseal, with_keyring};
 use crate::config::{Paths, Profile};
 use crate::error::{Error, Kind, Result};
 use crate::files::{self, Durability};
 
 const VERSION: u64 = 1;
-const KEY_LENGTH: usize = 32;
-/// Long enough for a person to answer the keyring's own prompt.
-const KEYRING_PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Slot {
@@ -68,85 +62,8 @@ pub struct Vault {
     wanted: Option<Store>,
 }
 
-fn failure(message: impl Into<String>) -> Error {
+pub(super) fn failure(message: impl Into<String>) -> Error {
     Error::new(Kind::CredentialStore, message)
-}
-
-enum KeyringFault {
-    /// There is no keyring to be had, as on a server.
-    Absent(String),
-    Locked(String),
-    NoEntry,
-}
-
-impl From<KeyringFault> for Error {
-    fn from(fault: KeyringFault) -> Self {
-        let unchanged = "Nothing was changed. Unlock or start the keyring, or set the API's token in the environment.";
-        match fault {
-            KeyringFault::Absent(cause) => {
-                failure(format!("the system keyring cannot be reached: {cause}")).suggest(unchanged)
-            }
-            KeyringFault::Locked(cause) => failure(format!("the system keyring is locked: {cause}")).suggest(unchanged),
-            KeyringFault::NoEntry => {
-                Error::new(Kind::Unauthenticated, "the system keyring no longer has this login's key")
-                    .suggest("ocli auth login")
-            }
-        }
-    }
-}
-
-/// Runs on a thread of its own, since a keyring that waits for a person would otherwise hang an agent.
-fn with_keyring<T: Send + 'static>(
-    name: &str,
-    action: impl FnOnce(&keyring::Entry) -> keyring::Result<T> + Send + 'static,
-) -> Result<T, KeyringFault> {
-    let (name, (sender, receiver)) = (name.to_owned(), std::sync::mpsc::channel());
-    std::thread::spawn(move || {
-        let reachable =
-            keyring::Entry::store_status().as_ref().map_err(|cause| KeyringFault::Absent(cause.to_string()));
-        let outcome = reachable.and_then(|()| {
-            keyring::Entry::new("ocli", &name).and_then(|entry| action(&entry)).map_err(|cause| match cause {
-                keyring::Error::NoEntry => KeyringFault::NoEntry,
-                // A service with no collection answers that it has no result.
-                keyring::Error::NoStorageAccess(cause) if !cause.to_string().contains("result not returned") => {
-                    KeyringFault::Locked(cause.to_string())
-                }
-                other => KeyringFault::Absent(other.to_string()),
-            })
-        });
-        let _ = sender.send(outcome);
-    });
-    receiver
-        .recv_timeout(KEYRING_PATIENCE)
-        .unwrap_or_else(|_| Err(KeyringFault::Locked("it did not answer".to_owned())))
-}
-
-fn random<const N: usize>() -> Result<[u8; N]> {
-    ring::rand::generate(&ring::rand::SystemRandom::new())
-        .map(ring::rand::Random::expose)
-        .map_err(|_| failure("the system gives no random numbers"))
-}
-
-fn cipher(key: &str) -> Result<LessSafeKey> {
-    let key = BASE64.decode(key).ok().and_then(|key| UnboundKey::new(&CHACHA20_POLY1305, &key).ok());
-    key.map(LessSafeKey::new).ok_or_else(|| KeyringFault::NoEntry.into())
-}
-
-fn seal(key: &str, mut plain: Vec<u8>) -> Result<String> {
-    let nonce = random::<NONCE_LEN>()?;
-    cipher(key)?
-        .seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::empty(), &mut plain)
-        .map_err(|_| failure("cannot seal the credential"))?;
-    Ok(BASE64.encode([&nonce[..], &plain].concat()))
-}
-
-fn unseal(key: &str, sealed: &str) -> Option<Value> {
-    let mut bytes = BASE64.decode(sealed).ok()?;
-    let (nonce, rest) = bytes.split_first_chunk_mut::<NONCE_LEN>()?;
-    serde_json::from_slice(
-        cipher(key).ok()?.open_in_place(Nonce::assume_unique_for_key(*nonce), Aad::empty(), rest).ok()?,
-    )
-    .ok()
 }
 
 impl Vault {
@@ -230,7 +147,7 @@ impl Vault {
             let name = earlier
                 .clone()
                 .unwrap_or_else(|| format!("{} {} {}", self.label, slot.name(), uuid::Uuid::new_v4().simple()));
-            let fresh = BASE64.encode(random::<KEY_LENGTH>()?);
+            let fresh = new_key()?;
             let kept = with_keyring(&name, move |entry| match entry.get_password() {
                 Err(keyring::Error::NoEntry) => entry.set_password(&fresh).and_then(|()| entry.get_password()),
                 found => found,

@@ -1,6 +1,7 @@
 //! Opens APIs, and finds, lists and searches their commands. It reads only the index, which it
 //! rebuilds without a word when that is missing, stale or damaged.
 
+mod changes;
 mod index;
 pub mod registry;
 mod routes;

@@ -9,13 +9,12 @@ use super::{Exit, Invocation, help};
 use crate::catalog::Api;
 use crate::command::{Command, Job};
 use crate::error::{Error, Kind, Result};
-use crate::model::{Call, Risk};
-use crate::output::{self, Format, ListPrinter, Printer, Rows, report};
+use crate::model::{Call, Notice, Risk, Rows};
+use crate::output::{self, Format, ListPrinter, Printer, report};
 use crate::pipeline::{self, Session};
 use crate::request::{self, GivenFlag};
 use crate::shortcut::Finished;
 use crate::text;
-use crate::transport::Notice;
 
 /// `words_used` of the line's words named the command.
 pub fn run(invocation: &Invocation, api: Arc<Api>, command: &Command, words_used: usize) -> Result<Exit> {

@@ -6,12 +6,11 @@ use serde_json::Value;
 
 use super::Command;
 use crate::error::{Error, Kind, Result};
-use crate::model::{Call, Controls, PageLimits, Risk};
+use crate::model::{Call, Controls, Notice, PageLimits, Risk};
 use crate::pipeline::paging::Sink;
 use crate::pipeline::{Preview, Session};
 use crate::request::{self, Input, Opener};
 use crate::shortcut::{Finished, Run};
-use crate::transport::Notice;
 
 pub enum Job {
     Single(Call),

@@ -1,14 +1,16 @@
-//! Where ocli's files live, and the settings in them.
+//! Where ocli's files live, the settings in them, and the servers that those choose.
 
 mod file;
 mod keys;
 mod paths;
 mod profile;
+mod servers;
 
 pub use file::{Config, Settings};
 pub use keys::{Key, POLICY_KEYS};
 pub use paths::Paths;
 pub use profile::{DEFAULT_PROFILE, Profile, variable_prefix};
+pub use servers::Servers;
 
 use std::sync::Arc;
 

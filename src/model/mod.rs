@@ -3,16 +3,24 @@
 mod api;
 mod call;
 pub mod media;
+mod notice;
 mod operation;
 mod request;
+mod risk;
+mod rows;
 mod rules;
 pub mod schema;
+mod template;
 
 pub use api::*;
 pub use call::*;
+pub use notice::*;
 pub use operation::*;
 pub use request::*;
+pub use risk::*;
+pub use rows::*;
 pub use rules::*;
+pub use template::*;
 
 /// The first words that are ocli's own, which no API may be named.
 pub const BUILT_INS: [&str; 13] = [

@@ -6,7 +6,7 @@ use serde_json::Value;
 use wildmatch::WildMatch;
 
 use super::media::Media;
-use super::{Idempotency, Identity, Paging, Requirement, Server, is_default, media};
+use super::{Idempotency, Identity, Paging, Requirement, Risk, Server, is_default, media};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -93,88 +93,10 @@ impl Operation {
             })
     }
 
-    /// The method's risk, raised by a destructive verb in the name, the id or the end of the path.
-    pub fn inferred_risk(&self) -> Risk {
-        let by_method = Risk::of_method(&self.method);
-        let id_verb =
-            self.id.as_deref().and_then(|id| crate::text::words(id.rsplit(['/', '.']).next()?).into_iter().next());
-        let last_word = self
-            .path_and_query()
-            .0
-            .rsplit(['/', ':', '.'])
-            .next()
-            .filter(|last| !last.contains('{'))
-            .unwrap_or_default();
-        let is_destructive = Risk::sounds_destructive(self.verb())
-            || id_verb.is_some_and(|verb| Risk::is_destructive_verb(&verb))
-            || if by_method == Risk::Read {
-                Risk::is_destructive_verb(last_word)
-            } else {
-                Risk::sounds_destructive(last_word)
-            };
-        if is_destructive { Risk::Destructive } else { by_method }
-    }
-
     /// The scopes of the first alternative that names any.
     pub fn scopes(&self) -> Vec<String> {
         let each = self.security.iter().flatten().map(|needed| needed.values().flatten().cloned().collect::<Vec<_>>());
         each.into_iter().find(|scopes| !scopes.is_empty()).unwrap_or_default()
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Risk {
-    #[default]
-    Read,
-    Write,
-    Destructive,
-}
-
-impl Risk {
-    pub fn of_method(method: &str) -> Self {
-        match method {
-            "GET" | "HEAD" | "OPTIONS" | "TRACE" | "QUERY" => Self::Read,
-            "DELETE" | "PURGE" => Self::Destructive,
-            _ => Self::Write,
-        }
-    }
-
-    pub fn is_destructive_verb(word: &str) -> bool {
-        matches!(
-            word,
-            "delete"
-                | "del"
-                | "remove"
-                | "revoke"
-                | "purge"
-                | "destroy"
-                | "erase"
-                | "wipe"
-                | "prune"
-                | "terminate"
-                | "uninstall"
-        )
-    }
-
-    /// Whether a command's verb or a path's last segment, such as `batch-delete`, says to destroy.
-    pub fn sounds_destructive(action: &str) -> bool {
-        const READS: [&str; 7] = ["get", "list", "check", "can", "preview", "search", "is"];
-        let words = crate::text::words(action);
-        let is_manner = |first: &String| {
-            ["batch", "bulk", "force", "mass", "hard", "soft", "permanently"].contains(&first.as_str())
-        };
-        let edges = [words.first(), words.get(1).filter(|_| words.first().is_some_and(is_manner)), words.last()];
-        !words.first().is_some_and(|first| READS.contains(&first.as_str()))
-            && edges.into_iter().flatten().any(|word| Self::is_destructive_verb(word))
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Read => "read",
-            Self::Write => "write",
-            Self::Destructive => "destructive",
-        }
     }
 }
 
@@ -272,33 +194,4 @@ pub struct Samples {
     pub example: Option<String>,
     /// The media type and id of each example of the request body.
     pub request_examples: Vec<(String, String)>,
-}
-
-/// The `{names}` in a path or URL template.
-pub fn placeholders(template: &str) -> impl Iterator<Item = &str> {
-    template.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
-}
-
-/// A placeholder's parameter, without the marks of `{+name}`, `{name*}`, `{name=**}` or `{name:.*}`.
-pub fn placeholder_name(placeholder: &str) -> &str {
-    placeholder.split(['=', ':']).next().unwrap_or_default().trim_matches(['+', '*', ' '])
-}
-
-/// Fills a template in one pass, so that no value is read as a placeholder.
-pub fn fill<E>(template: &str, mut value_of: impl FnMut(&str) -> Result<String, E>) -> Result<String, E> {
-    let mut pieces = template.split('{');
-    let mut filled = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        match piece.split_once('}') {
-            Some((name, literal)) => filled.extend([value_of(name)?.as_str(), literal]),
-            None => filled.extend(["{", piece]),
-        }
-    }
-    Ok(filled)
-}
-
-/// A template with each placeholder replaced by what `value_of` gives.
-pub fn substitute(template: &str, mut value_of: impl FnMut(&str) -> String) -> String {
-    let Ok(filled) = fill(template, |name| Ok::<_, std::convert::Infallible>(value_of(name)));
-    filled
 }

@@ -2,6 +2,7 @@
 
 mod body;
 mod documents;
+mod entries;
 mod naming;
 mod node;
 mod operation;
@@ -9,6 +10,7 @@ pub mod overlay;
 mod parameter;
 mod parse;
 mod root;
+mod rules;
 mod schemas;
 
 use std::collections::BTreeMap;

@@ -1,12 +1,10 @@
 //! Finds each operation and lowers it. Whatever is wrong with one costs no other.
 
-use serde_json::Value;
-
 use super::documents::Documents;
 use super::naming::Hints;
 use super::node::{Node, Resolved};
-use super::{Context, body, extension, parameter, root};
-use crate::model::{Idempotency, Location, Operation, Paging, PagingStyle, Risk, Samples};
+use super::{Context, body, extension, parameter, root, rules};
+use crate::model::{Operation, Samples};
 use crate::{json, text};
 
 const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
@@ -130,97 +128,11 @@ pub fn lower<'a>(context: &mut Context<'a>, place: &Located<'a>) -> (Operation, 
         .get("responses")
         .is_some_and(|all| body::responses(context, all, &media_types("produces"), &mut operation, &mut samples));
 
-    let fields = body_fields(documents, written, &in_body);
-    let rule = |key: &str| inherited(key).or(place.root.get(key).filter(|rule| rule.value == false));
-    operation.never_pages = rule("x-ocli-paging").is_some_and(|rule| rule.value == false);
-    if !operation.never_pages {
-        let own = inherited("x-ocli-paging").and_then(|rule| extension(documents, rule));
-        let general = context.info.paging.as_ref().filter(|rule| takes_paging_parameter(&operation, &fields, rule));
-        operation.paging =
-            own.or_else(|| microsoft_paging(written.get("x-ms-pageable")?.value)).or_else(|| general.cloned());
-    }
-    operation.idempotency = match rule("x-ocli-idempotency") {
-        Some(rule) if rule.value == false => None,
-        Some(rule) => extension(documents, rule),
-        None if Risk::of_method(&operation.method) == Risk::Read => None,
-        None => context
-            .info
-            .idempotency
-            .clone()
-            .filter(|rule| rule.covers(&operation.method))
-            .or_else(|| inferred_key(&operation, &fields)),
-    };
+    rules::lower(context, place, written, &in_body, &mut operation);
     let risk = inherited("x-ocli-risk").and_then(|risk| extension(documents, risk));
     (
         operation,
         samples,
         Hints { given_name: written.given_name().map(str::to_owned), document: None, returns_list, risk },
-    )
-}
-
-/// The names and raw schemas of the body's top-level fields.
-fn body_fields<'a>(
-    documents: &'a Documents,
-    operation: &Resolved<'a>,
-    in_body: &[Resolved<'a>],
-) -> Vec<(&'a str, &'a Value)> {
-    let resolved = |node: Node<'a>| documents.resolve(node).ok();
-    let content =
-        operation.get("requestBody").and_then(|body| resolved(body)?.get("content")?.fields().next()?.1.get("schema"));
-    let Some(schema) =
-        content.or_else(|| in_body.iter().find_map(|parameter| parameter.get("schema"))).and_then(resolved)
-    else {
-        return in_body.iter().filter_map(|field| Some((field.text("name")?, field.target().value))).collect();
-    };
-    let parts = schema.get("allOf").into_iter().flat_map(Node::items).filter_map(resolved).chain([schema.clone()]);
-    let field = |(name, field): (&'a str, Node<'a>)| (name, field.value);
-    parts.filter_map(|part| part.get("properties")).flat_map(Node::fields).map(field).collect()
-}
-
-fn takes_paging_parameter(operation: &Operation, fields: &[(&str, &Value)], rule: &Paging) -> bool {
-    let Some(name) = &rule.param else { return true };
-    operation.parameters.iter().any(|parameter| parameter.location == rule.location && parameter.name == *name)
-        || (rule.location == Location::Body && fields.iter().any(|(field, _)| name.split('.').next() == Some(field)))
-}
-
-fn microsoft_paging(pageable: &Value) -> Option<Paging> {
-    let path = |key: &str| pageable[key].as_str().map(|key| json::ReplyPath::One(key.to_owned()));
-    let items = path("itemName").or(Some(json::ReplyPath::One("value".to_owned())));
-    Some(Paging { style: PagingStyle::Url, items, next: Some(path("nextLinkName")?), ..Paging::default() })
-}
-
-/// A parameter or field whose name says that it is an idempotency key.
-fn inferred_key(operation: &Operation, fields: &[(&str, &Value)]) -> Option<Idempotency> {
-    let parameters = operation
-        .parameters
-        .iter()
-        .filter(|parameter| matches!(parameter.location, Location::Header | Location::Query));
-    let candidates = parameters.map(|parameter| (parameter.location, parameter.name.as_str(), &parameter.schema));
-    candidates.chain(fields.iter().map(|(name, schema)| (Location::Body, *name, *schema))).find_map(
-        |(location, name, schema)| {
-            let squashed = text::squash(name);
-            let about = || schema["description"].as_str().unwrap_or_default().to_lowercase();
-            let says_so = || ["idempoten", "幂等", "retry", "duplicat"].iter().any(|sign| about().contains(sign));
-            let is_key = match squashed.trim_start_matches('x') {
-                name if name.ends_with("idempotencykey") || name.ends_with("idempotencytoken") => true,
-                // These mean other things too, so a description must not suggest otherwise.
-                "clienttoken" | "clientrequesttoken" => about().is_empty() || says_so() || about().contains("unique"),
-                name => {
-                    name.ends_with("requestid")
-                        && (about().contains("idempoten") || about().contains("ignore the request"))
-                }
-            };
-            let length = |key: &str| schema[key].as_u64().map(|length| length as usize);
-            let fits_uuid = length("maxLength").is_none_or(|longest| longest >= 16)
-                && schema.get("type").is_none_or(|kind| kind != "integer");
-            (is_key && fits_uuid).then(|| Idempotency {
-                name: name.to_owned(),
-                location,
-                min_length: length("minLength").unwrap_or(1),
-                max_length: length("maxLength"),
-                format: schema["format"].as_str().map(str::to_owned),
-                ..Idempotency::default()
-            })
-        },
     )
 }

@@ -2,18 +2,18 @@
 
 use serde_json::Value;
 
-use super::rows;
+use super::columns;
 use crate::json;
 
 pub fn render(items: &[Value], asked: &[String]) -> String {
-    let columns = if asked.is_empty() { rows::all_columns(items) } else { asked.to_vec() };
+    let columns = if asked.is_empty() { columns::all(items) } else { asked.to_vec() };
     if columns.is_empty() {
         return String::new();
     }
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
-    let heading = columns.iter().map(|column| inert(rows::heading(column).to_owned())).collect::<Vec<_>>();
+    let heading = columns.iter().map(|column| inert(columns::heading(column).to_owned())).collect::<Vec<_>>();
     let records =
-        items.iter().map(|row| columns.iter().map(|column| inert(json::to_text(rows::cell(row, column)))).collect());
+        items.iter().map(|row| columns.iter().map(|column| inert(json::to_text(columns::cell(row, column)))).collect());
     // Every record has the same length and goes to memory, so writing cannot fail.
     let _ = std::iter::once(heading).chain(records).try_for_each(|record| writer.write_record(record));
     writer.into_inner().map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).unwrap_or_default()

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Format, Printer, Progress, Rows, rows};
+use super::{Format, Printer, Progress, columns};
 use crate::error::Result;
 use crate::interrupt::{self, Guard};
+use crate::model::Rows;
 
 pub struct ListPrinter<'a> {
     printer: &'a mut Printer,
@@ -42,13 +43,13 @@ impl<'a> ListPrinter<'a> {
         let mut json = Vec::new();
         for (position, item) in items.iter().enumerate() {
             json.extend(is_array.then_some(if before == 0 && position == 0 { b'[' } else { b',' }));
-            let narrowed = (!columns.is_empty()).then(|| rows::narrow(item, columns));
+            let narrowed = (!columns.is_empty()).then(|| columns::narrow(item, columns));
             // Writing a value to memory cannot fail.
             let _ = serde_json::to_writer(&mut json, narrowed.as_ref().unwrap_or(item));
             json.extend((!is_array).then_some(b'\n'));
         }
         if before == 0 && !items.is_empty() {
-            rows::check_columns(&items, columns)?;
+            columns::check(&items, columns)?;
             let (world, closing) = (
                 Arc::clone(&self.printer.world),
                 if is_array && self.printer.options.file.is_none() { "]\n" } else { "" },

@@ -1,10 +1,11 @@
 //! Rendering: replies and results on standard output, and errors and notices on standard error.
 
+mod columns;
 mod csv;
 mod list;
 mod progress;
+mod reply;
 pub mod report;
-mod rows;
 mod sink;
 mod stream;
 mod table;
@@ -17,13 +18,13 @@ use serde_json::{Value, json};
 
 pub use list::ListPrinter;
 pub use progress::Progress;
-pub use rows::Rows;
+pub use reply::envelope;
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Result};
 use crate::jq::{self, Program};
-use crate::transport::{Reply, Response, Shape};
+use crate::json;
+use crate::model::Rows;
 use crate::world::World;
-use crate::{json, secret, text};
 use sink::Sink;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,10 +70,6 @@ pub struct Printer {
     pub rows: Rows,
     /// The columns that the command prefers in a table.
     pub suggested_columns: Vec<String>,
-}
-
-fn cut_short(cause: String) -> Error {
-    Error::new(Kind::Incomplete, cause).suggest("What was printed is only part of the reply.")
 }
 
 fn filter_failed(cause: String) -> Error {
@@ -183,8 +180,8 @@ impl Printer {
         let positions: Vec<String> = (0..widest).map(|position| position.to_string()).collect();
         let columns = &self.options.columns;
         let shown = if is_grid { &positions } else { columns };
-        rows::check_columns(items, columns)?;
-        let narrowed = |item: &Value| if columns.is_empty() { item.clone() } else { rows::narrow(item, columns) };
+        columns::check(items, columns)?;
+        let narrowed = |item: &Value| if columns.is_empty() { item.clone() } else { columns::narrow(item, columns) };
         let whole = || {
             if columns.is_empty() || list.is_none() { narrowed(value) } else { items.iter().map(narrowed).collect() }
         };
@@ -207,96 +204,4 @@ impl Printer {
             _ => self.sink.write_text(rendered.as_bytes()),
         }
     }
-
-    /// Prints a reply, as it is read.
-    pub fn reply(&mut self, reply: &mut Reply) -> Result<()> {
-        let saves_as_it_is = self.options.file.is_some() && !self.transforms();
-        if self.options.include_headers {
-            let mut envelope = envelope(&reply.response);
-            if saves_as_it_is {
-                self.world.stdout.write(format!("{envelope}\n"))?;
-            } else if matches!(reply.shape, Shape::Json | Shape::Opaque) {
-                envelope["body"] = reply.value().map_err(cut_short)?;
-                self.rows = Rows::default();
-                return self.value(&envelope);
-            } else {
-                self.sink.write_line(envelope.to_string().as_bytes())?;
-            }
-        }
-        let is_large = reply.shape == Shape::Json && reply.first().is_none();
-        let passes_through = self.format == Format::Json && !self.transforms();
-        match reply.shape {
-            _ if saves_as_it_is => self.copy(reply),
-            Shape::Opaque if self.transforms() => self.opaque_as_json(reply),
-            Shape::Opaque => self.copy(reply),
-            _ if is_large && passes_through => self.copy(reply),
-            _ => self.values(reply),
-        }
-    }
-
-    /// Byte for byte, in constant memory.
-    fn copy(&mut self, reply: &mut Reply) -> Result<()> {
-        let progress = Progress::bytes(&self.world, reply.response.body.length, !self.sink.is_terminal());
-        let (mut copied, mut text_decoder) = (0, self.sink.is_terminal().then(|| encoding_rs::UTF_8.new_decoder()));
-        let mut ends_line = true;
-        while let Some(chunk) = reply.chunk().map_err(cut_short)? {
-            ends_line = chunk.ends_with(b"\n");
-            if let Some(decoder) = &mut text_decoder {
-                let mut text = String::with_capacity(chunk.len() * 3 + 8);
-                if decoder.decode_to_string(&chunk, &mut text, false).2 || text.contains('\0') {
-                    return Err(Error::usage("the reply is binary, which a terminal cannot show")
-                        .again(crate::error::Again::With("output".to_owned(), Some("FILE".to_owned()))));
-                }
-                self.text(&text)?;
-            } else {
-                self.sink.write(&chunk)?;
-            }
-            copied += chunk.len() as u64;
-            progress.set(copied);
-        }
-        if self.sink.is_terminal() && !ends_line { self.text("\n") } else { Ok(()) }
-    }
-
-    /// Servers often mislabel JSON, so asking to filter or format a reply is reason to try it as JSON.
-    fn opaque_as_json(&mut self, reply: &mut Reply) -> Result<()> {
-        let Some(chunk) = reply.chunk().map_err(cut_short)? else { return Ok(()) };
-        let is_json = matches!(chunk.trim_ascii_start(), [b'{' | b'[', ..]);
-        reply.response.body.unread(chunk);
-        if is_json {
-            reply.shape = Shape::Json;
-            return self.values(reply);
-        }
-        let label = text::one_line(reply.response.header("content-type").unwrap_or("unlabelled"));
-        Err(Error::usage(format!("the reply is {label} and not JSON, so --jq, --format and --columns do not apply"))
-            .suggest("Run the command without them."))
-    }
-
-    fn values(&mut self, reply: &mut Reply) -> Result<()> {
-        let Some(first) = reply.next_value().map_err(cut_short)? else { return Ok(()) };
-        if reply.shape == Shape::Json && self.format != Format::Json && reply.is_ending() {
-            return self.document(&first);
-        }
-        let mut stream = self.stream();
-        stream.push_json(&first)?;
-        drop(first);
-        let ended = loop {
-            match reply.next_value() {
-                Ok(Some(next)) => stream.push_json(&next)?,
-                other => break other,
-            }
-        };
-        stream.finish()?;
-        ended.map(drop).map_err(cut_short)
-    }
-}
-
-/// The status and headers, for `--include-headers`.
-pub fn envelope(response: &Response) -> Value {
-    let mut headers = json::Object::new();
-    for name in response.headers.keys() {
-        let values: Vec<_> =
-            response.headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes())).collect();
-        headers.insert(name.to_string(), secret::redact(&values.join(", ")).into());
-    }
-    json!({"status": response.status, "headers": headers})
 }

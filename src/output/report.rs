@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::yaml;
 use crate::error::Error;
-use crate::transport::Notice;
+use crate::model::Notice;
 use crate::world::World;
 use crate::{json, secret, text};
 

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Format, Printer, Rows};
+use super::{Format, Printer};
 use crate::error::{Error, Result};
+use crate::model::Rows;
 use crate::{jq, json};
 
 pub struct StreamPrinter<'a> {

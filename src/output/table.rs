@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::rows;
+use super::columns;
 use crate::{json, text};
 
 const GAP: usize = 2;
@@ -46,8 +46,11 @@ const TELLING: [&str; 27] = [
 ];
 
 pub fn render(items: &[Value], asked: &[String], suggested: &[String], width: Option<usize>, styled: bool) -> String {
-    let present: Vec<String> =
-        suggested.iter().filter(|column| items.iter().any(|row| !rows::cell(row, column).is_null())).cloned().collect();
+    let present: Vec<String> = suggested
+        .iter()
+        .filter(|column| items.iter().any(|row| !columns::cell(row, column).is_null()))
+        .cloned()
+        .collect();
     let columns =
         [asked.to_vec(), present].into_iter().find(|columns| !columns.is_empty()).unwrap_or_else(|| choose(items));
     let heading = |column: &String| {
@@ -56,10 +59,10 @@ pub fn render(items: &[Value], asked: &[String], suggested: &[String], width: Op
         let is_clear = asked.is_empty()
             && WRAPPERS.contains(&parent)
             && columns.iter().filter(|other| other.ends_with(&format!(".{last}")) || *other == last).count() == 1;
-        text::one_line(&rows::heading(if is_clear { last } else { column }).to_uppercase())
+        text::one_line(&columns::heading(if is_clear { last } else { column }).to_uppercase())
     };
     let cells = |column: &String| {
-        let cell = |row| rows::cell(row, column);
+        let cell = |row| columns::cell(row, column);
         let texts = items
             .iter()
             .map(|row| width.and_then(|_| local_time(column, cell(row))).unwrap_or_else(|| cell_text(cell(row))));
@@ -132,18 +135,23 @@ fn cell_text(value: &Value) -> String {
 /// Small rows show everything in their own order. Large ones show what identifies and describes them.
 fn choose(items: &[Value]) -> Vec<String> {
     let sample = &items[..items.len().min(SAMPLE)];
-    let all = rows::all_columns(sample);
-    let is_flat = |column: &String| sample.iter().all(|row| !rows::cell(row, column).is_object());
+    let all = columns::all(sample);
+    let is_flat = |column: &String| sample.iter().all(|row| !columns::cell(row, column).is_object());
     if all.len() <= MOST_COLUMNS && all.iter().all(is_flat) {
         return all;
     }
     let inner = |column: &String| {
-        let objects: Vec<Value> =
-            sample.iter().map(|row| rows::cell(row, column)).filter(|cell| cell.is_object()).take(3).cloned().collect();
-        rows::all_columns(&objects).into_iter().map(|key| format!("{column}.{key}")).collect::<Vec<_>>()
+        let objects: Vec<Value> = sample
+            .iter()
+            .map(|row| columns::cell(row, column))
+            .filter(|cell| cell.is_object())
+            .take(3)
+            .cloned()
+            .collect();
+        columns::all(&objects).into_iter().map(|key| format!("{column}.{key}")).collect::<Vec<_>>()
     };
     let rank = |column: &String| {
-        let values: Vec<&Value> = sample.iter().map(|row| rows::cell(row, column)).collect();
+        let values: Vec<&Value> = sample.iter().map(|row| columns::cell(row, column)).collect();
         let is_empty = |value: &&Value| cell_text(value).is_empty();
         if values.iter().any(|value| value.is_object() || value.as_str().is_some_and(|text| text.starts_with("http")))
             || values.iter().all(is_empty)

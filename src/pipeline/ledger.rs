@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Paths;
 use crate::error::{Error, Kind, Result};
-use crate::model::{Key, Payload, Request, Source};
+use crate::model::{Key, Notice, NoticeKind, Payload, Request, Source};
 use crate::time::{self, unix_now};
-use crate::transport::{Notice, NoticeKind, Reply, Response, Shape};
+use crate::transport::{Reply, Response, Shape};
 use crate::{files, secret};
 
 const VERSION: u64 = 1;

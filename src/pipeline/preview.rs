@@ -6,8 +6,7 @@ use super::{Mode, Session, diff, key};
 use crate::error::Result;
 use crate::model::media::Media;
 use crate::model::{Call, Part, Payload, Request, Risk, Source};
-use crate::secret;
-use crate::{json, text};
+use crate::{json, secret, text};
 
 pub struct Preview {
     operation: Option<String>,

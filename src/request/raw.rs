@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use url::Url;
 
-use super::Servers;
 use crate::catalog::Api;
+use crate::config::Servers;
 use crate::error::{Error, Result};
 use crate::model::{self, Operation, Risk};
 use crate::{json, text};

@@ -17,7 +17,7 @@ use tokio::runtime::Runtime;
 use url::Url;
 
 pub use body::Body;
-pub use reply::{Notice, NoticeKind, Reply, Shape};
+pub use reply::{Reply, Shape};
 
 use crate::config::Profile;
 use crate::error::{Error, Result};

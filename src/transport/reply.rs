@@ -7,6 +7,7 @@ use bytes::Bytes;
 use super::Response;
 use crate::json::MAX_DEPTH;
 use crate::json::scan::{Document, Scanner, TooDeep};
+use crate::model::Notice;
 use crate::model::media::Media;
 
 /// A reply within this size is whole before anything is printed, so that a broken one can be retried.
@@ -15,30 +16,6 @@ const LOOK_AHEAD: u64 = 1 << 20;
 pub const MAX_VALUE_BYTES: usize = 512 << 20;
 
 const UNFINISHED: &str = "the reply ends in the middle of a JSON value";
-
-/// Says that the data is not the whole, live answer.
-#[derive(Clone, Debug)]
-pub struct Notice {
-    pub kind: NoticeKind,
-    pub message: String,
-    /// How to get the rest.
-    pub next: Option<crate::error::Again>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum NoticeKind {
-    MorePages,
-    Mock,
-    Replayed,
-    Skipped,
-}
-
-impl Notice {
-    pub fn new(kind: NoticeKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), next: None }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {

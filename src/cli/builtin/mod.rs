@@ -3,10 +3,11 @@
 mod auth;
 mod config;
 mod grammar;
+mod misuse;
 mod pages;
+mod register;
 mod spec;
 
-use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser};
 use serde_json::{Value, json};
 
@@ -17,10 +18,10 @@ use super::local::LocalFiles;
 use super::{Exit, Invocation, call};
 use crate::batch::{Batch, Shared};
 use crate::command::{Command, discover};
-use crate::error::{Again, Correction, Error, Result};
+use crate::error::{Error, Result};
 use crate::output::{Progress, report};
 use crate::pipeline::{self, Mode, audit};
-use crate::{mcp, request, text};
+use crate::{mcp, request};
 use grammar::BuiltIn;
 
 const SKILL: &str = include_str!("SKILL.md");
@@ -45,7 +46,7 @@ pub fn run(invocation: &Invocation) -> Result<Exit> {
     }
     let (node, depth) = pages::find(&words);
     if let Some(word) = words.get(depth).filter(|_| node.has_subcommands()) {
-        return Err(unknown_member(invocation, &node, &words[..depth], word));
+        return Err(misuse::unknown_member(invocation, &node, &words[..depth], word));
     }
     if options.help {
         return invocation.show(&page(&words));
@@ -53,8 +54,8 @@ pub fn run(invocation: &Invocation) -> Result<Exit> {
     let arguments = line.0.iter().filter(|token| !token.is_reserved()).flat_map(Token::arguments);
     let help = format!("ocli {} --help", words[..depth].join(" "));
     let built_in = BuiltIn::try_parse_from(std::iter::once("ocli".to_owned()).chain(arguments))
-        .map_err(|cause| misuse(&cause, &node).or_suggest(&help))?;
-    if let Some(flag) = unusable_flag(invocation, &built_in) {
+        .map_err(|cause| misuse::refused_by_grammar(&cause, &node).or_suggest(&help))?;
+    if let Some(flag) = misuse::unusable_flag(invocation, &built_in) {
         return Err(
             Error::usage(format!("--{flag} does not apply to `ocli {}`", words[..depth].join(" "))).suggest(help)
         );
@@ -85,68 +86,6 @@ pub fn run(invocation: &Invocation) -> Result<Exit> {
         BuiltIn::Completion { shell } => invocation.print_text(shell.script()),
         BuiltIn::Skill => invocation.print_text(SKILL),
         BuiltIn::Mcp => mcp::serve(selection.clone(), options.controls.confirmed).map(|()| Exit::Done),
-    }
-}
-
-/// A reserved flag that the built-in would ignore, although its user expects it to matter.
-fn unusable_flag<'a>(invocation: &'a Invocation, built_in: &BuiltIn) -> Option<&'a String> {
-    let unusable: &[&str] = match built_in {
-        BuiltIn::Batch { .. } => &["data", "params", "from-file", "include-headers"],
-        BuiltIn::Mcp => &["data", "params", "from-file", "idempotency-key", "output", "jq"],
-        BuiltIn::Spec(_) | BuiltIn::Auth(_) | BuiltIn::Config(_) => {
-            &["data", "params", "from-file", "mock", "page-all", "page-limit"]
-        }
-        _ => &["data", "params", "from-file"],
-    };
-    invocation.line.0.iter().find_map(|token| {
-        if let Token::Flag(name, _) = token { unusable.contains(&name.as_str()).then_some(name) } else { None }
-    })
-}
-
-fn unknown_member(invocation: &Invocation, node: &clap::Command, path: &[String], typed: &str) -> Error {
-    const OTHER_WORDS: [(&str, &str); 8] = [
-        ("ls", "list"),
-        ("rm", "remove"),
-        ("delete", "remove"),
-        ("delete", "unset"),
-        ("remove", "unset"),
-        ("create", "add"),
-        ("whoami", "status"),
-        ("validate", "check"),
-    ];
-    let members: Vec<&str> = node.get_subcommands().map(clap::Command::get_name).collect();
-    let meant = OTHER_WORDS
-        .iter()
-        .find(|(other, own)| *other == typed && members.contains(own))
-        .map(|(_, own)| *own)
-        .or(text::nearest(typed, members.iter().copied()).first().copied());
-    let group = path.join(" ");
-    let corrected =
-        meant.map(|meant| invocation.line.with_words(path.len() + 1, &[path, &[meant.to_owned()]].concat()).render());
-    Error::usage(format!("unknown command `{group} {typed}`. After `ocli {group}` come {}", members.join(", ")))
-        .suggest(corrected.unwrap_or_else(|| format!("ocli {group} --help")))
-}
-
-fn misuse(cause: &clap::Error, node: &clap::Command) -> Error {
-    let typed = cause.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
-    match (cause.kind(), typed.strip_prefix("--").and_then(|flag| flag.split('=').next())) {
-        (ErrorKind::UnknownArgument, Some(flag)) => {
-            let own: Vec<&str> = node.get_arguments().filter_map(clap::Arg::get_long).collect();
-            let Some(near) = request::nearest_flag(flag, &own).first().copied() else {
-                return Error::usage(format!("unknown flag --{flag}"));
-            };
-            let (meant, value) = if flag == "json" { ("format", Some(flag.to_owned())) } else { (near, None) };
-            let correction = Correction { typed: (flag.to_owned(), None), flag: meant.to_owned(), value };
-            Error::usage(format!("unknown flag --{flag} (did you mean --{meant}?)"))
-                .again(Again::Corrected(vec![correction]))
-        }
-        (ErrorKind::MissingSubcommand | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand, _) => {
-            let members: Vec<&str> = node.get_subcommands().map(clap::Command::get_name).collect();
-            Error::usage(format!("`ocli {}` needs one more word: {}", node.get_name(), members.join(", ")))
-        }
-        _ => Error::usage(text::one_line(
-            cause.to_string().trim_start_matches("error: ").split("\n\n").next().unwrap_or_default(),
-        )),
     }
 }
 

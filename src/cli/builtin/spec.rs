@@ -4,20 +4,19 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::grammar::{Reading, Spec};
+use super::grammar::Spec;
+use super::register::{check_new_name, register};
 use crate::auth::Vault;
 use crate::bundle::BUILT_IN_API;
-use crate::catalog::registry::{self, Draft};
+use crate::catalog::registry;
 use crate::catalog::{Api, Source};
 use crate::cli::{Exit, Invocation};
 use crate::command::Selection;
-use crate::config::{self, Config, DEFAULT_PROFILE};
-use crate::error::{Again, Error, Kind, Result};
-use crate::model::{self, BUILT_INS, FindingKind, Info, Place};
-use crate::openapi::MAX_DESCRIPTION_BYTES;
-use crate::pipeline::{self, Settings};
+use crate::config::{self, Config};
+use crate::error::{Error, Kind, Result};
+use crate::model::{Info, Place};
 use crate::shortcut::{self, library};
-use crate::{files, text};
+use crate::text;
 
 pub fn run(invocation: &Invocation, command: Spec) -> Result<Exit> {
     let (selection, home) = (&invocation.selection, &invocation.selection.home);
@@ -108,25 +107,7 @@ fn registered(selection: &Selection, name: &str) -> Result<()> {
     }
 }
 
-fn check_new_name(selection: &Selection, name: &str) -> Result<()> {
-    config::check_api_name(name)?;
-    let another = format!("Choose another name, such as my-{name}.");
-    if BUILT_INS.contains(&name) || name == BUILT_IN_API {
-        return Err(Error::usage(format!("{name} is built in")).suggest(another));
-    }
-    let prefix = config::variable_prefix(Some(name));
-    match registry::names(&selection.home)
-        .into_iter()
-        .find(|other| other != name && config::variable_prefix(Some(other)) == prefix)
-    {
-        Some(other) => {
-            Err(Error::usage(format!("{name} would share {prefix}TOKEN with the API {other}")).suggest(another))
-        }
-        None => Ok(()),
-    }
-}
-
-fn summary(invocation: &Invocation, name: &str, info: &Arc<Info>, source: &str) -> Value {
+pub(super) fn summary(invocation: &Invocation, name: &str, info: &Arc<Info>, source: &str) -> Value {
     let home = &invocation.selection.home;
     let base_url = invocation
         .options
@@ -142,91 +123,6 @@ fn summary(invocation: &Invocation, name: &str, info: &Arc<Info>, source: &str) 
         "commands": info.operations,
         "default": home.config.default_api.as_deref().unwrap_or(BUILT_IN_API) == name,
         "source": source.split('?').next(),
-    })
-}
-
-fn register(invocation: &Invocation, name: &str, source: Source, reading: &Reading) -> Result<Exit> {
-    let (options, home) = (&invocation.options, &invocation.selection.home);
-    let overlay = |path: &String| Ok((path.clone(), files::read_input(path.as_ref(), MAX_DESCRIPTION_BYTES)?.into()));
-    let overlays = reading.overlays.iter().map(overlay).collect::<Result<Vec<_>>>()?;
-    let origin = |url: &String| {
-        model::http_url(url)
-            .map(|url| model::origin(&url))
-            .map_err(|cause| Error::usage(cause).within("--allow-origin"))
-    };
-    let allowed_origins = reading.allowed_origins.iter().map(origin).collect::<Result<Vec<_>>>()?;
-    let base_url =
-        options.settings.base_url.as_deref().map(|url| config::Key::parse("base-url")?.value(url)).transpose()?;
-    let profile = options.settings.profile.as_deref().filter(|profile| *profile != DEFAULT_PROFILE);
-    profile.into_iter().try_for_each(config::check_profile_name)?;
-    let has_profile =
-        home.config.apis.get(name).is_some_and(|api| profile.is_some_and(|profile| api.profiles.contains_key(profile)));
-    let settings = Settings {
-        profile: Some(profile.filter(|_| has_profile).unwrap_or(DEFAULT_PROFILE).to_owned()),
-        ..options.settings.clone()
-    };
-
-    let before = registry::is_registered(home, name)
-        .then(|| registry::header(home, name))
-        .transpose()?
-        .map(|header| header.allowed_origins)
-        .unwrap_or_default();
-    let fetch = pipeline::fetcher(
-        home,
-        Some(name),
-        &source,
-        &settings,
-        &options.input.headers,
-        &[before, allowed_origins.clone()].concat(),
-    );
-    let shown_source = source.to_string();
-    let request = registry::Request {
-        name,
-        source,
-        overlays: Some(overlays).filter(|overlays| !overlays.is_empty()),
-        allowed_origins,
-    };
-    let draft = Draft::prepare(home, request, &fetch)?;
-
-    let info = Arc::new(draft.info().clone());
-    let mut report = summary(
-        &Invocation {
-            options: crate::cli::Options { settings, ..Default::default() },
-            selection: invocation.selection.clone(),
-            line: invocation.line,
-        },
-        name,
-        &info,
-        &shown_source,
-    );
-    report.as_object_mut().into_iter().for_each(|report| drop(report.shift_remove("default")));
-    let count = |kind| draft.findings().iter().filter(|finding| finding.kind == kind).count();
-    for (key, count) in [("repairs", count(FindingKind::Repair)), ("skips", count(FindingKind::Skip))]
-        .into_iter()
-        .filter(|(_, count)| *count > 0)
-    {
-        report[key] = count.into();
-    }
-    report.as_object_mut().into_iter().for_each(|report| {
-        report.extend(crate::json::fields(&json!(draft.changes)).map(|(key, value)| (key.clone(), value.clone())))
-    });
-    report["next"] = match () {
-        () if report["base_url"].is_null() => format!("ocli config set {name}.base-url https://HOST"),
-        () if count(FindingKind::Skip) > 0 => format!("ocli spec check {name}"),
-        () => format!("ocli {name} --help"),
-    }
-    .into();
-    let new_origins = draft.changes.as_ref().map(|changes| changes.new_origins.join(", ")).unwrap_or_default();
-    invocation.change(report.clone(), || {
-        if !new_origins.is_empty() && !options.controls.confirmed {
-            let message = format!("the new description would let {name}'s credential go to {new_origins}, which needs --yes; nothing was changed");
-            return Err(Error::new(Kind::ConfirmationRequired, message).again(Again::With("yes".to_owned(), None)));
-        }
-        // The base URL goes first, so that the API never exists with the vendor's own server in its place.
-        if let Some(url) = &base_url {
-            Config::edit(&home.paths.config_file(), |file| file.set(name, profile, "base-url", Some(url)))?;
-        }
-        draft.commit(home, name).map(|()| report)
     })
 }
 

@@ -1,21 +1,19 @@
 //! Help at every level: a line on what it does, examples that run, and then what it takes.
 
+mod command;
 mod page;
 
-use serde_json::Value;
-
+pub use command::command;
 pub use page::Page;
 
 use super::builtin;
 use super::options::RESERVED;
+use crate::bundle::BUILT_IN_API;
 use crate::catalog::{Api, registry};
-use crate::command::{Command, Selection, describe, discover};
+use crate::command::{Selection, discover};
 use crate::error::Result;
-use crate::model::schema::{Type, View};
-use crate::model::{Location, Operation, Risk};
-use crate::request::{Flag, example};
+use crate::request::example;
 use crate::shortcut::library;
-use crate::{json, text};
 
 pub fn root(selection: &Selection) -> String {
     let mut page = Page::new("ocli turns an API's OpenAPI description into commands.");
@@ -56,8 +54,8 @@ pub fn root(selection: &Selection) -> String {
 pub fn reserved_flags() -> String {
     let mut page = Page::new("The flags that work on every command, anywhere on the line.");
     page.heading("Examples:");
-    page.example(&["ocli", "feishu", "calendar", "+agenda", "--mock", "--format", "table"], 1);
-    page.example(&["ocli", "feishu", "calendar", "+agenda", "--dry-run", "--format", "curl"], 1);
+    page.example(&["ocli", BUILT_IN_API, "calendar", "+agenda", "--mock", "--format", "table"], 1);
+    page.example(&["ocli", BUILT_IN_API, "calendar", "+agenda", "--dry-run", "--format", "curl"], 1);
     page.heading("Flags:");
     page.rows(
         &RESERVED.map(|flag| (format!("--{} {}", flag.name, flag.value).trim_end().to_owned(), flag.about.to_owned())),
@@ -132,167 +130,4 @@ pub fn group(selection: &Selection, api: &Api, name: &str) -> Result<String> {
     page.line("");
     page.line(format!("Add --help to any of them, or search: {}", selection.built_in_line(api, &["search", "WORDS"])));
     Ok(page.finish())
-}
-
-pub fn command(selection: &Selection, api: &Api, command: &Command) -> Result<String> {
-    let start = selection.words(api, command.name());
-    let flags = command.flags(api);
-    let lister = selection.built_in_line(api, &["schema", command.name()]);
-    let mut notes = Vec::new();
-    let (mut page, risk) = match command {
-        Command::Raw { .. } => return Ok(builtin::page(&["api".to_owned()])),
-        Command::Generated(operation) => {
-            let mut page =
-                Page::new(&if operation.summary.is_empty() { operation.key() } else { operation.summary.clone() });
-            page.heading("Examples:");
-            generated_examples(&mut page, api, operation, &flags, &start, &lister);
-            notes = generated_notes(api, operation, &flags);
-            (page, operation.risk)
-        }
-        Command::Shortcut(shortcut) => {
-            let mut page = Page::new(&shortcut.file.summary);
-            page.heading("Examples:");
-            for words in shortcut.examples().into_iter().take(4) {
-                page.example(&[start.clone(), words].concat(), 3);
-            }
-            notes.extend(
-                shortcut
-                    .file
-                    .choices()
-                    .map(|(key, names, _)| format!("Give {} --{}", key.replace('-', " "), names.join(", --"))),
-            );
-            if flags.iter().any(|flag| flag.view().text("format") == "time") {
-                notes.push(
-                    "A time is 2027-03-01, '2027-03-01 14:00', RFC 3339, today, tomorrow or +2d, in the local zone"
-                        .to_owned(),
-                );
-            }
-            (page, shortcut.risk(api)?)
-        }
-    };
-    notes.push(
-        match risk {
-            Risk::Read => "Reads only. --jq, --format, --page-all and the rest: ocli help flags",
-            Risk::Write => "Writes. --dry-run, --idempotency-key, --data, --jq and the rest: ocli help flags",
-            Risk::Destructive => "Destructive: needs --yes. --dry-run, --diff and the rest: ocli help flags",
-        }
-        .to_owned(),
-    );
-
-    let mut ordered: Vec<&Flag> = flags.iter().collect();
-    ordered.sort_by_cached_key(|flag| {
-        (
-            !flag.required,
-            flag.declarations.iter().any(|schema| schema["deprecated"] == true),
-            flag.location == Location::Header,
-        )
-    });
-    // Only the rows that can be shown are worth loading schemas for.
-    let row = |(position, flag): (usize, &&Flag)| {
-        if position < page::MAX_LINES { flag_row(flag) } else { (format!("--{}", flag.name), String::new()) }
-    };
-    if !ordered.is_empty() {
-        page.heading("Flags (optional unless marked):");
-        page.listing(
-            &ordered.iter().enumerate().map(row).collect::<Vec<_>>(),
-            page.room().saturating_sub(notes.len() + 1).max(2),
-            &lister,
-        );
-    }
-    page.line("");
-    notes.iter().for_each(|note| page.line(note));
-    Ok(page.finish())
-}
-
-fn generated_examples(
-    page: &mut Page,
-    api: &Api,
-    operation: &Operation,
-    flags: &[Flag],
-    start: &[String],
-    lister: &str,
-) {
-    let words = [start, &example::words(api, operation)].concat();
-    let lines_before = page.room();
-    if operation.broken.is_some() || !page.example(&words, 14) {
-        page.example(&shlex::split(lister).unwrap_or_default(), 3);
-        return;
-    }
-    let is_list = operation.risk == Risk::Read
-        && crate::output::Rows::of(operation).expects_list()
-        && flags.iter().any(|flag| !flag.required);
-    let addition = match operation.risk {
-        Risk::Read if is_list => "--page-all",
-        Risk::Read => return,
-        Risk::Write => "--dry-run",
-        Risk::Destructive => "--yes",
-    };
-    if lines_before - page.room() == 1 {
-        page.example(&[words, vec![addition.to_owned()]].concat(), 2);
-    }
-}
-
-fn generated_notes(api: &Api, operation: &Operation, flags: &[Flag]) -> Vec<String> {
-    let mut notes = vec![format!("{}{}", operation.key(), if operation.deprecated { " (deprecated)" } else { "" })];
-    notes.extend(operation.broken.as_ref().map(|cause| format!("It cannot be called: {cause}")));
-    if let Some(content) = operation.preferred_content() {
-        let view = View::all(api, [&content.schema]);
-        let variants = describe::variants(&view);
-        notes.extend((!variants.is_empty()).then(|| format!("The body is one of: {}", text::listing(&variants, 8))));
-        let is_idle = operation.risk == Risk::Read && !operation.body_required;
-        if !is_idle && !flags.iter().any(|flag| flag.location == Location::Body) {
-            notes.push(format!(
-                "The body is {} ({}): give it with --data JSON, @FILE or -",
-                content.media_type,
-                view.type_name()
-            ));
-        }
-    }
-    notes.extend(
-        Some(operation.scopes())
-            .filter(|scopes| !scopes.is_empty())
-            .map(|scopes| format!("Scopes: {}", text::listing(&scopes, 4))),
-    );
-    notes
-}
-
-fn flag_row(flag: &Flag) -> (String, String) {
-    let view = flag.view();
-    let kind = match view.text("format") {
-        _ if flag.is_switch() => String::new(),
-        format @ ("time" | "date" | "date-time") => format.to_owned(),
-        _ => flag.type_name(),
-    };
-    let bound = |keywords: [&str; 2]| {
-        keywords
-            .iter()
-            .find_map(|keyword| view.get(keyword))
-            .filter(|bound| bound.as_f64().is_some_and(|bound| bound.abs() < 2e9))
-            .map(Value::to_string)
-    };
-    let is_number = view.types().iter().all(|kind| matches!(kind, Type::Integer | Type::Number));
-    let range = match (bound(["minimum", "exclusiveMinimum"]), bound(["maximum", "exclusiveMaximum"])) {
-        (None, None) => None,
-        (low, high) => is_number.then(|| format!("{}..{}", low.unwrap_or_default(), high.unwrap_or_default())),
-    };
-    let values: Vec<String> = flag.values().into_iter().map(json::to_text).filter(|value| !value.is_empty()).collect();
-    let fitting = (1..=values.len()).take_while(|count| values[..*count].join("|").len() <= 56).last().unwrap_or(0);
-    let values =
-        (!values.is_empty()).then(|| values[..fitting].join("|") + if fitting < values.len() { "|…" } else { "" });
-    let default = view.get("default").map(json::to_text).filter(|default| !default.is_empty());
-    let is_required = flag.required && (default.is_none() || flag.location == Location::Body);
-    let default = default.map(|default| format!("default {}", text::shorten(&default, 24)));
-    let facts: Vec<String> = [
-        is_required.then(|| "required".to_owned()),
-        view.is("deprecated").then(|| "deprecated".to_owned()),
-        values,
-        range,
-        default,
-    ]
-    .into_iter()
-    .flatten()
-    .collect();
-    let about = text::plain(view.text("description"), 120);
-    let facts = if facts.is_empty() { String::new() } else { format!("({}) ", facts.join(", ")) };
-    (format!("--{} {kind}", flag.name).trim_end().to_owned(), format!("{facts}{}", text::first_sentence(&about)))
 }

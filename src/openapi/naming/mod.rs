@@ -1,6 +1,7 @@
 //! Gives every operation one nouns-then-verb name, which never moves to another operation.
 
 mod clash;
+mod ending;
 mod path;
 mod verbs;
 

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::ending::Ending;
 use super::{Hints, verbs};
-use crate::model::{self, Operation, Risk};
+use crate::model::{self, Operation};
 use crate::text;
 
 /// Collections that hold everything else, with the percentage of operations that makes them a mere scope.
@@ -69,7 +70,7 @@ fn is_preamble(segment: &str) -> bool {
         || ["api", "apis", "rest", "openapi", "openapis", "restapi"].contains(&text::squash(segment).as_str())
 }
 
-fn is_plural(noun: &str) -> bool {
+pub fn is_plural(noun: &str) -> bool {
     const ONE_THING: [&str; 6] = ["settings", "preferences", "details", "stats", "status", "logs"];
     text::singular(noun) != noun && !ONE_THING.iter().any(|ending| noun.ends_with(ending))
 }
@@ -171,14 +172,14 @@ impl<'a> Survey<'a> {
         let word = |segment| if let Segment::Word(word) = segment { Some(word) } else { None };
         let mut nouns: Vec<String> = route.segments.into_iter().filter_map(word).collect();
         nouns.dedup();
-        let trailing =
-            Trailing { method: &operation.method, siblings, id_words: &id_words, ends_in_parameter, follows_parameter };
-        let action = route.action.or_else(|| nouns.pop_if(|last| trailing.is_action(last)));
+        let ending =
+            Ending { method: &operation.method, siblings, id_words: &id_words, ends_in_parameter, follows_parameter };
+        let action = route.action.or_else(|| nouns.pop_if(|last| ending.is_action(last)));
         if nouns.is_empty() && action.is_none() && !id_words.is_empty() {
             return id_words.join("-");
         }
         let is_list = hints.returns_list || self.collections.contains(operation.path.as_str());
-        let verb = action.unwrap_or_else(|| trailing.verb(&nouns, is_list));
+        let verb = action.unwrap_or_else(|| ending.verb(&nouns, is_list));
         nouns.push(verb);
         nouns.join(".")
     }
@@ -198,124 +199,5 @@ impl<'a> Survey<'a> {
             let Some((position, _)) = found else { return };
             route.segments.drain(position..position + 2);
         }
-    }
-}
-
-/// The evidence about how a path ends.
-struct Trailing<'a> {
-    method: &'a str,
-    siblings: &'a [&'a str],
-    id_words: &'a [String],
-    ends_in_parameter: bool,
-    follows_parameter: bool,
-}
-
-impl Trailing<'_> {
-    fn is_action(&self, segment: &str) -> bool {
-        let words: Vec<&str> = segment.split('-').collect();
-        let first = words
-            .iter()
-            .find(|word| !["batch", "bulk", "quick", "force", "re"].contains(word))
-            .copied()
-            .unwrap_or_default();
-        let is_resource = self.siblings.iter().any(|method| !matches!(*method, "GET" | "POST" | "HEAD" | "OPTIONS"))
-            && self.siblings.len() > 1;
-        let id_leads_with = |verb: &str| self.id_words.first().is_some_and(|word| word == verb);
-        // `check-runs` and `import-jobs` are things; `delete-files` and `get-users` are not.
-        let names_things = words.len() > 1 && is_plural(segment) && !verbs::is_basic(first) && !id_leads_with(first);
-        // One operation offered by both GET and POST, whose id is its path's last word.
-        let is_the_id =
-            self.id_words.iter().rfind(|word| word.parse::<u32>().is_err()).is_some_and(|word| word == segment)
-                && !self.id_words.iter().any(|word| verbs::is_basic(word));
-        if is_the_id && !is_resource && self.siblings.contains(&"GET") && self.siblings.contains(&"POST") {
-            return true;
-        }
-        // `POST .../merge` is an action even where a GET asks whether it has happened.
-        if self.method == "POST"
-            && self.follows_parameter
-            && verbs::is_clear(segment)
-            && self.id_words.iter().any(|word| word == segment)
-            && !self.id_words.iter().any(|word| verbs::is_basic(word))
-        {
-            return true;
-        }
-        if is_resource || (self.ends_in_parameter && !verbs::is_basic(first)) {
-            return false;
-        }
-        if names_things {
-            return false;
-        }
-        match self.method {
-            "GET" | "HEAD" => {
-                let reads = verbs::is_reading(first) && (words.len() == 1 || first == "get" || id_leads_with(first));
-                let is_plain_verb = verbs::is_basic(first) && !verbs::is_method(first);
-                reads
-                    || is_plain_verb
-                    || Risk::is_destructive_verb(segment)
-                    || (verbs::is_clear(segment) && id_leads_with(segment))
-            }
-            "DELETE" => Risk::is_destructive_verb(first),
-            _ => {
-                let is_alone = self.siblings.len() == 1;
-                let id_names_a_thing = self
-                    .id_words
-                    .iter()
-                    .any(|word| ["create", "add", "upload", "update", "set"].contains(&word.as_str()));
-                let is_verb = verbs::is_clear(first) || (is_alone && verbs::is_any(first) && !verbs::is_method(first));
-                if is_verb {
-                    return is_alone || words.len() > 1 || verbs::is_reading(first) || !id_names_a_thing;
-                }
-                // An unknown word is an action where it can only be posted to, and stands where one would.
-                let is_placed = self.follows_parameter
-                    || id_leads_with(first)
-                    || words.last().is_some_and(|last| verbs::is_clear(last));
-                is_alone && is_placed && self.method == "POST" && !id_names_a_thing && !is_plural(segment)
-            }
-        }
-    }
-
-    /// The operationId's verb where it says more than the method does, and otherwise the method's.
-    fn verb(&self, nouns: &[String], is_list: bool) -> String {
-        let is_collection = !self.ends_in_parameter && (is_list || nouns.last().is_some_and(|noun| is_plural(noun)));
-        let is_noun = |word: &str| {
-            nouns.iter().flat_map(|noun| noun.split('-')).any(|noun| text::singular(noun) == text::singular(word))
-        };
-        let candidates = || {
-            self.id_words
-                .iter()
-                .enumerate()
-                .filter(|(position, word)| !is_noun(word) || *position == 0 && verbs::is_basic(word))
-        };
-        let said = candidates().find(|(position, word)| {
-            verbs::is_clear(word) || verbs::is_method(word) || (*position == 0 && verbs::is_any(word))
-        });
-        let said = said.map(|(_, word)| word.as_str());
-        let has = |method: &str| self.siblings.contains(&method);
-        let verb = match (said.map(verbs::canonical), self.method) {
-            (_, "HEAD" | "OPTIONS" | "TRACE") => return self.method.to_lowercase(),
-            // Written with PUT, `read` marks something as read.
-            (Some("get"), "PUT" | "PATCH") => said.filter(|said| *said == "read").unwrap_or("update"),
-            (Some("get"), "POST") => "get",
-            (Some("delete"), _) => "delete",
-            (Some("list"), "GET") if self.ends_in_parameter && !is_list => "get",
-            (Some("patch"), "PATCH") if has("PUT") => "patch",
-            (Some(verb), method) if !verbs::is_method(verb) && (verb, method) != ("find", "GET") => verb,
-            (_, "GET") if is_collection => "list",
-            (_, "GET") => "get",
-            (_, "POST")
-                if (self.ends_in_parameter || self.follows_parameter && !is_collection && said == Some("post"))
-                    && has("GET")
-                    && !has("PUT")
-                    && !has("PATCH") =>
-            {
-                "update"
-            }
-            (_, "POST") => "create",
-            (_, "PUT" | "PATCH") => "update",
-            (_, method) => {
-                return Some(text::kebab(method)).filter(|verb| !verb.is_empty()).unwrap_or_else(|| "call".to_owned());
-            }
-        };
-        verb.to_owned()
     }
 }

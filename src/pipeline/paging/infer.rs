@@ -3,7 +3,9 @@
 use serde_json::Value;
 use url::Url;
 
-use super::signs::{self, Field, Input, Inputs};
+use super::fields::{self, Field};
+use super::inputs::{Input, Inputs};
+use super::signs;
 use crate::json::{self, ReplyPath};
 use crate::model::{self, Call, Location, Paging, PagingStyle};
 use crate::text;
@@ -59,7 +61,7 @@ struct Extent {
 
 impl Page<'_> {
     pub fn next(&self) -> Next {
-        let fields = signs::fields(self.reply, self.response);
+        let fields = fields::of(self.reply, self.response);
         let rule = self.call.operation.paging.as_ref();
         let by_rule = |path: fn(&Paging) -> &Option<ReplyPath>| path(rule?).as_ref()?.first(self.reply);
         let named = |names: &'static [&str]| {
@@ -95,7 +97,7 @@ impl Page<'_> {
         if let Some(next) = rule.and_then(|rule| self.by_rule(rule, &extent)) {
             return next;
         }
-        let (link, has_links) = signs::next_link(self.response);
+        let (link, has_links) = fields::next_link(self.response);
         if let Some(link) = link {
             return self.follow(&link);
         }
@@ -138,7 +140,7 @@ impl Page<'_> {
         }
         match rule.style {
             PagingStyle::Link => {
-                Some(signs::next_link(self.response).0.map_or_else(|| self.end(extent), |link| self.follow(&link)))
+                Some(fields::next_link(self.response).0.map_or_else(|| self.end(extent), |link| self.follow(&link)))
             }
             PagingStyle::Url => next
                 .and_then(Value::as_str)
@@ -155,7 +157,7 @@ impl Page<'_> {
             }
             PagingStyle::LastId => {
                 let key = rule.next.as_ref().and_then(|path| path.choices().first()).map_or("id", String::as_str);
-                let is_search = signs::fields(self.reply, self.response)
+                let is_search = fields::of(self.reply, self.response)
                     .iter()
                     .any(|field| field.key == "nextpage" && is_set(&field.value));
                 let id = self.id_of(self.items?.last()?, key).filter(|_| !is_search)?;

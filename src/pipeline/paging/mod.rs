@@ -1,6 +1,8 @@
 //! Paging: repeats a whole call until the server offers no more, and says so whenever it stops short.
 
+mod fields;
 mod infer;
+mod inputs;
 mod signs;
 mod walk;
 
@@ -8,11 +10,11 @@ use serde_json::Value;
 
 use super::{Mode, Session};
 use crate::error::{Again, Error, Result};
-use crate::model::{Body, Call, Location, PageLimits, Risk, Target};
-use crate::output::Rows;
-use crate::transport::{Notice, NoticeKind, Reply, Response};
+use crate::model::{Body, Call, Location, Notice, NoticeKind, PageLimits, Risk, Rows, Target};
+use crate::transport::{Reply, Response};
 use crate::{json, request};
 use infer::{Next, Page, Step};
+use inputs::Inputs;
 
 /// Takes each page's items, and the response where the page was one call.
 pub type Sink<'a> = &'a mut dyn FnMut(Vec<Value>, Option<&Response>) -> Result<()>;
@@ -32,8 +34,7 @@ impl Session {
         let mut first = call.clone();
         let is_by_number = !call.operation.never_pages
             && call.operation.paging.as_ref().is_none_or(|rule| rule.style == crate::model::PagingStyle::Page);
-        if let Some((location, name, number)) =
-            signs::Inputs::of(&self.api, call).unset_first_page().filter(|_| is_by_number)
+        if let Some((location, name, number)) = Inputs::of(&self.api, call).unset_first_page().filter(|_| is_by_number)
         {
             first.set(location, &name, number.into());
         }
@@ -49,7 +50,7 @@ impl Session {
             whole.outline.as_ref().and_then(|outline| json::parse_reply(outline).ok()).unwrap_or_default(),
             &whole.response,
         );
-        let inputs = signs::Inputs::of(&self.api, call);
+        let inputs = Inputs::of(&self.api, call);
         let (rows, _) = rows_of(Rows::of(&call.operation), &inputs, &reply, response);
         let list = rows.find(&reply);
         let items = list.as_ref().map(|(_, items)| *items);
@@ -80,7 +81,7 @@ impl Session {
 
     /// Whether a large reply must be scanned to learn if more pages exist. A bare list cannot say.
     pub fn may_page_in_body(&self, call: &Call, reply: &Reply) -> bool {
-        let inputs = signs::Inputs::of(&self.api, call);
+        let inputs = Inputs::of(&self.api, call);
         call.operation.risk == Risk::Read
             && !reply.is_bare_list
             && (inputs.pages() || !inputs.is_described || call.operation.paging.is_some())
@@ -147,7 +148,7 @@ impl Session {
 }
 
 /// Where to look for a reply's list, and whether the call or the reply shows any sign of paging.
-fn rows_of(rows: Rows, inputs: &signs::Inputs, reply: &Value, response: &Response) -> (Rows, bool) {
-    let looks_paged = inputs.pages() || signs::speaks_of_pages(reply, response);
+fn rows_of(rows: Rows, inputs: &Inputs, reply: &Value, response: &Response) -> (Rows, bool) {
+    let looks_paged = inputs.pages() || fields::speaks_of_pages(reply, response);
     (if looks_paged { rows.insisting() } else { rows }, looks_paged)
 }

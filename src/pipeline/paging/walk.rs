@@ -6,15 +6,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde_json::Value;
 
 use super::infer::{Next, Page};
-use super::signs::Inputs;
+use super::inputs::Inputs;
 use super::{Sink, more_pages, rows_of};
 use crate::error::{Again, Error, Kind, Result};
 use crate::json::{self, ReplyPath};
-use crate::model::{Call, PageLimits};
-use crate::output::Rows;
+use crate::model::{Call, Notice, PageLimits, Rows};
 use crate::pipeline::{Mode, Session};
 use crate::text;
-use crate::transport::{Notice, Reply, Shape};
+use crate::transport::{Reply, Shape};
 
 pub struct Walk<'a> {
     session: &'a Session,

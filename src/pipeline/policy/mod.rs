@@ -1,6 +1,7 @@
 //! Policy: configuration that no flag loosens. It binds a call by where it goes and what it does there,
 //! and never by the name or description that the caller chose for it.
 
+mod overrides;
 mod rules;
 
 use std::path::{Path, PathBuf};
@@ -11,10 +12,11 @@ use url::Url;
 use super::Session;
 use super::breaker::Limit;
 use crate::catalog::{Api, Standing, registry};
-use crate::config::{Config, Home, POLICY_KEYS, Profile};
+use crate::config::{Config, Home, POLICY_KEYS, Profile, Servers};
 use crate::error::{Error, Result};
 use crate::model::{self, Operation, Request, Risk};
-use crate::request::{self, Servers};
+use crate::request;
+use overrides::overridden_methods;
 use rules::{Describer, Policy};
 
 pub struct Policies(Vec<Policy>);
@@ -112,7 +114,7 @@ impl Policies {
 
     /// Refuses what a policy forbids. Otherwise it gives the call's risk, which a method override raises.
     pub fn judge(&self, session: &Session, operation: &Operation, request: &Request) -> Result<Risk> {
-        let overrides = request::overridden_methods(request);
+        let overrides = overridden_methods(request);
         let mut risk = operation.risk;
         for method in &overrides {
             risk = risk.max(request::operation_at(&session.api, &session.auth.servers, method, &request.url)?.risk);
@@ -127,7 +129,7 @@ impl Policies {
 
     /// Fetching a description is no way to make a forbidden call.
     pub fn judge_download(&self, request: &Request) -> Result<()> {
-        let methods = [vec![request.method.clone()], request::overridden_methods(request)].concat();
+        let methods = [vec![request.method.clone()], overridden_methods(request)].concat();
         self.binding(request).try_for_each(|policy| {
             methods.iter().try_for_each(|method| policy.judge(None, method, &request.url).map(drop))
         })

@@ -7,10 +7,10 @@ use url::Url;
 use wildmatch::WildMatch;
 
 use crate::catalog::Api;
-use crate::config::Settings;
+use crate::config::{Servers, Settings};
 use crate::error::{Error, Kind, Result};
 use crate::model::{self, Operation, Risk};
-use crate::request::{self, Servers};
+use crate::request;
 use crate::{json, text};
 
 /// The description whose names and risks the rules speak of.

@@ -1,19 +1,19 @@
-//! Sends a shortcut's steps, and undoes them when one fails.
+//! Sends a shortcut's steps.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 
 use serde_json::Value;
 
+use super::undo::Written;
 use super::{Parts, Run};
 use crate::error::{Again, Error, Kind, Result};
 use crate::jq::{self, Val};
 use crate::json;
-use crate::model::{Call, Key, Part, Payload, Request, Risk};
-use crate::output::Rows;
+use crate::model::{Call, Key, Notice, NoticeKind, Part, Payload, Request, Risk};
 use crate::pipeline::{self, Mode, Past, Session, StoredReply};
 use crate::shortcut::expression::{Scope, is_true};
-use crate::shortcut::format::{Step, Undo};
-use crate::transport::{Notice, NoticeKind, Reply};
+use crate::shortcut::format::Step;
+use crate::transport::Reply;
 
 const MAX_SPLITS: usize = 10;
 
@@ -22,29 +22,24 @@ pub enum Finished {
     Download(Box<Reply>),
 }
 
-/// A write that went through.
-struct Written<'a> {
-    step: &'a Step,
-    call: Call,
-    scope: Scope,
-    reply: Val,
-    /// Whether an earlier run made it, so that this one may not undo it.
-    is_replayed: bool,
-}
-
+/// What a run has done so far.
 #[derive(Default)]
-struct Trail<'a> {
-    written: Vec<Written<'a>>,
+pub(super) struct Trail<'a> {
+    pub written: Vec<Written<'a>>,
     notice: Option<Notice>,
     has_sent_write: bool,
     is_confirmed: bool,
 }
 
 impl Run {
+    pub(super) fn new_trail(&self) -> Trail<'_> {
+        Trail { is_confirmed: self.controls.confirmed, ..Trail::default() }
+    }
+
     pub fn execute(&self, session: &Session) -> Result<Finished> {
         let is_live = session.settings.mode == Mode::Live;
         let writes = self.operations.iter().any(|operation| operation.risk != Risk::Read);
-        let mut trail = Trail { is_confirmed: self.controls.confirmed, ..Trail::default() };
+        let mut trail = self.new_trail();
         if writes || session.has_policy()? {
             let is_destructive = self.rehearse(session)?.iter().any(|preview| preview.risk == Risk::Destructive);
             if is_destructive && is_live && !trail.is_confirmed {
@@ -111,46 +106,7 @@ impl Run {
         })
     }
 
-    /// Runs it once for each page, and hands over each result's rows.
-    pub fn all_pages(&self, session: &Session, sink: pipeline::paging::Sink) -> Result<Option<Notice>> {
-        let (mut flags, mut asked, mut resume) = (self.bound.flags.clone(), HashSet::new(), None);
-        loop {
-            let scope = Scope { flags: jq::from_json(&flags.clone().into()), ..self.scope() };
-            let finished = self
-                .steps(session, None, scope, &mut Trail { is_confirmed: self.controls.confirmed, ..Trail::default() })
-                .map_err(|error| match resume.take() {
-                    Some(again) => error
-                        .within(format!("stopped after {} pages", asked.len()))
-                        .into_kind(Kind::Incomplete)
-                        .again(again),
-                    None => error,
-                })?;
-            let Finished::Value(result, notice) = finished else { return Ok(None) };
-            let rows = Rows::at(self.shortcut.file.rows.as_deref()).find(&result).map(|(_, rows)| rows.to_vec());
-            sink(rows.unwrap_or_default(), None)?;
-            let Some(Again::With(flag, Some(value))) = notice.as_ref().and_then(|notice| notice.next.clone()) else {
-                return Ok(notice);
-            };
-            if value.is_empty() || !asked.insert(value.clone()) {
-                return Err(Error::new(
-                    Kind::Incomplete,
-                    "the server says that more pages exist, and offers no new one",
-                )
-                .suggest("The output holds what came."));
-            }
-            if self.controls.pages.pages.is_some_and(|limit| asked.len() as u64 >= limit) {
-                return Ok(notice.map(|notice| Notice {
-                    message: format!("stopped at the limit of {} pages, and more exist", asked.len()),
-                    ..notice
-                }));
-            }
-            flags.insert(flag.replace('-', "_"), value.as_str().into());
-            resume = Some(Again::With(flag, Some(value)));
-            std::thread::sleep(self.controls.pages.delay);
-        }
-    }
-
-    fn steps<'a>(
+    pub(super) fn steps<'a>(
         &'a self,
         session: &Session,
         key: Option<&Key>,
@@ -295,57 +251,5 @@ impl Run {
         });
         let notice = outcome.map_err(Error::without_pages)?;
         Ok((all.into_iter().collect(), notice.map(|notice| Notice { next: None, ..notice })))
-    }
-
-    /// Undoes the finished writes, the last first, and says what is left standing.
-    fn roll_back(&self, session: &Session, key: Option<&Key>, trail: &Trail, mut error: Error) -> Error {
-        let steps = &self.shortcut.file.steps;
-        let (mut standing, mut covered, mut undone) = (Vec::new(), Vec::new(), Vec::new());
-        // A rerun can settle a write in doubt only while what that write builds on still stands.
-        let can_be_settled = error.kind == Kind::OutcomeUnknown && error.again.is_some();
-        for written in trail.written.iter().rev() {
-            if written.is_replayed || can_be_settled {
-                standing.push((written, None));
-                continue;
-            }
-            let index = steps.iter().position(|step| std::ptr::eq(step, written.step)).unwrap_or(0);
-            let undo =
-                |undo| session.send(&self.undo_call(session, index, undo, &written.scope, &written.reply, false)?);
-            match (&written.step.undo, written.step.undo_call().map(undo)) {
-                (Some(Undo::Covered), _) => covered.push(written),
-                (_, Some(Ok(_))) => undone.extend(covered.drain(..).chain([written])),
-                (_, outcome) => standing.push((written, outcome.and_then(Result::err))),
-            }
-        }
-        standing.extend(covered.into_iter().map(|written| (written, None)));
-        let is_forgotten = undone.iter().all(|written| session.forget(&written.call, true).is_ok());
-        if !undone.is_empty() {
-            let labels: indexmap::IndexSet<_> = undone.iter().map(|written| written.step.label()).collect();
-            error.message += &format!(" (undone: {})", labels.into_iter().collect::<Vec<_>>().join(", "));
-        }
-        if standing.is_empty() && is_forgotten {
-            if error.kind != Kind::OutcomeUnknown && self.controls.key.is_none() {
-                error.idempotency_key = None;
-            }
-            return error;
-        }
-        let describe = |(written, failure): &(&Written, Option<Error>)| {
-            let reply = crate::text::shorten(&written.reply.to_string(), 200).into_owned();
-            format!(
-                "{} gave {reply}{}",
-                written.step.label(),
-                failure.as_ref().map(|failure| format!(", and its undo failed: {failure}")).unwrap_or_default()
-            )
-        };
-        error.message +=
-            &format!(". Left standing: {}", standing.iter().map(describe).collect::<Vec<_>>().join(" and "));
-        error.idempotency_key = key.map(|key| key.given.clone());
-        if error.kind != Kind::OutcomeUnknown {
-            error.kind = Kind::Incomplete;
-            error.again = key
-                .filter(|_| is_forgotten)
-                .map(|key| Again::With("idempotency-key".to_owned(), Some(key.given.clone())));
-        }
-        error
     }
 }

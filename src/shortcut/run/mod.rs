@@ -1,7 +1,9 @@
 //! A shortcut that is ready to run, and how its steps become calls.
 
 mod execute;
+mod pages;
 mod rehearse;
+mod undo;
 
 use std::sync::Arc;
 

@@ -6,7 +6,7 @@ use super::{Parts, Run};
 use crate::error::Result;
 use crate::jq::{self, Val};
 use crate::model::Operation;
-use crate::pipeline::{Preview, Session};
+use crate::pipeline::{self, Preview, Session};
 use crate::shortcut::expression::{is_true, placeholder};
 use crate::shortcut::format::{Step, Template};
 
@@ -74,9 +74,9 @@ fn stand_in(session: &Session, step: &Step, operation: &Operation) -> Result<Val
             _ => placeholder(path).into(),
         }
     }
-    let sample = session.api.sample_reply(operation)?.unwrap_or_default();
+    let sample = pipeline::sample_reply(&session.api, operation)?.unwrap_or_default();
     let items = step.page_all.then(|| {
-        crate::output::Rows::of(operation).insisting().find(&sample).map_or(&[][..], |(_, items)| items).into()
+        crate::model::Rows::of(operation).insisting().find(&sample).map_or(&[][..], |(_, items)| items).into()
     });
     Ok(jq::from_json(&mark(items.as_ref().unwrap_or(&sample), step.label())))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use url::Url;
 
-use crate::config::{self, Profile};
+use super::Profile;
 use crate::error::{Error, Result};
 use crate::model::{self, Info, Server};
 use crate::world::World;
@@ -24,7 +24,7 @@ pub struct Servers {
 
 impl Servers {
     pub fn new(world: &World, name: Option<&str>, info: &Info, profile: &Profile, flag: Option<&str>) -> Result<Self> {
-        let variable = format!("{}BASE_URL", config::variable_prefix(name));
+        let variable = format!("{}BASE_URL", super::variable_prefix(name));
         let parse = |place: &str, url: Option<&str>| {
             url.map(model::http_url)
                 .transpose()

@@ -1,0 +1,135 @@
+//! Values made from schemas: the smallest valid input for examples, and a full reply for mocks.
+
+mod maker;
+mod pattern;
+
+use serde_json::{Value, json};
+
+use super::{Flag, Validator, body, coerce, flags_of};
+use crate::catalog::Api;
+use crate::json;
+use crate::model::schema::{Schemas, View};
+use crate::model::{Location, Operation};
+
+pub use maker::reply;
+
+pub const EXAMPLE_FILE: &str = "example.bin";
+
+/// A required parameter's default, unless the description's own schema refuses it.
+pub(crate) fn usable_default(flag: &Flag, validator: &Validator) -> Option<Value> {
+    let view = View::all(flag.schemas, flag.declarations.iter().copied());
+    let default = coerce::from_json(flag, view.get("default")?.clone(), validator);
+    (is_presentable(&default) && validator.accepts(&view, &default)).then_some(default)
+}
+
+/// The words of a valid call, after the command's own.
+pub(crate) fn words(api: &Api, operation: &Operation) -> Vec<String> {
+    let schemas: &dyn Schemas = api;
+    let validator = Validator::default();
+    let make = |schema: &Value, name: &str| maker::input(schemas, &validator, schema, name);
+    let content = operation.preferred_content();
+    let flags = flags_of(schemas, operation, content);
+    let mut words = Vec::new();
+    for flag in flags
+        .iter()
+        .filter(|flag| flag.required && flag.location != Location::Body && usable_default(flag, &validator).is_none())
+    {
+        let value = flag.declarations.first().map(|schema| make(schema, flag.wire)).unwrap_or_default();
+        // An empty object would put nothing in the URL.
+        let value = if value == json!({}) { filled_object(&flag.view(), make) } else { value };
+        words.extend(
+            flag_words(flag, &value, &validator)
+                .unwrap_or_else(|| vec!["--params".to_owned(), json!({flag.wire: value}).to_string()]),
+        );
+    }
+    let Some(content) = content else { return words };
+    if !body::is_structured(schemas, content) {
+        words.extend(["--data".to_owned(), format!("@{EXAMPLE_FILE}")]);
+        return words;
+    }
+    let mut value = make(&content.schema, "value");
+    if value.is_string() && View::any(schemas, [&content.schema]).types().is_empty() {
+        value = json!({});
+    }
+    let samples = api.samples(operation).unwrap_or_default();
+    let written = samples
+        .request_examples
+        .iter()
+        .filter(|(media_type, _)| *media_type == content.media_type)
+        .filter_map(|(_, id)| api.schema(id));
+    let view = View::all(schemas, [&content.schema]);
+    let is_flag = |name: &String| flags.iter().any(|flag| flag.location == Location::Body && flag.wire == name);
+    let fits = |mixed: &Value| validator.accepts(&view, mixed) && json::fields(mixed).all(|(name, _)| is_flag(name));
+    value = written.filter_map(|example| borrowed(&value, example)).find(fits).unwrap_or(value);
+    let field = |name: &str| flags.iter().find(|flag| flag.location == Location::Body && flag.wire == name);
+    if let Value::Object(fields) = &mut value {
+        fields.retain(|name, _| !operation.idempotency.as_ref().is_some_and(|key| key.is_at(Location::Body, name)));
+        fields.iter_mut().filter(|(name, _)| field(name).is_some_and(Flag::is_file)).for_each(|(_, file)| {
+            *file = if file.is_array() { json!([EXAMPLE_FILE]) } else { json!(EXAMPLE_FILE) };
+        });
+    }
+    let as_flags = value.as_object().and_then(|fields| {
+        fields.iter().map(|(name, value)| flag_words(field(name)?, value, &validator)).collect::<Option<Vec<_>>>()
+    });
+    words.extend(as_flags.map_or_else(|| vec!["--data".to_owned(), value.to_string()], |each| each.concat()));
+    words
+}
+
+/// A made body with the short values of the description's own example in its fields. One that needs no
+/// field takes the example's first, since an empty body shows nothing.
+fn borrowed(made: &Value, example: &Value) -> Option<Value> {
+    let mut fields = made.as_object()?.clone();
+    let is_empty = fields.is_empty();
+    let usable = example.as_object()?.iter().filter(|(_, value)| is_short(value) && is_presentable(value));
+    for (name, value) in usable.take(if is_empty { 1 } else { usize::MAX }) {
+        if is_empty || fields.contains_key(name) {
+            fields.insert(name.clone(), value.clone());
+        }
+    }
+    Some(fields.into())
+}
+
+fn is_short(value: &Value) -> bool {
+    value.to_string().len() <= if value.is_string() { 50 } else { 130 }
+}
+
+fn filled_object(view: &View, make: impl Fn(&Value, &str) -> Value) -> Value {
+    let first = view
+        .properties()
+        .into_iter()
+        .next()
+        .and_then(|(name, schemas)| Some(json!({name: make(schemas.first()?, name)})));
+    first.unwrap_or_else(|| json!({"key": "value"}))
+}
+
+/// The words that give `flag` this value, if any words do.
+fn flag_words(flag: &Flag, value: &Value, validator: &Validator) -> Option<Vec<String>> {
+    let repeated: Vec<String> = json::items_or_self(value).iter().map(json::to_text).collect();
+    let gives_value = |texts: &Vec<String>| {
+        !texts.is_empty()
+            && coerce::from_texts(flag, texts, validator).is_ok_and(|read| {
+                read == *value || (flag.location != Location::Body && json::to_text(&read) == json::to_text(value))
+            })
+    };
+    let texts = [repeated, vec![value.to_string()]].into_iter().find(gives_value)?;
+    let words = |text: String| match flag.is_switch() {
+        true if text == "true" => vec![format!("--{}", flag.name)],
+        false if !text.starts_with("--") => vec![format!("--{}", flag.name), text],
+        _ => vec![format!("--{}={text}", flag.name)],
+    };
+    Some(texts.into_iter().flat_map(words).collect())
+}
+
+/// Whether a value reads well in an example, and is allowed in every place of a request.
+fn is_presentable(value: &Value) -> bool {
+    match value {
+        Value::String(text) => {
+            !matches!(text.trim(), "" | "." | ".." | "-" | "/")
+                && !text.contains(crate::text::is_unprintable)
+                && !text.contains("..")
+                && !text.contains(';')
+        }
+        Value::Array(items) => !items.is_empty() && items.iter().all(is_presentable),
+        other => !other.is_null(),
+    }
+}
