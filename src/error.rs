@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::secret;
 
@@ -68,11 +68,28 @@ pub enum Again {
 
 #[derive(Clone, Debug)]
 pub struct Correction {
-    /// The flag as it was typed, or nothing for a stray word, and the value of it that is meant.
-    pub typed: (String, Option<String>),
-    /// The value that takes its place. `None` keeps the one that was typed.
-    pub value: Option<String>,
+    pub slip: Slip,
+    /// The flag that takes its place.
     pub flag: String,
+    /// `None` keeps the value that was typed.
+    pub value: Option<String>,
+}
+
+/// The part of a line that a correction replaces.
+#[derive(Clone, Debug)]
+pub enum Slip {
+    Flag(String),
+    /// One value of the flag that the correction names.
+    Value(String),
+    Word(String),
+    /// Nothing: the flag is added.
+    Omission,
+}
+
+impl Correction {
+    pub fn new(slip: Slip, flag: &str, value: Option<&str>) -> Self {
+        Self { slip, flag: flag.to_owned(), value: value.map(str::to_owned) }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -176,6 +193,23 @@ impl Error {
         self.suggest("No page was returned. Run the same call again, or limit its pages.")
     }
 
+    /// Puts in words a next step that on a command line would be a flag.
+    #[must_use]
+    pub fn spelled_out(self) -> Self {
+        match self.again.clone() {
+            Some(Again::With(flag, Some(value))) if flag == "idempotency-key" => {
+                self.suggest(format!("Send it again with the idempotency_key {value:?}."))
+            }
+            Some(Again::With(flag, value)) => {
+                self.suggest(format!("Send it again with {flag} set to {}.", value.as_deref().unwrap_or("true")))
+            }
+            Some(Again::Raw { method, url, .. }) => {
+                self.suggest(format!("Continue with the command \"{method} {url}\"."))
+            }
+            _ => self,
+        }
+    }
+
     /// The error as users see it, with every known secret masked.
     pub fn to_json(&self) -> Value {
         let suggestion = match self.suggestion.as_str() {
@@ -184,19 +218,17 @@ impl Error {
             "" => "Run the command with --verbose to see more.",
             given => given,
         };
-        let fields = [
-            ("error", Some(json!(self.kind))),
-            ("message", Some(json!(self.message))),
-            ("suggestion", Some(json!(suggestion))),
-            ("retryable", Some(json!(self.kind.is_temporary()))),
-            ("status", self.status.map(Value::from)),
-            ("request_id", self.request_id.clone().map(Value::from)),
-            ("retry_after", self.retry_after.map(Value::from)),
-            ("details", self.details.clone()),
-            ("idempotency_key", self.idempotency_key.clone().map(Value::from)),
-        ];
-        let present: Map<_, _> = fields.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
-        let mut report = Value::Object(present);
+        let mut report = crate::json::without_nulls(json!({
+            "error": self.kind,
+            "message": self.message,
+            "suggestion": suggestion,
+            "retryable": self.kind.is_temporary(),
+            "status": self.status,
+            "request_id": self.request_id,
+            "retry_after": self.retry_after,
+            "details": self.details,
+            "idempotency_key": self.idempotency_key,
+        }));
         secret::redact_json(&mut report);
         report
     }

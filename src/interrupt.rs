@@ -1,39 +1,83 @@
-//! Ctrl-C: leaves no temporary file behind and no output half written.
+//! Ctrl-C and SIGTERM: they leave no temporary file behind, no output half written, and where it can be
+//! helped no write in doubt.
 
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, Once};
+use std::time::Duration;
+
+use crate::parallel;
 
 type Cleanup = Box<dyn FnOnce() + Send>;
 
 static CLEANUPS: Mutex<Vec<Option<Cleanup>>> = Mutex::new(Vec::new());
 
+static WIND_DOWNS: AtomicUsize = AtomicUsize::new(0);
+static IS_ASKED_TO_STOP: AtomicBool = AtomicBool::new(false);
+const LONGEST_WIND_DOWN: Duration = Duration::from_secs(10);
 const INTERRUPTED: i32 = 130;
 
 fn cleanups() -> MutexGuard<'static, Vec<Option<Cleanup>>> {
-    CLEANUPS.lock().unwrap_or_else(PoisonError::into_inner)
+    parallel::lock(&CLEANUPS)
 }
 
 /// Runs its cleanup if the process is interrupted before the guard is dropped.
 pub struct Guard(usize);
 
 /// The handler costs a thread, so only work that needs it installs it.
-pub fn on_interrupt(cleanup: impl FnOnce() + Send + 'static) -> Guard {
+fn install() {
     static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| {
-        // Without a handler the signal still ends the process.
-        let _ = ctrlc::set_handler(|| {
-            // A writer that is stuck on a full pipe must not keep the process alive.
+    let handler = || {
+        if WIND_DOWNS.load(Ordering::SeqCst) > 0 && !IS_ASKED_TO_STOP.swap(true, Ordering::SeqCst) {
             std::thread::spawn(|| {
-                std::thread::sleep(std::time::Duration::from_secs(1));
-                std::process::exit(INTERRUPTED);
+                std::thread::sleep(LONGEST_WIND_DOWN);
+                end_process()
             });
-            let mut pending = cleanups();
-            pending.drain(..).flatten().for_each(|cleanup| cleanup());
-            std::process::exit(INTERRUPTED);
-        });
+        } else {
+            end_process()
+        }
+    };
+    // Without a handler the signal still ends the process.
+    INSTALL.call_once(|| drop(ctrlc::set_handler(handler)));
+}
+
+fn end_process() -> ! {
+    // A writer that is stuck on a full pipe must not keep the process alive.
+    std::thread::spawn(|| {
+        std::thread::sleep(Duration::from_secs(1));
+        std::process::exit(INTERRUPTED);
     });
+    let mut pending = cleanups();
+    pending.drain(..).flatten().for_each(|cleanup| cleanup());
+    std::process::exit(INTERRUPTED)
+}
+
+pub fn on_interrupt(cleanup: impl FnOnce() + Send + 'static) -> Guard {
+    install();
     let mut pending = cleanups();
     pending.push(Some(Box::new(cleanup)));
     Guard(pending.len() - 1)
+}
+
+/// While this is held, a first interrupt only asks the work to stop. A second one ends the process.
+pub struct WindDown(());
+
+impl WindDown {
+    pub fn allow() -> Self {
+        WIND_DOWNS.fetch_add(1, Ordering::SeqCst);
+        install();
+        Self(())
+    }
+}
+
+impl Drop for WindDown {
+    fn drop(&mut self) {
+        WIND_DOWNS.fetch_sub(1, Ordering::SeqCst);
+    }
+}
+
+/// Whether work under a `WindDown` is to begin no further write.
+pub fn is_asked_to_stop() -> bool {
+    IS_ASKED_TO_STOP.load(Ordering::SeqCst)
 }
 
 /// Holds an interrupt back until `work` is done.

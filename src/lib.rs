@@ -1,33 +1,36 @@
 //! ocli turns an OpenAPI description into a command line.
 //!
-//! The modules are listed from the top layer down, and each uses only those below it.
+//! The modules are listed in layers from the top down, and each uses only the layers below it.
 //! `docs/architecture.md` explains the flow.
 
 #![forbid(unsafe_code)]
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 #![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
-// Interfaces.
 pub mod cli;
+
+// Commands from JSON.
+mod batch;
 mod mcp;
 
-// Many calls from one command.
-mod batch;
 mod command;
+
 pub mod shortcut;
 
 mod pipeline;
 
 mod auth;
-mod catalog;
 mod output;
 pub mod request;
 
+mod catalog;
+
 pub mod openapi;
+mod transport;
 
 mod config;
+
 pub mod model;
-mod transport;
 
 // Foundations.
 mod bundle;

@@ -4,6 +4,12 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Locks `mutex`. Nothing here leaves its data half changed, so a panic elsewhere is no reason to refuse.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Does `work` on each item, `threads` at a time, and hands each result to `take` in the items' order.
 /// Once `take` fails, no further item is begun.

@@ -1,11 +1,11 @@
 //! Secrets: a type that never prints itself, and masking by known value wherever text leaves.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::text;
+use crate::{parallel, text};
 
 pub const MASK: &str = "***";
 
@@ -51,7 +51,7 @@ impl std::fmt::Debug for Secret {
 /// Has `value` masked from now on, with and without its scheme word, as it is and as a URL spells it.
 pub fn remember(value: &str) {
     let bare = value.split_once(' ').map_or(value, |(_, token)| token);
-    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut known = parallel::lock(&KNOWN);
     for spelling in [bare.to_owned(), text::percent_encode(bare), text::percent_encode(value)] {
         if spelling.len() >= SHORTEST_MASKED && !value.ends_with(MASK) && !known.contains(&spelling) {
             known.push(spelling);
@@ -65,7 +65,7 @@ pub fn remember_headers(headers: &[(String, String)]) {
 }
 
 pub fn remember_key_name(name: &str) {
-    let mut names = KEY_NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut names = parallel::lock(&KEY_NAMES);
     if !names.contains(&text::squash(name)) {
         names.push(text::squash(name));
     }
@@ -96,7 +96,7 @@ pub fn masked_url(url: &url::Url) -> String {
 }
 
 pub fn redact(text: &str) -> String {
-    let known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = parallel::lock(&KNOWN);
     known
         .iter()
         .fold(text.to_owned(), |text, secret| if text.contains(secret) { text.replace(secret, MASK) } else { text })
@@ -129,5 +129,5 @@ pub fn is_sensitive_name(name: &str) -> bool {
     let name = text::squash(name);
     matches!(name.as_str(), "cookie" | "setcookie" | "xtoken")
         || ENDINGS.iter().any(|ending| name.ends_with(ending))
-        || KEY_NAMES.lock().unwrap_or_else(PoisonError::into_inner).contains(&name)
+        || parallel::lock(&KEY_NAMES).contains(&name)
 }

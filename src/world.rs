@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::error::{Error, Kind, Result};
+use crate::parallel;
 
 pub struct World {
     variables: HashMap<String, String>,
@@ -81,7 +82,7 @@ impl Stream {
     }
 
     pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
-        let mut writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut writer = parallel::lock(&self.writer);
         writer.write_all(bytes.as_ref()).and_then(|()| writer.flush()).map_err(|cause| match cause.kind() {
             io::ErrorKind::BrokenPipe => Error::new(Kind::OutputClosed, "the output was closed"),
             _ => Error::failed(format!("cannot write the output: {cause}")).suggest("Check the disk's space."),

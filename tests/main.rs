@@ -6,6 +6,7 @@ mod directory;
 mod docs;
 mod fuzz;
 mod input;
+mod layers;
 mod results;
 mod shortcuts;
 mod support;

@@ -23,13 +23,43 @@ actions:
       x-ocli-errors:
         message: message
         messages:
-          # Sent as 400, 409 or 422. The second is its answer to a second release of one tag.
-          already_exists: [already exists, Release is has no Tag]
+          # Sent as 400, 403, 409, 422 or 500. The second is its answer to a second release of one tag.
+          already_exists: [already exist, Release is has no Tag]
 
   - description: Its X-Total-Count is only the size of the page.
     target: $.paths['/repos/{owner}/{repo}/issues/{index}/timeline'].get
     update:
       x-ocli-paging: {style: page, param: page, total: []}
+
+  - description: With no status yet, the list is null and the repository's own lists are the only ones.
+    target: $.paths['/repos/{owner}/{repo}/commits/{ref}/status'].get
+    update:
+      x-ocli-paging: {style: page, param: page, items: statuses, total: []}
+
+  - description: A body that is called optional is refused when it is absent, so at least {} must go.
+    target: $.paths.*.*.parameters[?@.in == 'body']
+    update: {required: true}
+  - description: It takes "3" for a label's name, finds none, and replaces the labels with nothing.
+    target: $.definitions.IssueLabelsOption.properties.labels.items
+    update:
+      anyOf: [{type: integer}, {type: string, pattern: '\D'}]
+  - description: Any other word, such as APPROVE, leaves a pending review and no error.
+    target: $.definitions.ReviewStateType
+    update:
+      enum: [APPROVED, REQUEST_CHANGES, COMMENT, PENDING, REQUEST_REVIEW]
+  - target: $.definitions['EditIssueOption', 'EditPullRequestOption'].properties.state
+    update:
+      enum: [closed, open]
+  - description: An edit with no title renames the page to "unnamed".
+    target: $.definitions.CreateWikiPageOptions
+    update:
+      required: [title]
+      properties:
+        title: {description: The title. Repeat the present one to keep it}
+  - target: $.paths['/orgs/{org}'].patch
+    update: {summary: Edit an organization; the text fields that are left out are cleared}
+  - target: $.definitions['CreateFileOptions', 'UpdateFileOptions'].properties.content
+    update: {description: 'In Base64; for plain text use repos +put-file', example: aGVsbG8K}
 
   - target: $.paths['/markdown', '/markdown/raw', '/markup', '/repos/{owner}/{repo}/file-contents'].post
     update: {x-ocli-risk: read}
@@ -52,6 +82,25 @@ actions:
   - target: $.paths['/repos/{owner}/{repo}/releases'].get
     update:
       x-ocli-columns: [id, tag_name, name, draft, prerelease, published_at]
+
+  - target: $.paths['/notifications', '/repos/{owner}/{repo}/notifications'].get
+    update:
+      x-ocli-columns: [id, repository.full_name, subject.type, subject.title, unread, updated_at]
+  - target: $.paths['/repos/{owner}/{repo}/commits', '/repos/{owner}/{repo}/pulls/{index}/commits'].get
+    update:
+      x-ocli-columns: [sha, commit.message, commit.author.name, created]
+  - target: $.paths['/repos/{owner}/{repo}/pulls/{index}/files'].get
+    update:
+      x-ocli-columns: [filename, status, additions, deletions]
+  - target: $.paths['/repos/{owner}/{repo}/pulls/{index}/reviews'].get
+    update:
+      x-ocli-columns: [id, user.login, state, body, submitted_at]
+  - target: $.paths['/repos/{owner}/{repo}/issues/{index}/comments', '/repos/{owner}/{repo}/issues/comments'].get
+    update:
+      x-ocli-columns: [id, user.login, body, updated_at]
+  - target: $.paths['/repos/{owner}/{repo}/hooks', '/orgs/{org}/hooks'].get
+    update:
+      x-ocli-columns: [id, type, config.url, active, events]
 
   - description: Where the name that follows from the path would mislead.
     target: $.paths['/notifications'].put
@@ -85,3 +134,11 @@ actions:
   - target: $.paths['/repos/{owner}/{repo}/issues/{index}', '/repos/{owner}/{repo}/pulls/{index}'].patch
     description: The state is a field, so no command is called close.
     update: {x-ocli-keywords: [close, reopen, assign, rename]}
+  - target: $.paths['/repos/{owner}/{repo}'].patch
+    update: {x-ocli-keywords: [make private, public, default branch, archive, rename]}
+  - target: $.paths['/repos/{owner}/{repo}/archive/{archive}'].get
+    update: {x-ocli-keywords: [download, tarball, zip]}
+  - target: $.paths['/repos/{owner}/{repo}/issues/{index}/deadline'].post
+    update: {x-ocli-keywords: [set due date]}
+  - target: $.paths['/user'].get
+    update: {x-ocli-keywords: [whoami, who am i, me]}

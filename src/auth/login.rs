@@ -8,10 +8,10 @@ use url::Url;
 
 use super::{Auth, Credentials, Slot, Source, Vault, listener, oauth};
 use crate::error::{Error, Kind, Result};
-use crate::model::{self, Identity};
+use crate::model::{self, Identity, Place};
 use crate::secret::Secret;
 use crate::time::{self, unix_now};
-use crate::{files, text};
+use crate::{files, json, text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flow {
@@ -59,10 +59,7 @@ impl Auth {
         let credentials = change(&vault)?;
         vault.save(slot_of(identity), &credentials.masked(), &credentials)?;
         let mut report = json!({"status": "logged_in"});
-        report
-            .as_object_mut()
-            .into_iter()
-            .for_each(|report| report.extend(self.describe(identity, Some(&Source::Stored(slot_of(identity))))));
+        json::extend(&mut report, self.describe(identity, Some(&Source::Stored(slot_of(identity)))));
         Ok(report)
     }
 
@@ -81,11 +78,9 @@ impl Auth {
                     .outline(slot_of(identity))
                     .is_ok_and(|held| held.is_some_and(|(_, outline)| !outline.keys.is_empty()));
                 let kept = if has_keys { vault.load::<Credentials>(slot_of(identity))? } else { None };
-                return Ok(Credentials {
-                    token: Some(token),
-                    keys: kept.unwrap_or_default().keys,
-                    ..Credentials::default()
-                });
+                let (token, basic) =
+                    if self.is_user_and_password(&token) { (None, Some(token)) } else { (Some(token), None) };
+                return Ok(Credentials { token, basic, keys: kept.unwrap_or_default().keys, ..Credentials::default() });
             };
             let mut credentials: Credentials = vault.load(slot_of(identity))?.unwrap_or_default();
             credentials.keys.insert(name.to_owned(), token);
@@ -93,11 +88,18 @@ impl Auth {
         })
     }
 
+    /// Whether what was given is for Basic, which the description offers and the profile does not rule out.
+    fn is_user_and_password(&self, given: &Secret) -> bool {
+        let is_settled = ["auth.type", "auth.scheme", "auth.name"].iter().any(|key| self.profile.text(key).is_some());
+        let has_user = given.expose().split_once(':').is_some_and(|(user, _)| !user.contains(' '));
+        has_user && !is_settled && self.info.schemes.values().any(|scheme| scheme.place == Place::Basic)
+    }
+
     pub fn start_login(&self, flow: Option<Flow>, scopes: &[String]) -> Result<Started> {
         let vault = self.own_vault()?;
         let as_app = || {
             self.store(Identity::Bot, |_| {
-                oauth::renew(&self.transport, &self.info.errors, &self.app_credentials(true, scopes)?)
+                oauth::renew(&self.transport, &self.info.errors, &self.app_credentials(scopes)?)
             })
             .map(Started::Done)
         };
@@ -107,7 +109,7 @@ impl Auth {
         {
             return as_app();
         }
-        let provider = self.provider(true)?;
+        let provider = self.provider()?;
         // A login for more scopes must not cost those that were granted before.
         let before = vault.outline(Slot::User).ok().flatten().map(|(_, outline)| outline.scopes).unwrap_or_default();
         let all: indexmap::IndexSet<_> =
@@ -227,13 +229,17 @@ impl Auth {
             vault.remove(*slot)?;
         }
         files::remove_if_present(&vault.callback_file())?;
-        Ok(
-            json!({"status": "logged_out", "api": self.api, "profile": self.profile.name, "removed": !slots.is_empty(), "revoked": revoked}),
-        )
+        Ok(json!({
+            "status": "logged_out",
+            "api": self.api,
+            "profile": self.profile.name,
+            "removed": !slots.is_empty(),
+            "revoked": revoked,
+        }))
     }
 
     /// What `auth status` says about one identity. It reads no secret.
-    pub fn describe(&self, identity: Identity, source: Option<&Source>) -> serde_json::Map<String, Value> {
+    pub fn describe(&self, identity: Identity, source: Option<&Source>) -> Value {
         let (from, store) = match source {
             None => (None, None),
             Some(Source::Environment(_) | Source::Client) => (Some("environment"), None),
@@ -243,18 +249,17 @@ impl Auth {
             }
         };
         let outline = source.map(|source| self.outline(source)).unwrap_or_default();
-        let fields = [
-            ("api", json!(self.api)),
-            ("profile", json!(self.profile.name)),
-            ("logged_in", json!(source.is_some())),
-            ("identity", json!(source.map(|_| identity))),
-            ("source", json!(from)),
-            ("store", json!(store)),
-            ("scopes", json!(Some(&outline.scopes).filter(|scopes| !scopes.is_empty()))),
-            ("expires_at", json!(outline.expires_at.map(time::utc))),
-            ("renewable", json!(outline.expires_at.map(|_| outline.can_renew()))),
-        ];
-        fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.to_owned(), value)).collect()
+        json::without_nulls(json!({
+            "api": self.api,
+            "profile": self.profile.name,
+            "logged_in": source.is_some(),
+            "identity": source.map(|_| identity),
+            "source": from,
+            "store": store,
+            "scopes": Some(&outline.scopes).filter(|scopes| !scopes.is_empty()),
+            "expires_at": outline.expires_at.map(time::utc),
+            "renewable": outline.expires_at.map(|_| outline.can_renew()),
+        }))
     }
 }
 

@@ -21,7 +21,7 @@ pub use vault::{Slot, Vault};
 
 use crate::config::{self, Home, Profile, Servers};
 use crate::error::{Error, Kind, Result};
-use crate::model::{self, Identity, Info, Operation, Place, Request};
+use crate::model::{self, Identity, Info, Operation, Place, Request, Scheme};
 use crate::secret::{self, Secret};
 use crate::text;
 use crate::transport::Transport;
@@ -119,28 +119,48 @@ impl Auth {
             && known.iter().any(|server| server.origin() == url.origin())
     }
 
-    /// The command that logs in, with `extra` words.
-    pub fn login_command(&self, identity: Identity, extra: &[&str]) -> String {
-        let Some(api) = &self.api else { return format!("Set {} in the environment.", self.variable_name("token")) };
+    /// The words of `auth login` for this very API and profile.
+    fn login_words(&self) -> Vec<&str> {
         let mut words = vec!["ocli", "auth", "login"];
-        if self.home.config.default_api.as_deref().unwrap_or(crate::bundle::BUILT_IN_API) != api
-            || self.home.world.variable("OCLI_API").is_some()
-        {
+        let is_default =
+            |api: &&str| self.home.config.default_api() == *api && self.home.world.variable("OCLI_API").is_none();
+        if let Some(api) = self.api.as_deref().filter(|api| !is_default(api)) {
             words.extend(["--api", api]);
         }
         if self.profile.name != config::DEFAULT_PROFILE {
             words.extend(["--profile", &self.profile.name]);
         }
-        if identity == Identity::Bot {
+        words
+    }
+
+    pub fn token_login_command(&self) -> String {
+        format!("{} --with-token", text::command_line(self.login_words()))
+    }
+
+    /// The command that logs in, with `extra` words.
+    pub fn login_command(&self, identity: Identity, extra: &[&str]) -> String {
+        let variable = self.variable_name("token");
+        let mut words = self.login_words();
+        if self.api.is_none() {
+            return format!("Set {variable} in the environment.");
+        } else if identity == Identity::Bot {
             words.extend(["--as", "bot"]);
-        } else if !self.offers_oauth() {
-            return format!(
-                "Set {}, or pipe a token to: {} --with-token",
-                self.variable_name("token"),
-                text::command_line(words)
-            );
+        } else if !self.offers_oauth() || (extra.is_empty() && self.is_token_simpler()) {
+            return format!("Set {variable}, or pipe a token to: {}", self.token_login_command());
         }
         text::command_line(words.into_iter().chain(extra.iter().copied()))
+    }
+
+    /// Whether the API takes plain tokens too, and no OAuth client has been set up for it.
+    fn is_token_simpler(&self) -> bool {
+        let is_plain = |scheme: &Scheme| scheme.oauth == Default::default() && scheme.exchange.is_none();
+        let has_logged_in = |vault: Vault| {
+            vault.holds(Slot::Pending)
+                || vault.outline(Slot::User).is_ok_and(|held| held.is_some_and(|(_, held)| held.client.is_some()))
+        };
+        self.info.schemes.values().any(is_plain)
+            && self.client_id().is_none()
+            && !self.vault().is_some_and(has_logged_in)
     }
 
     /// Why a request went without its credential.
@@ -210,7 +230,5 @@ impl Auth {
 
 /// Removes from a URL that a server gave any query value that holds a credential.
 pub fn scrub(url: &mut Url) {
-    let Some(query) = url.query().filter(|query| secret::redact(query) != *query) else { return };
-    let kept = query.split('&').filter(|pair| secret::redact(pair) == *pair).collect::<Vec<_>>().join("&");
-    url.set_query(Some(kept.as_str()).filter(|kept| !kept.is_empty()));
+    model::retain_query(url, |pair| secret::redact(pair) == pair);
 }

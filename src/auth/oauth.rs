@@ -96,7 +96,7 @@ impl<'a> Line<'a> {
         for (name, value) in outgoing.headers() {
             request.set_header(name.as_str(), String::from_utf8_lossy(value.as_bytes()));
         }
-        request.header("authorization").into_iter().for_each(secret::remember);
+        secret::remember_headers(&request.headers);
         request.payload = Payload::Whole(outgoing.into_body().into());
         let outcome = ask(self.transport, self.rules, &request);
         self.refusal.replace(outcome.as_ref().err().cloned());

@@ -5,7 +5,7 @@ use base64::Engine;
 use super::Credentials;
 use crate::config::Profile;
 use crate::error::{Error, Result};
-use crate::model::{Info, Location, Operation, Place, Request, Scheme};
+use crate::model::{self, Info, Location, Operation, Place, Request, Scheme};
 use crate::secret::{self, MASK, Secret};
 use crate::text;
 
@@ -128,21 +128,10 @@ pub fn apply(
                 basic(&if value.contains(':') { value.to_owned() } else { format!("{value}:") }),
             ),
             Place::Key(Location::Query, name) => {
-                let mut pairs: Vec<_> = request
-                    .url
-                    .query()
-                    .unwrap_or_default()
-                    .split('&')
-                    .filter(|pair| !pair.is_empty())
-                    .map(str::to_owned)
-                    .collect();
-                pairs.retain(|pair| text::percent_decode(pair.split('=').next().unwrap_or_default()) != *name);
-                pairs.push(format!(
-                    "{}={}",
-                    text::percent_encode(name),
-                    if value.ends_with(MASK) { MASK.to_owned() } else { text::percent_encode(value) }
-                ));
-                request.url.set_query(Some(&pairs.join("&")));
+                model::retain_query(&mut request.url, |pair| model::name_in_pair(pair) != *name);
+                let others = request.url.query().map(|others| format!("{others}&")).unwrap_or_default();
+                let value = if value.ends_with(MASK) { MASK.to_owned() } else { text::percent_encode(value) };
+                request.url.set_query(Some(&format!("{others}{}={value}", text::percent_encode(name))));
             }
             Place::Key(Location::Cookie, name) => request.add_cookie(&format!("{name}={value}")),
             Place::Key(_, name) if request.header(&name.to_ascii_lowercase()).is_none() => {

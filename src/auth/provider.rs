@@ -64,16 +64,16 @@ impl Auth {
             || self.oauth_schemes().any(|scheme| scheme.oauth.client_credentials)
     }
 
-    /// An endpoint that the description names, if secrets may be sent there.
-    fn endpoint(&self, written: &str, is_from_environment: bool) -> Result<Url> {
-        let base = self.servers.base_with(self.own_base(is_from_environment), &[]).ok();
+    /// An endpoint that the description names, if a client's secret from the environment may be sent there.
+    fn endpoint(&self, written: &str) -> Result<Url> {
+        let base = self.servers.base_with(self.own_base(true), &[]).ok();
         let url = self.servers.endpoint(written, base.as_ref());
         let url = url.ok_or_else(|| {
             Error::usage(format!("the login endpoint {written:?} is not a whole URL"))
                 .suggest("Set the API's base-url: ocli config set --help")
         })?;
         let is_safe = self.api.is_some() && (url.scheme() == "https" || model::is_loopback(&url));
-        if is_safe || self.trusts(&url, is_from_environment) {
+        if is_safe || self.trusts(&url, true) {
             return Ok(url);
         }
         let (cause, _) = self.withheld_because(&url);
@@ -85,11 +85,9 @@ impl Auth {
         let id = self.client_id().map(str::to_owned).or_else(|| self.earlier_client().map(|client| client.id));
         let id = id.ok_or_else(|| {
             let (id, secret) = (self.variable_name("client-id"), self.variable_name("client-secret"));
-            Error::usage("a login needs the id of an OAuth client that you have registered with the vendor").suggest(
-                format!(
-                    "Set {id}, and {secret} if it has one. To store a token that you have: ocli auth login --with-token"
-                ),
-            )
+            let token = self.token_login_command();
+            Error::usage("a login needs the id of an OAuth client that you have registered with the vendor")
+                .suggest(format!("Set {id}, and {secret} if it has one. To store a token that you have: {token}"))
         })?;
         let earlier = || {
             self.earlier_client()
@@ -110,7 +108,7 @@ impl Auth {
         [super::Slot::User, super::Slot::Bot].into_iter().find_map(|slot| vault.load::<Credentials>(slot).ok()??.client)
     }
 
-    fn discover(&self, is_from_environment: bool) -> Result<Value> {
+    fn discover(&self) -> Result<Value> {
         const NAMES: [&str; 2] = ["openid-configuration", "oauth-authorization-server"];
         let urls = match (self.profile.text("auth.issuer"), self.declared(|oauth| &oauth.discovery)) {
             (Some(issuer), _) if issuer.contains("/.well-known/") => model::http_url(issuer).into_iter().collect(),
@@ -119,7 +117,7 @@ impl Auth {
                 .flat_map(|name| model::http_url(&format!("{}/.well-known/{name}", issuer.trim_end_matches('/'))))
                 .collect(),
             (None, Some(declared)) if self.profile.text("auth.token-url").is_none() => {
-                vec![self.endpoint(declared, is_from_environment)?]
+                vec![self.endpoint(declared)?]
             }
             _ => Vec::new(),
         };
@@ -134,18 +132,16 @@ impl Auth {
         outcome
     }
 
-    pub fn provider(&self, is_from_environment: bool) -> Result<Provider> {
-        let discovered = self.discover(is_from_environment)?;
-        let find = |setting: &str, key: &str, field: fn(&Endpoints) -> &Option<String>| {
-            let configured = self.profile.text(setting).or(discovered[key].as_str());
-            // Endpoints that the profile names are another provider's, and are not mixed with the description's.
-            let declared = self
-                .declared(field)
-                .filter(|_| self.profile.text("auth.issuer").or(self.profile.text("auth.token-url")).is_none());
-            match configured {
-                Some(url) => model::http_url(url).map(Some).map_err(|cause| Error::usage(cause).within(setting)),
-                None => declared.map(|url| self.endpoint(url, is_from_environment)).transpose(),
-            }
+    pub fn provider(&self) -> Result<Provider> {
+        let discovered = self.discover()?;
+        // Endpoints that the profile names are another provider's, and are not mixed with the description's.
+        let has_own = self.profile.text("auth.issuer").or(self.profile.text("auth.token-url")).is_some();
+        let declared = |field: fn(&Endpoints) -> &Option<String>| {
+            self.declared(field).filter(|_| !has_own).map(|url| self.endpoint(url)).transpose()
+        };
+        let find = |setting: &str, key: &str, field| match self.profile.text(setting).or(discovered[key].as_str()) {
+            Some(url) => model::http_url(url).map(Some).map_err(|cause| Error::usage(cause).within(setting)),
+            None => declared(field),
         };
         let token_url = find("auth.token-url", "token_endpoint", |oauth| &oauth.token)?.ok_or_else(|| {
             Error::usage("the description names no OAuth endpoints").suggest(format!(
@@ -166,7 +162,7 @@ impl Auth {
             });
         let client = Client {
             auth,
-            refresh_url: find("", "", |oauth| &oauth.refresh)?.map(String::from),
+            refresh_url: declared(|oauth| &oauth.refresh)?.map(String::from),
             revocation_url: find("auth.revocation-url", "revocation_endpoint", |oauth| &oauth.revocation)?
                 .map(String::from),
             ..self.client(&token_url)?
@@ -195,16 +191,13 @@ impl Auth {
     }
 
     /// Credentials that hold only the app's client, ready to be renewed into a token.
-    pub fn app_credentials(&self, is_from_environment: bool, scopes: &[String]) -> Result<Credentials> {
+    pub fn app_credentials(&self, scopes: &[String]) -> Result<Credentials> {
         let (client, configured) = match self.exchange() {
             Some(exchange) => (
-                Client {
-                    exchange: Some(exchange.clone()),
-                    ..self.client(&self.endpoint(&exchange.url, is_from_environment)?)?
-                },
+                Client { exchange: Some(exchange.clone()), ..self.client(&self.endpoint(&exchange.url)?)? },
                 Vec::new(),
             ),
-            None => self.provider(is_from_environment).map(|provider| (provider.client, provider.scopes))?,
+            None => self.provider().map(|provider| (provider.client, provider.scopes))?,
         };
         if client.secret.is_none() {
             return Err(Error::usage("an app's login needs its secret")

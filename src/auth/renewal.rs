@@ -1,13 +1,12 @@
 //! Loading a credential, and keeping it fresh.
 
-use std::sync::PoisonError;
-
 use url::Url;
 
 use super::source::run_token_command;
 use super::{Auth, Credentials, Slot, Source, oauth};
 use crate::error::{Error, Kind, Result};
 use crate::model::Identity;
+use crate::parallel;
 use crate::secret::Secret;
 
 impl Auth {
@@ -18,7 +17,7 @@ impl Auth {
     }
 
     pub fn credentials(&self, identity: Identity, source: &Source, rejected: Option<&Secret>) -> Result<Credentials> {
-        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut loaded = parallel::lock(&self.loaded);
         let held = &mut loaded[identity as usize];
         if let Some(credentials) = held.as_ref().filter(|credentials| !credentials.is_stale(rejected)) {
             return Ok(credentials.clone());
@@ -72,7 +71,7 @@ impl Auth {
         {
             return Ok(kept);
         }
-        let mut fresh = oauth::renew(&self.transport, &self.info.errors, &self.app_credentials(true, &[])?)?;
+        let mut fresh = oauth::renew(&self.transport, &self.info.errors, &self.app_credentials(&[])?)?;
         (fresh.client, fresh.fingerprint) = (None, wanted);
         if let Some(Err(cause)) =
             vault.map(|vault| vault.lock().and_then(|_lock| vault.save(Slot::AppToken, &fresh.masked(), &fresh)))

@@ -16,6 +16,7 @@ use crate::error::{Error, Kind, Result};
 use crate::files::{self, Durability};
 
 const VERSION: u64 = 1;
+pub(super) const LOG_IN_AGAIN: &str = "Log in to this API again: ocli auth login --help";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Slot {
@@ -117,7 +118,7 @@ impl Vault {
     }
 
     fn damaged(path: &Path) -> Error {
-        failure(format!("{} is damaged", path.display())).suggest("ocli auth login")
+        failure(format!("{} is damaged", path.display())).suggest(LOG_IN_AGAIN)
     }
 
     pub fn outline(&self, slot: Slot) -> Result<Option<(Store, Credentials)>> {

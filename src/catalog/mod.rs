@@ -87,17 +87,21 @@ impl Api {
             return Self::new(name, Standing::Registered, index_file, cached, Box::new(rebuild));
         }
         if name != BUILT_IN_API {
-            let names = registry::names(home);
-            let suggestion = match text::nearest(name, names.iter().map(String::as_str)).first() {
-                Some(near) => format!("Did you mean {near}? ocli spec list"),
-                None => format!("ocli spec add {} FILE_OR_URL", text::quote(name)),
-            };
-            return Err(Error::usage(format!("no API is named {name:?}; there are {}", text::listing(&names, 10)))
-                .suggest(suggestion));
+            return Err(Self::unknown(home, name));
         }
         let index_file = home.paths.cache.join("built-in.index");
         let cached = Store::open(&index_file).and_then(|store| Some((head(&store)?, store)));
         Self::new(name, Standing::BuiltIn, index_file, cached, Box::new(build_built_in))
+    }
+
+    /// The error for a name that no API has.
+    pub fn unknown(home: &Home, name: &str) -> Error {
+        let names = registry::names(home);
+        let suggestion = match text::nearest(name, names.iter().map(String::as_str)).first() {
+            Some(near) => format!("Did you mean {near}? ocli spec list"),
+            None => format!("ocli spec add {} FILE_OR_URL", text::quote(name)),
+        };
+        Error::usage(format!("no API is named {name:?}; there are {}", text::listing(&names, 10))).suggest(suggestion)
     }
 
     /// Opens a description without registering it. It is compiled again whenever its source differs.

@@ -50,7 +50,8 @@ impl Source {
         let path = Path::new(given);
         // A pipe, such as a shell's `<(...)`, has no resolved path.
         let resolved = path.metadata().and_then(|_| path.canonicalize().or_else(|_| std::path::absolute(path)));
-        let resolved = resolved.map_err(|cause| Error::unreadable(path, cause))?;
+        let hint = "Check the file's path. A URL needs its https:// or http://.";
+        let resolved = resolved.map_err(|cause| Error::unreadable(path, cause).suggest(hint))?;
         Ok(if resolved.is_dir() { Self::Directory(resolved) } else { Self::File(resolved) })
     }
 

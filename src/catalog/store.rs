@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::bundle::BUILD;
+use crate::parallel;
 
 /// The build's stamp, the number of slots, and their checksum.
 const HEADER: usize = 16;
@@ -105,7 +106,7 @@ impl Store {
         match &self.backing {
             Backing::Memory(bytes) => Ok(bytes[offset as usize..end as usize].to_vec()),
             Backing::File(file) => {
-                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut file = parallel::lock(file);
                 let mut bytes = vec![0; length as usize];
                 file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes)).map_err(|_| Damaged)?;
                 Ok(bytes)

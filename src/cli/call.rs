@@ -9,7 +9,7 @@ use super::{Exit, Invocation, help};
 use crate::catalog::Api;
 use crate::command::{Command, Job};
 use crate::error::{Error, Kind, Result};
-use crate::model::{Call, Notice, Risk, Rows};
+use crate::model::{Call, Notice, NoticeKind, Risk, Rows};
 use crate::output::{self, Format, ListPrinter, Printer, report};
 use crate::pipeline::{self, Session};
 use crate::request::{self, GivenFlag};
@@ -70,8 +70,10 @@ pub fn run(invocation: &Invocation, api: Arc<Api>, command: &Command, words_used
             Finished::Value(value, notice) => {
                 printer.rows = Rows::at(run.shortcut.file.rows.as_deref());
                 let risk = run.shortcut.risk(&session.api)?;
-                printer
-                    .value(&value)
+                let is_skipped =
+                    value.is_null() && notice.as_ref().is_some_and(|notice| notice.kind == NoticeKind::Skipped);
+                let printed = if is_skipped { Ok(()) } else { printer.value(&value) };
+                printed
                     .and_then(|()| printer.finish())
                     .map(|()| notice)
                     .map_err(|error| after_success(error, risk, Some(value.to_string())))
@@ -102,11 +104,20 @@ fn after_success(mut error: Error, risk: Risk, reply: Option<String>) -> Error {
 fn single(session: &Session, call: &Call, mut printer: Printer) -> Result<Option<Notice>> {
     let mut reply = session.send(call)?;
     printer.rows = Rows::of(&call.operation);
-    let risk = call.operation.risk;
+    let (risk, is_filtered) = (call.operation.risk, printer.is_filtered());
     let kept = reply.first().filter(|_| risk != Risk::Read).map(|first| String::from_utf8_lossy(first).into_owned());
     reply.needs_outline = reply.outline.is_none() && session.may_page_in_body(call, &reply);
     printer.reply(&mut reply).and_then(|()| printer.finish()).map_err(|error| after_success(error, risk, kept))?;
-    Ok(reply.notice.take().or_else(|| session.page_notice(call, &reply)))
+    let page_notice = || {
+        session.page_notice(call, &reply).map(|notice| match notice.next {
+            // The same line with --page-all would fail, since this filter starts at the envelope.
+            Some(_) if is_filtered && !reply.is_bare_list => {
+                Notice::more_pages(format!("{} (--jq then sees one array of the items)", notice.message), None)
+            }
+            _ => notice,
+        })
+    };
+    Ok(reply.notice.clone().or_else(page_notice))
 }
 
 fn all_pages(session: &Session, job: &Job, mut printer: Printer) -> Result<Option<Notice>> {

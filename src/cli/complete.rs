@@ -1,5 +1,6 @@
 //! Shell completion. Each shell's script only hands the words back to ocli, which answers from the index.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::builtin;
@@ -10,7 +11,7 @@ use crate::catalog::registry;
 use crate::command::{Selection, discover};
 use crate::config::{Home, Key};
 use crate::error::Result;
-use crate::model::BUILT_INS;
+use crate::model::{BUILT_INS, member_name};
 use crate::request::{Flag, Typed};
 use crate::world::World;
 use crate::{json, text};
@@ -86,10 +87,11 @@ fn candidates(world: &Arc<World>, before: &[String], current: &str) -> Result<Ca
         return Ok(Vec::new());
     }
     if let Some(reserved) = reserved {
-        return Ok(if reserved.name == "api" {
-            bare(registry::names(&selection.home))
-        } else {
-            bare(reserved.choices())
+        let config = &selection.home.config;
+        return Ok(match reserved.name {
+            "api" => bare(registry::names(&selection.home)),
+            "profile" => bare(config.apis.keys().flat_map(|api| config.profiles(api)).collect::<BTreeSet<_>>()),
+            _ => bare(reserved.choices()),
         });
     }
     let words = line.words();
@@ -159,8 +161,7 @@ fn arguments(selection: &Selection, words: &[String], current: &str) -> Result<C
             let typed = current.rsplit_once('.').map_or("", |(group, _)| group);
             let (api, group) = selection.split(typed)?;
             let members = discover::children(&selection.home, &api, group)?.into_iter();
-            let dotted =
-                members.map(|(word, about)| (if typed.is_empty() { word } else { format!("{typed}.{word}") }, about));
+            let dotted = members.map(|(word, about)| (member_name(typed, &word), about));
             dotted.chain(bare(apis).into_iter().filter(|_| typed.is_empty())).collect()
         }
         _ => Vec::new(),

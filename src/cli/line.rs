@@ -2,7 +2,7 @@
 //! anywhere, and it can be written out again with a change, as a suggestion.
 
 use super::options::RESERVED;
-use crate::error::{Again, Correction};
+use crate::error::{Again, Correction, Slip};
 use crate::model::RESERVED_FLAGS;
 use crate::request::Typed;
 use crate::{secret, text};
@@ -28,7 +28,7 @@ impl Token {
         matches!(self, Self::Flag(name, _) if RESERVED_FLAGS.contains(&name.as_str()))
     }
 
-    fn is(&self, flag: &str) -> bool {
+    pub fn is(&self, flag: &str) -> bool {
         matches!(self, Self::Flag(name, _) if name == flag)
     }
 
@@ -158,23 +158,26 @@ impl Line {
         Some(line.render())
     }
 
-    fn correct(&mut self, Correction { typed: (name, only), value, flag }: &Correction) -> Option<()> {
-        let is_meant = |token: &&mut Token| match &**token {
-            Token::Word(word) => name.is_empty() && only.as_ref() == Some(word),
-            Token::Flag(own, Typed::Following(given) | Typed::Joined(given)) if only.is_some() => {
-                text::kebab(own) == *name && only.as_ref() == Some(given)
+    fn correct(&mut self, Correction { slip, flag, value }: &Correction) -> Option<()> {
+        let is_meant = |token: &Token| match (slip, token) {
+            (Slip::Word(meant), Token::Word(typed)) | (Slip::Flag(meant), Token::Flag(typed, _)) => meant == typed,
+            (Slip::Value(meant), Token::Flag(name, Typed::Following(typed) | Typed::Joined(typed))) => {
+                text::kebab(name) == *flag && meant == typed
             }
-            Token::Flag(own, _) => own == name && only.is_none(),
+            _ => false,
         };
-        let token = self.0.iter_mut().rev().find(is_meant)?;
+        let given = value
+            .clone()
+            .map(|value| if value.parse::<bool>().is_ok() { Typed::Joined(value) } else { Typed::Following(value) });
+        if let Slip::Omission = slip {
+            self.0.push(Token::Flag(flag.clone(), given?));
+            return Some(());
+        }
+        let token = self.0.iter_mut().rfind(|token| is_meant(token))?;
         let kept = match &*token {
             Token::Word(word) => Typed::Following(word.clone()),
             Token::Flag(_, typed) => typed.clone(),
         };
-        let is_switch_value = |value: &String| value.parse::<bool>().is_ok();
-        let given = value
-            .clone()
-            .map(|value| if is_switch_value(&value) { Typed::Joined(value) } else { Typed::Following(value) });
         *token = Token::Flag(flag.clone(), given.unwrap_or(kept));
         Some(())
     }

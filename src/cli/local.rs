@@ -10,6 +10,7 @@ use crate::config::Paths;
 use crate::error::{Error, Result};
 use crate::interrupt::{self, Guard};
 use crate::model::Source;
+use crate::text;
 
 /// Beyond this, what comes through a pipe is kept on disk.
 const IN_MEMORY: u64 = 4 << 20;
@@ -44,7 +45,11 @@ impl<'a> LocalFiles<'a> {
                 self.drain(file)
             }
         };
-        open().map_err(|cause| Error::unreadable(path, cause))
+        open().map_err(|cause| match name.strip_prefix('@').filter(|bare| Path::new(bare).exists()) {
+            Some(bare) => Error::unreadable(path, cause)
+                .suggest(format!("Only --data and --params take an @. Write {}.", text::quote(bare))),
+            None => Error::unreadable(path, cause),
+        })
     }
 
     fn drain(&self, mut reader: impl Read) -> io::Result<Source> {

@@ -8,6 +8,7 @@ mod line;
 mod local;
 mod options;
 mod resolve;
+mod unknown;
 
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -19,7 +20,7 @@ use crate::error::{Error, Kind, Result};
 use crate::model::BUILT_INS;
 use crate::output::{Printer, report};
 use crate::world::World;
-use crate::{secret, text};
+use crate::{mcp, secret, text};
 use line::Line;
 use options::Options;
 use resolve::Resolved;
@@ -71,8 +72,8 @@ fn run(world: &Arc<World>, arguments: &[String], line: &Line) -> Result<Exit> {
             listener::serve(world, address, file.as_ref());
             return Ok(Exit::Done);
         }
-        [word] if word == crate::mcp::FILTER_COMMAND => {
-            crate::mcp::filter(world);
+        [word] if word == mcp::filter::COMMAND => {
+            mcp::filter::serve(world);
             return Ok(Exit::Done);
         }
         [word, typed @ ..] if word == complete::COMMAND => return complete::print(world, typed).map(|()| Exit::Done),
@@ -102,8 +103,8 @@ fn run(world: &Arc<World>, arguments: &[String], line: &Line) -> Result<Exit> {
             {
                 invocation.show(&help::group(&invocation.selection, &api, &name)?)
             }
-            Resolved::Group { api, name } => Err(resolve::incomplete(&invocation.selection, &api, &name)?),
-            Resolved::Unknown { api, start } => Err(resolve::unknown(&invocation, &api, &words, start)?),
+            Resolved::Group { api, name } => Err(unknown::incomplete(&invocation, &api, &name)?),
+            Resolved::Unknown { api, start } => Err(unknown::command(&invocation, &api, &words, start)?),
         },
     }
 }

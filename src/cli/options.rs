@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::line::{Line, Token};
 use crate::command::Selection;
 use crate::config::Home;
-use crate::error::{Again, Correction, Error, Result};
+use crate::error::{Again, Correction, Error, Result, Slip};
 use crate::model::{Controls, Identity, Key};
 use crate::output::{self, Format};
 use crate::pipeline::{Mode, Settings};
@@ -29,7 +29,7 @@ pub const RESERVED: [Reserved; 29] = [
     flag("format", "json|ndjson|table|csv|yaml|pretty|curl", "Default: json in a pipe, pretty on a terminal"),
     flag("jq", "FILTER", "Filter the result; strings print raw"),
     flag("columns", "A,B.C", "Keep these fields of each row"),
-    flag("output", "FILE", "Write the result to a file, which appears once it is whole"),
+    flag("output", "FILE", "Write the result to a file, which is replaced only by a whole one"),
     flag("include-headers", "", "Wrap the result as {status, headers, body}"),
     flag("data", "JSON|@FILE|-", "The body; flags win over it"),
     flag("params", "JSON|@FILE|-", "Parameters by wire name; flags win over them"),
@@ -107,12 +107,9 @@ impl Options {
                 }
                 Typed::Joined(value) | Typed::Following(value) if !value.is_empty() => {
                     options.set(reserved.name, value).map_err(|()| {
-                        let near = text::nearest(value, reserved.choices()).first().map(|near| (*near).to_owned());
-                        corrections.extend(near.map(|near| Correction {
-                            typed: (name.clone(), Some(value.clone())),
-                            flag: name.clone(),
-                            value: Some(near),
-                        }));
+                        let near = text::nearest(value, reserved.choices()).first().copied();
+                        corrections
+                            .extend(near.map(|near| Correction::new(Slip::Value(value.clone()), name, Some(near))));
                         // A header's value may be a secret.
                         let given = if reserved.name == "header" {
                             String::new()

@@ -7,7 +7,7 @@ use crate::catalog::{Api, Entry};
 use crate::error::{Error, Result};
 use crate::json::{self, Object};
 use crate::model::schema::{Type, View};
-use crate::model::{Location, Operation};
+use crate::model::{Location, Operation, member_name};
 use crate::request::{Flag, example};
 use crate::shortcut::{Shortcut, library};
 use crate::text;
@@ -36,21 +36,33 @@ const LIMITS: [&str; 11] = [
 impl Selection {
     fn generated_entry(&self, api: &Api, entry: &Entry) -> Value {
         json!({
-            "name": entry.name, "command": text::command_line(self.words(api, &entry.name)), "tier": 2, "operation_id": entry.id,
-            "method": entry.method, "path": entry.path, "summary": entry.summary, "risk": entry.risk,
+            "name": entry.name,
+            "command": text::command_line(self.words(api, &entry.name)),
+            "tier": 2,
+            "operation_id": entry.id,
+            "method": entry.method,
+            "path": entry.path,
+            "summary": entry.summary,
+            "risk": entry.risk,
         })
     }
 
     fn shortcut_entry(&self, api: &Api, shortcut: &Shortcut) -> Result<Value> {
         Ok(json!({
-            "name": shortcut.name, "command": text::command_line(self.words(api, &shortcut.name)), "tier": 1, "operation_id": null,
-            "method": null, "path": null, "summary": shortcut.file.summary, "risk": shortcut.risk(api)?,
+            "name": shortcut.name,
+            "command": text::command_line(self.words(api, &shortcut.name)),
+            "tier": 1,
+            "operation_id": null,
+            "method": null,
+            "path": null,
+            "summary": shortcut.file.summary,
+            "risk": shortcut.risk(api)?,
         }))
     }
 
     /// Every command in a group, or with the empty name in the API.
     pub fn all_commands(&self, api: &Api, group: &str) -> Result<Vec<Value>> {
-        let prefix = if group.is_empty() { String::new() } else { format!("{group}.") };
+        let prefix = member_name(group, "");
         let shortcuts = library::load_under(&self.home, api, &prefix);
         let entries = api.entries()?;
         let generated = entries
@@ -77,11 +89,11 @@ impl Selection {
         let children = discover::children(&self.home, api, name)?;
         let group = api.group(name)?.unwrap_or_default();
         let member = |(word, about): &(String, String)| {
-            let full = if name.is_empty() { word.clone() } else { format!("{name}.{word}") };
+            let full = member_name(name, word);
             let shortcut = word.starts_with('+').then(|| library::find(&self.home, api, &full).ok()?).flatten();
-            let mut member = json!({"name": self.qualified(api, &full), "summary": shortcut.as_ref().map_or(about, |shortcut| &shortcut.file.summary)});
-            group.groups.get(word).into_iter().for_each(|(count, _)| member["commands"] = (*count).into());
-            member
+            let summary = shortcut.as_ref().map_or(about, |shortcut| &shortcut.file.summary);
+            let commands = group.groups.get(word).map(|(count, _)| count);
+            json::without_nulls(json!({"name": self.qualified(api, &full), "summary": summary, "commands": commands}))
         };
         Ok((!children.is_empty()).then(|| children.iter().map(member).collect()))
     }
@@ -106,63 +118,54 @@ impl Selection {
                 let response =
                     Some(json!({"columns": shortcut.file.columns})).filter(|_| !shortcut.file.columns.is_empty());
                 let example = shortcut.examples().into_iter().next().unwrap_or_default();
-                extend(
+                json::extend(
                     &mut details,
                     json!({"steps": steps, "body": null, "response": response, "scopes": scopes, "example": example}),
                 );
                 (self.shortcut_entry(api, shortcut)?, details)
             }
         };
-        extend(&mut described, details);
+        json::extend(&mut described, details);
         Ok(described)
     }
 }
 
-fn extend(target: &mut Value, more: Value) {
-    if let (Value::Object(fields), Value::Object(more)) = (target, more) {
-        fields.extend(more);
-    }
+fn body(api: &Api, operation: &Operation, has_flags: bool) -> Option<Value> {
+    let content = operation.preferred_content()?;
+    let view = View::all(api, [&content.schema]);
+    let others = operation.bodies.iter().map(|other| &other.media_type).filter(|other| **other != content.media_type);
+    Some(json::without_nulls(json!({
+        "media_type": content.media_type,
+        "required": operation.body_required,
+        "other_media_types": unless_empty(others.collect()),
+        "variants": unless_empty(variants(&view)),
+        // Fields that have flags are under `parameters` already.
+        "shape": (!has_flags).then(|| shape::within(&view, RESPONSE_BUDGET)),
+    })))
+}
+
+fn unless_empty<T>(items: Vec<T>) -> Option<Vec<T>> {
+    Some(items).filter(|items| !items.is_empty())
 }
 
 fn generated(api: &Api, operation: &Operation, parameters: Vec<Value>) -> Result<Value> {
-    let body = operation.preferred_content().map(|content| {
-        let view = View::all(api, [&content.schema]);
-        let mut body = json!({"media_type": content.media_type, "required": operation.body_required});
-        let others: Vec<_> = operation
-            .bodies
-            .iter()
-            .map(|other| &other.media_type)
-            .filter(|other| **other != content.media_type)
-            .collect();
-        // Fields that have flags are under `parameters` already.
-        let shape = Some(shape::within(&view, RESPONSE_BUDGET))
-            .filter(|_| !parameters.iter().any(|parameter| parameter["in"] == "body"));
-        let optional =
-            [("other_media_types", json!(others)), ("variants", json!(variants(&view))), ("shape", json!(shape))];
-        optional
-            .into_iter()
-            .filter(|(_, value)| !value.is_null() && *value != json!([]))
-            .for_each(|(key, value)| body[key] = value);
-        body
-    });
     let samples = api.samples(operation)?;
-    let response = Some(&samples.schema)
-        .filter(|schema| !schema.is_null())
-        .map(|schema| shape::within(&View::all(api, [schema]), RESPONSE_BUDGET));
-    let mut details = json!({});
-    let adds_something =
-        !operation.description.is_empty() && operation.description.trim_end_matches('.') != operation.summary;
-    let optional = [
-        ("description", adds_something.then(|| json!(operation.description))),
-        ("deprecated", operation.deprecated.then_some(json!(true))),
-        ("broken", operation.broken.as_ref().map(|cause| json!(cause))),
-    ];
-    optional.into_iter().filter_map(|(key, value)| Some((key, value?))).for_each(|(key, value)| details[key] = value);
-    let response = response.or(samples.media_type.map(Value::from));
-    extend(
-        &mut details,
-        json!({"parameters": parameters, "body": body, "response": response, "scopes": operation.scopes(), "example": example::words(api, operation)}),
-    );
+    let shape = (!samples.schema.is_null()).then(|| shape::within(&View::all(api, [&samples.schema]), RESPONSE_BUDGET));
+    let description = &operation.description;
+    let adds_something = !description.is_empty() && description.trim_end_matches('.') != operation.summary;
+    let mut details = json::without_nulls(json!({
+        "description": adds_something.then_some(description),
+        "deprecated": operation.deprecated.then_some(true),
+        "broken": operation.broken,
+    }));
+    let always = json!({
+        "parameters": parameters,
+        "body": body(api, operation, parameters.iter().any(|parameter| parameter["in"] == "body")),
+        "response": shape.or(samples.media_type.map(Value::from)),
+        "scopes": operation.scopes(),
+        "example": example::words(api, operation),
+    });
+    json::extend(&mut details, always);
     Ok(details)
 }
 
@@ -193,10 +196,16 @@ fn nests(view: &View) -> bool {
 }
 
 fn parameter(flag: &Flag, is_shortcut: bool) -> Value {
-    let view = View::all(flag.schemas, flag.declarations.iter().copied());
+    let view = flag.constraints();
     let place = if is_shortcut { "shortcut" } else { flag.location.name() };
-    let mut described = json!({"name": flag.wire, "flag": format!("--{}", flag.name), "in": place, "type": flag.type_name(), "required": flag.required});
-    extend(&mut described, facts(&view, 160).into());
+    let mut described = json!({
+        "name": flag.wire,
+        "flag": format!("--{}", flag.name),
+        "in": place,
+        "type": flag.type_name(),
+        "required": flag.required,
+    });
+    json::extend(&mut described, facts(&view, 160).into());
     if nests(&view) {
         described["shape"] = shape::within(&view, FIELD_BUDGET);
     }
@@ -226,7 +235,7 @@ fn open_field(api: &Api, command: &Command, path: &str) -> Result<Value> {
             {
                 View::with_subtypes(api, &content.schema)
             }
-            (_, Some(flag), _) => View::all(api, flag.declarations.iter().copied()),
+            (_, Some(flag), _) => flag.constraints(),
             _ => {
                 return Err(missing(
                     first,
@@ -245,22 +254,21 @@ fn open_field(api: &Api, command: &Command, path: &str) -> Result<Value> {
             .copied());
     }
     let mut opened = json!({"field": path, "type": view.type_name()});
-    extend(&mut opened, facts(&view, 600).into());
+    json::extend(&mut opened, facts(&view, 600).into());
     let holder = if members(&view) { view } else { view.widened().items() };
     let (required, properties) = (holder.required(), holder.widened().properties());
     let budget = (OPENED_BUDGET / properties.len().max(1)).min(FIELD_BUDGET);
     for (name, schemas) in properties {
         let field = holder.of(schemas);
         let mut described = json!({"type": field.type_name(), "required": required.contains(&name)});
-        extend(&mut described, facts(&field, 160).into());
+        json::extend(&mut described, facts(&field, 160).into());
         if nests(&field) && budget > 100 {
             described["shape"] = shape::within(&field, budget);
         }
         opened["fields"][name] = described;
     }
-    Some(variants(&holder))
-        .filter(|variants| !variants.is_empty())
-        .into_iter()
-        .for_each(|variants| opened["variants"] = variants.into());
+    if let Some(variants) = unless_empty(variants(&holder)) {
+        opened["variants"] = variants.into();
+    }
     Ok(opened)
 }

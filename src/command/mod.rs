@@ -2,6 +2,7 @@
 
 pub mod describe;
 pub mod discover;
+pub mod guess;
 mod job;
 mod shape;
 
@@ -78,7 +79,11 @@ impl Selection {
         let Some(spec) = &self.spec else { return Api::open(&self.home, self.chosen().unwrap_or(BUILT_IN_API)) };
         let source = Source::parse(spec)?;
         // The call's own headers are for its API, which need not be where the description is.
-        let is_same_server = self.settings.base_url.as_deref().is_none_or(|base| matches!((&source, url::Url::parse(base)), (Source::Remote(url), Ok(base)) if url.origin() == base.origin()));
+        let is_same_server =
+            self.settings.base_url.as_deref().is_none_or(|base| match (&source, url::Url::parse(base)) {
+                (Source::Remote(url), Ok(base)) => url.origin() == base.origin(),
+                _ => false,
+            });
         let headers: Vec<_> = self
             .headers
             .iter()
@@ -120,6 +125,8 @@ impl Selection {
 
     /// As `run`, batch lines and MCP name a command: dotted or spaced, by operationId, or `METHOD /path`.
     pub fn find(&self, name: &str) -> Result<(Arc<Api>, Command)> {
+        // A schema's `command` starts with the program's name.
+        let name = name.strip_prefix("ocli ").filter(|_| !self.is_api("ocli")).unwrap_or(name);
         let words: Vec<&str> = name.split_whitespace().collect();
         if let [method, path] | ["api", method, path] = words[..]
             && (path.starts_with('/') || path.contains("://"))
@@ -138,7 +145,7 @@ impl Selection {
     /// The error for a dotted name that is no command.
     pub fn unknown(&self, api: &Api, name: &str) -> Result<Error> {
         let words: Vec<String> = name.split(['.', '/']).map(str::to_owned).collect();
-        let near: Vec<String> = discover::nearest(&self.home, api, &words)?
+        let near: Vec<String> = guess::nearest(&self.home, api, &words, &[])?
             .into_iter()
             .map(|guess| self.qualified(api, &guess.name))
             .collect();

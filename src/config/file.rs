@@ -70,6 +70,10 @@ impl Config {
         Ok(config)
     }
 
+    pub fn default_api(&self) -> &str {
+        self.default_api.as_deref().unwrap_or(crate::bundle::BUILT_IN_API)
+    }
+
     /// The names of an API's profiles, the default one first.
     pub fn profiles(&self, api: &str) -> impl Iterator<Item = &str> {
         let named = self.apis.get(api).into_iter().flat_map(|config| config.profiles.keys());
@@ -111,6 +115,12 @@ impl Editor {
         self.table(api, Some(profile));
     }
 
+    pub fn remove_profile(&mut self, api: &str, profile: &str) {
+        if let Some(profiles) = self.table(api, None).and_then(|table| table.get_mut("profiles")?.as_table_like_mut()) {
+            profiles.remove(profile);
+        }
+    }
+
     /// Sets a key, or with `None` removes it.
     pub fn set(&mut self, api: &str, profile: Option<&str>, key: &str, value: Option<&Value>) {
         let Some(table) = self.table(api, profile) else { return };
@@ -121,7 +131,9 @@ impl Editor {
         match (value, table.get_mut(key)) {
             (Some(value), Some(item)) => {
                 let mut new = to_toml(value);
-                item.as_value().into_iter().for_each(|old| *new.decor_mut() = old.decor().clone());
+                if let Some(old) = item.as_value() {
+                    *new.decor_mut() = old.decor().clone();
+                }
                 *item = Item::Value(new);
             }
             (Some(value), None) => drop(table.insert(key, toml_edit::value(to_toml(value)))),

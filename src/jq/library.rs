@@ -8,9 +8,12 @@ use jaq_core::path::Part;
 
 /// What jq has and jaq lacks.
 const PRELUDE: &str = r#"
-def join($s): reduce .[] as $x (null; (if . == null then "" else . + $s end) + ($x | if . == null then "" else tostring end)) // "";
+def join($s): reduce .[] as $x (null;
+  (if . == null then "" else . + $s end) + ($x | if . == null then "" else tostring end)) // "";
 def @csv: map(if isstring then "\"" + (split("\"") | join("\"\"")) + "\"" end) | join(",");
-def @tsv: map(if isstring and . != "" then reduce (["\\", "\\\\"], ["\t", "\\t"], ["\n", "\\n"], ["\r", "\\r"]) as [$a, $b] (.; split($a) | join($b)) end) | join("\t");
+def @tsv: map(if isstring and . != "" then
+  reduce (["\\", "\\\\"], ["\t", "\\t"], ["\n", "\\n"], ["\r", "\\r"]) as [$a, $b] (.; split($a) | join($b))
+  end) | join("\t");
 def IN(s): any(s == .; .); def IN(a; s): any(a == s; .);
 def INDEX(s; f): reduce s as $x ({}; .[$x | f | tostring] = $x); def INDEX(f): INDEX(.[]; f);
 def windows($from; $to; $step): [range($from; $to + 1; $step) | {start: ., end: ([. + $step - 1, $to] | min)}];

@@ -82,6 +82,21 @@ pub fn field<'a>(value: &'a Value, key: &str) -> Option<&'a Value> {
     }
 }
 
+/// Adds the fields of the object `more` to the object `target`.
+pub fn extend(target: &mut Value, more: Value) {
+    if let (Value::Object(fields), Value::Object(more)) = (target, more) {
+        fields.extend(more);
+    }
+}
+
+/// An object without its null fields. Anything else is left as it is.
+pub fn without_nulls(mut value: Value) -> Value {
+    if let Value::Object(fields) = &mut value {
+        fields.retain(|_, field| !field.is_null());
+    }
+    value
+}
+
 /// Whether two values are equal, with `1` and `1.0` the same number.
 pub fn same(a: &Value, b: &Value) -> bool {
     let is_decimal = |number: &serde_json::Number| number.as_str().contains(['.', 'e', 'E']);

@@ -24,4 +24,8 @@ impl Notice {
     pub fn new(kind: NoticeKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), next: None }
     }
+
+    pub fn more_pages(message: impl Into<String>, next: Option<Again>) -> Self {
+        Self { next, ..Self::new(NoticeKind::MorePages, message) }
+    }
 }

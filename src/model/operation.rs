@@ -8,6 +8,12 @@ use wildmatch::WildMatch;
 use super::media::Media;
 use super::{Idempotency, Identity, Paging, Requirement, Risk, Server, is_default, media};
 
+/// The dotted name of `word` within a group. The API's top level is the empty group, and with an empty
+/// `word` this is what the names of all the group's members start with.
+pub fn member_name(group: &str, word: &str) -> String {
+    if group.is_empty() { word.to_owned() } else { format!("{group}.{word}") }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Operation {

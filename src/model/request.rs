@@ -1,9 +1,12 @@
 //! An encoded request: what a dry run prints, and what the transport sends.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use bytes::Bytes;
 use url::Url;
+
+use crate::text;
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -93,6 +96,17 @@ impl From<Vec<u8>> for Source {
     fn from(bytes: Vec<u8>) -> Self {
         Self::Bytes(bytes.into())
     }
+}
+
+/// The decoded name in one `name=value` of a query.
+pub fn name_in_pair(pair: &str) -> Cow<'_, str> {
+    text::percent_decode(pair.split_once('=').map_or(pair, |(name, _)| name))
+}
+
+/// Keeps the pairs of a URL's query that `is_kept` accepts, spelled as they were.
+pub fn retain_query(url: &mut Url, is_kept: impl Fn(&str) -> bool) {
+    let kept = url.query().unwrap_or_default().split('&').filter(|pair| is_kept(pair)).collect::<Vec<_>>().join("&");
+    url.set_query(Some(kept.as_str()).filter(|kept| !kept.is_empty()));
 }
 
 /// `scheme://host[:port]`.

@@ -67,14 +67,14 @@ impl Rows {
             && !operation.name.is_empty();
         Self {
             path: operation.paging.as_ref().and_then(|rule| rule.items.clone()),
-            search: match () {
-                () if is_listing || has_rule || !operation.columns.is_empty() => Search::Anywhere,
-                () if operation.name.is_empty()
-                    || operation.parameters.iter().any(|parameter| takes_pages(&parameter.name)) =>
-                {
-                    Search::Envelope
-                }
-                () => Search::RootOnly,
+            search: if is_listing || has_rule || !operation.columns.is_empty() {
+                Search::Anywhere
+            } else if operation.name.is_empty()
+                || operation.parameters.iter().any(|parameter| takes_pages(&parameter.name))
+            {
+                Search::Envelope
+            } else {
+                Search::RootOnly
             },
             noun: text::squash(
                 operation.path_and_query().0.trim_end_matches(".json").rsplit('/').next().unwrap_or_default(),
@@ -98,11 +98,13 @@ impl Rows {
 
     /// The list's dotted path and its items.
     pub fn find<'a>(&self, reply: &'a Value) -> Option<(String, &'a [Value])> {
-        let by_rule = self
-            .path
-            .iter()
-            .flat_map(ReplyPath::choices)
-            .find_map(|path| Some((path.clone(), json::find(reply, path)?.as_array()?.as_slice())));
+        // Servers written in Go give null for an empty list.
+        let at = |path: &String| {
+            json::find(reply, path).filter(|list| list.is_array() || list.is_null()).map(|list| (path.clone(), list))
+        };
+        let by_rule =
+            self.path.iter().flat_map(ReplyPath::choices).filter_map(at).min_by_key(|(_, list)| list.is_null());
+        let by_rule = by_rule.map(|(path, list)| (path, json::items(list)));
         match (self.search, reply) {
             (Search::Never, _) => return None,
             _ if by_rule.is_some() => return by_rule,
@@ -115,16 +117,21 @@ impl Rows {
         if self.search == Search::Envelope && !is_envelope(reply) {
             return None;
         }
+        let is_named = |path: &str| {
+            let name = text::squash(path.rsplit('.').next().unwrap_or_default());
+            LIST_NAMES.contains(&name.as_str()) || name == self.noun
+        };
+        // What a resource in the reply holds, such as a repository's topics, is its own and not the reply's list.
+        let is_in_resource = |path: &str| {
+            path.match_indices('.').any(|(dot, _)| {
+                !is_named(&path[..dot])
+                    && json::find(reply, &path[..dot]).is_some_and(|holder| holder.get("id").is_some())
+            })
+        };
+        arrays.retain(|(path, _)| is_named(path) || !is_in_resource(path));
         let rank = |(path, items): &(String, &[Value])| {
-            let name = path.rsplit('.').next().unwrap_or_default();
-            let is_named = LIST_NAMES.contains(&text::squash(name).as_str()) || text::squash(name) == self.noun;
-            (
-                is_named,
-                !Self::is_aside(name),
-                !items.is_empty(),
-                std::cmp::Reverse(path.matches('.').count()),
-                items.len(),
-            )
+            let is_aside = Self::is_aside(path.rsplit('.').next().unwrap_or_default());
+            (is_named(path), !is_aside, !items.is_empty(), std::cmp::Reverse(path.matches('.').count()), items.len())
         };
         // Beside a resource that is no list, an aside is not one either.
         let has_subject = json::fields(reply).any(|(name, field)| field.is_object() && !Self::is_aside(name));

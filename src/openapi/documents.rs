@@ -87,12 +87,10 @@ impl<'r> Documents<'r> {
         self.check_limits()?;
         let bytes = self.reader.read(url);
         self.bytes.set(self.bytes.get() + bytes.as_ref().map_or(0, Bytes::len) as u64);
-        let excess = match () {
-            () if self.bytes.get() > MAX_DESCRIPTION_BYTES => {
-                Some(format!("is larger than the limit of {} MB", MAX_DESCRIPTION_BYTES >> 20))
-            }
-            () if self.loaded.len() >= MAX_FILES => Some(format!("has more than the limit of {MAX_FILES} files")),
-            () => None,
+        let excess = if self.bytes.get() > MAX_DESCRIPTION_BYTES {
+            Some(format!("is larger than the limit of {} MB", MAX_DESCRIPTION_BYTES >> 20))
+        } else {
+            (self.loaded.len() >= MAX_FILES).then(|| format!("has more than the limit of {MAX_FILES} files"))
         };
         if let Some(excess) = excess {
             let error =
@@ -106,8 +104,11 @@ impl<'r> Documents<'r> {
             return Ok(Value::String(text.into_owned()));
         }
         if text.trim_start().starts_with('<') {
-            return Err(refuse("it is an HTML or XML page, such as a login or error page, and not a description")
-                .suggest("Give the URL of the JSON or YAML document. For one behind a login, set the API's token or pass --header."));
+            let hint = "Give the URL of the JSON or YAML document. For one behind a login, set the API's token or \
+                        pass --header.";
+            return Err(
+                refuse("it is an HTML or XML page, such as a login or error page, and not a description").suggest(hint)
+            );
         }
         super::parse::parse(&text).map_err(|cause| refuse(&cause).suggest("Correct the document there."))
     }

@@ -3,6 +3,7 @@
 mod body;
 mod documents;
 mod entries;
+mod extensions;
 mod naming;
 mod node;
 mod operation;
@@ -120,10 +121,4 @@ pub fn compile(input: &Input, reader: &dyn Reader) -> Result<Compiled> {
     let topics = roots.iter().flat_map(|root| root::topics(&documents, *root)).collect();
     let findings = documents.findings();
     Ok(Compiled { info, operations, shared, topics, names, findings, _trees: documents.into_trees() })
-}
-
-/// Reads an extension into its type. A malformed one is reported and ignored.
-fn extension<T: serde::de::DeserializeOwned>(documents: &Documents, node: Node) -> Option<T> {
-    let report = |cause| documents.skip(node, format!("ignored this extension: {cause}"));
-    T::deserialize(node.value).map_err(report).ok()
 }

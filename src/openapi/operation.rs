@@ -3,7 +3,7 @@
 use super::documents::Documents;
 use super::naming::Hints;
 use super::node::{Node, Resolved};
-use super::{Context, body, extension, parameter, root, rules};
+use super::{Context, body, extensions, parameter, root, rules};
 use crate::model::{Operation, Samples};
 use crate::{json, text};
 
@@ -19,6 +19,7 @@ pub struct Located<'a> {
 }
 
 pub fn locate<'a>(documents: &'a Documents, root: Node<'a>) -> Vec<Located<'a>> {
+    extensions::report_unknown(documents, root);
     let mut found = Vec::new();
     let maps =
         ["paths", "x-ms-paths"].into_iter().filter_map(|key| documents.resolve_or_skip(root.get(key)?, "the paths"));
@@ -32,6 +33,7 @@ pub fn locate<'a>(documents: &'a Documents, root: Node<'a>) -> Vec<Located<'a>> 
             .flat_map(Node::fields)
             .filter(|(key, _)| METHODS.iter().any(|method| method.eq_ignore_ascii_case(key)));
         let additional = item.get("additionalOperations").into_iter().flat_map(Node::fields);
+        extensions::report_unknown(documents, item.written);
         let first = found.len();
         for (method, node) in standard.chain(additional) {
             let method = method.to_ascii_uppercase();
@@ -39,6 +41,7 @@ pub fn locate<'a>(documents: &'a Documents, root: Node<'a>) -> Vec<Located<'a>> 
                 documents.skip(node, "left out this operation: it needs an HTTP method and an object");
                 continue;
             }
+            extensions::report_unknown(documents, node);
             let operation = documents.resolve(node);
             let is_repeat = found[first..].iter().any(|earlier: &Located| earlier.method == method);
             if !is_repeat && !operation.as_ref().is_ok_and(Resolved::is_ignored) {
@@ -91,7 +94,7 @@ pub fn lower<'a>(context: &mut Context<'a>, place: &Located<'a>) -> (Operation, 
     operation.columns = list("x-ocli-columns");
     operation.keywords = list("x-ocli-keywords");
     operation.identities =
-        written.get("x-ocli-identities").and_then(|node| extension(documents, node)).unwrap_or_default();
+        written.get("x-ocli-identities").and_then(|node| extensions::read(documents, node)).unwrap_or_default();
     operation.security = written
         .get("security")
         .map(root::requirements)
@@ -129,7 +132,7 @@ pub fn lower<'a>(context: &mut Context<'a>, place: &Located<'a>) -> (Operation, 
         .is_some_and(|all| body::responses(context, all, &media_types("produces"), &mut operation, &mut samples));
 
     rules::lower(context, place, written, &in_body, &mut operation);
-    let risk = inherited("x-ocli-risk").and_then(|risk| extension(documents, risk));
+    let risk = inherited("x-ocli-risk").and_then(|risk| extensions::read(documents, risk));
     (
         operation,
         samples,

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::documents::Documents;
-use super::extension;
+use super::extensions;
 use super::node::{Dialect, Node, Resolved};
 use crate::model::{Endpoints, Info, Location, Place, Requirement, Scheme, Server};
 use crate::{json, text};
@@ -51,9 +51,9 @@ pub fn info(documents: &Documents, roots: &[Node]) -> Info {
         schemes,
         security: roots.iter().find_map(|root| document_security(*root)),
         login_required: rule("x-ocli-login-required").is_some(),
-        errors: rule("x-ocli-errors").and_then(|node| extension(documents, node)).unwrap_or_default(),
-        paging: rule("x-ocli-paging").and_then(|node| extension(documents, node)),
-        idempotency: rule("x-ocli-idempotency").and_then(|node| extension(documents, node)),
+        errors: rule("x-ocli-errors").and_then(|node| extensions::read(documents, node)).unwrap_or_default(),
+        paging: rule("x-ocli-paging").and_then(|node| extensions::read(documents, node)),
+        idempotency: rule("x-ocli-idempotency").and_then(|node| extensions::read(documents, node)),
         ..Info::default()
     }
 }
@@ -138,7 +138,8 @@ fn scheme(documents: &Documents, node: &Resolved) -> Option<Scheme> {
     let repaired = match lower("type").as_str() {
         "mutualtls" => return Some(Scheme { place: Place::Certificate, ..Scheme::default() }),
         "apikey" => {
-            json!({"type": "apiKey", "name": node.text("name"), "in": Some(lower("in")).filter(|place| !place.is_empty()).unwrap_or("header".into())})
+            let place = Some(lower("in")).filter(|place| !place.is_empty()).unwrap_or("header".into());
+            json!({"type": "apiKey", "name": node.text("name"), "in": place})
         }
         "http" => json!({"type": "http", "scheme": lower("scheme")}),
         kind @ ("basic" | "bearer") => json!({"type": "http", "scheme": kind}),
@@ -152,7 +153,7 @@ fn scheme(documents: &Documents, node: &Resolved) -> Option<Scheme> {
         .ok()?;
     let mut scheme = Scheme {
         prefix: node.text("x-ocli-prefix").map(str::to_owned),
-        exchange: node.get("x-ocli-exchange").and_then(|node| extension(documents, node)),
+        exchange: node.get("x-ocli-exchange").and_then(|node| extensions::read(documents, node)),
         ..Scheme::default()
     };
     match typed {
@@ -205,8 +206,8 @@ fn endpoints(documents: &Documents, scheme: &Resolved) -> Endpoints {
         device: url(&[device], "deviceAuthorizationUrl"),
         revocation: scheme.text("x-ocli-revocation-url").map(str::to_owned),
         client_credentials: client.is_some(),
-        client_auth: scheme.get("x-ocli-client-auth").and_then(|node| extension(documents, node)),
-        device_client_auth: device.and_then(|flow| extension(documents, flow.get("x-ocli-client-auth")?)),
+        client_auth: scheme.get("x-ocli-client-auth").and_then(|node| extensions::read(documents, node)),
+        device_client_auth: device.and_then(|flow| extensions::read(documents, flow.get("x-ocli-client-auth")?)),
         login_scopes: scheme.get("x-ocli-login-scopes").map(|node| json::strings(node.value)).unwrap_or_default(),
     }
 }

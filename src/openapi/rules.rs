@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::documents::Documents;
 use super::node::{Node, Resolved};
 use super::operation::Located;
-use super::{Context, extension};
+use super::{Context, extensions};
 use crate::model::{Idempotency, Location, Operation, Paging, PagingStyle, Risk};
 use crate::{json, text};
 
@@ -22,14 +22,14 @@ pub fn lower<'a>(
     let rule = |key: &str| inherited(key).or(place.root.get(key).filter(|rule| rule.value == false));
     operation.never_pages = rule("x-ocli-paging").is_some_and(|rule| rule.value == false);
     if !operation.never_pages {
-        let own = inherited("x-ocli-paging").and_then(|rule| extension(documents, rule));
+        let own = inherited("x-ocli-paging").and_then(|rule| extensions::read(documents, rule));
         let general = context.info.paging.as_ref().filter(|rule| takes_paging_parameter(operation, &fields, rule));
         operation.paging =
             own.or_else(|| microsoft_paging(written.get("x-ms-pageable")?.value)).or_else(|| general.cloned());
     }
     operation.idempotency = match rule("x-ocli-idempotency") {
         Some(rule) if rule.value == false => None,
-        Some(rule) => extension(documents, rule),
+        Some(rule) => extensions::read(documents, rule),
         None if Risk::of_method(&operation.method) == Risk::Read => None,
         None => context
             .info

@@ -1,25 +1,54 @@
 //! The columns of a list's rows.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::json;
-use crate::text;
+use crate::{json, text};
+
+/// A row's value at a dotted path. Through a list, as in `labels.name`, it is the list of each item's.
+fn find<'a>(row: &'a Value, column: &str) -> Option<Cow<'a, Value>> {
+    if let Some(value) = json::find(row, column) {
+        return Some(Cow::Borrowed(value));
+    }
+    column.match_indices('.').find_map(|(dot, _)| {
+        let items = json::find(row, column[..dot].trim_end_matches("[]"))?.as_array()?;
+        let each: Vec<_> =
+            items.iter().filter_map(|item| find(item, &column[dot + 1..])).map(Cow::into_owned).collect();
+        (items.is_empty() || !each.is_empty()).then(|| Cow::Owned(each.into()))
+    })
+}
 
 /// A row with only these columns.
 pub fn narrow(row: &Value, columns: &[String]) -> Value {
     Value::Object(
-        columns.iter().map(|column| (column.clone(), json::find(row, column).cloned().unwrap_or_default())).collect(),
+        columns.iter().map(|column| (column.clone(), find(row, column).unwrap_or_default().into_owned())).collect(),
     )
 }
 
-/// Columns of which no row has any are a wrong guess, and would print as a blank table.
+/// Refuses a wrong guess, which would print as blanks. One absent column may only be unset in these
+/// rows, so it counts as wrong where the rows have the same letters in another order or case.
 pub fn check(rows: &[Value], columns: &[String]) -> Result<()> {
-    let is_present = |column: &String| rows.iter().any(|row| json::find(row, column).is_some());
-    let Some(first) = rows.first().filter(|_| !columns.is_empty() && !columns.iter().any(is_present)) else {
-        return Ok(());
-    };
+    let absent: Vec<_> = columns.iter().filter(|column| rows.iter().all(|row| find(row, column).is_none())).collect();
+    let Some(first) = rows.first().filter(|_| !absent.is_empty()) else { return Ok(()) };
     let known: Vec<_> = json::fields(first).map(|(name, _)| name).collect();
+    let letters = |name: &str| {
+        let mut letters: Vec<char> = text::squash(name).chars().collect();
+        letters.sort_unstable();
+        letters
+    };
+    let is_slip = |column: &str, name: &str| {
+        letters(name) == letters(column) && !column.contains(|letter: char| letter.is_ascii_digit())
+    };
+    if let Some((column, meant)) =
+        absent.iter().find_map(|column| Some((column, known.iter().find(|name| is_slip(column, name))?)))
+    {
+        return Err(Error::usage(format!("--columns: no row has {column}")).suggest(format!("Did you mean {meant}?")));
+    }
+    if absent.len() < columns.len() {
+        return Ok(());
+    }
     Err(Error::usage(format!("--columns: no row has {}", columns.join(" or ")))
         .suggest(format!("The rows have {}.", text::listing(&known, 30))))
 }
@@ -33,9 +62,8 @@ pub fn all(rows: &[Value]) -> Vec<String> {
     columns.into_iter().map(str::to_owned).collect()
 }
 
-pub fn cell<'a>(row: &'a Value, column: &str) -> &'a Value {
-    let by_path = || json::find(row, column).filter(|_| column != "." || !row.is_object());
-    row.get(column).or_else(by_path).unwrap_or(&Value::Null)
+pub fn cell<'a>(row: &'a Value, column: &str) -> Cow<'a, Value> {
+    find(row, column).filter(|_| column != "." || !row.is_object()).unwrap_or_default()
 }
 
 pub fn heading(column: &str) -> &str {

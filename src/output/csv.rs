@@ -12,8 +12,9 @@ pub fn render(items: &[Value], asked: &[String]) -> String {
     }
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
     let heading = columns.iter().map(|column| inert(columns::heading(column).to_owned())).collect::<Vec<_>>();
-    let records =
-        items.iter().map(|row| columns.iter().map(|column| inert(json::to_text(columns::cell(row, column)))).collect());
+    let records = items
+        .iter()
+        .map(|row| columns.iter().map(|column| inert(json::to_text(&columns::cell(row, column)))).collect());
     // Every record has the same length and goes to memory, so writing cannot fail.
     let _ = std::iter::once(heading).chain(records).try_for_each(|record| writer.write_record(record));
     writer.into_inner().map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).unwrap_or_default()

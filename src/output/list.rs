@@ -67,7 +67,13 @@ impl<'a> ListPrinter<'a> {
                 envelope["body"] = items.into();
                 printer.value(&envelope)
             }
-            (Some(items), None, _) => printer.value(&items.into()),
+            (Some(items), None, _) => {
+                printer.value(&items.into()).map_err(|error| match error.message.starts_with("--jq") {
+                    true => error
+                        .suggest("With --page-all the filter sees one array of all the items, so start it with .[]"),
+                    false => error,
+                })
+            }
             _ if printer.format == Format::Ndjson => Ok(()),
             (None, _, Some(guard)) => guard.finish(|| printer.text("]\n")),
             (None, _, None) => printer.text("[]\n"),

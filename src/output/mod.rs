@@ -95,6 +95,10 @@ impl Printer {
         self.format
     }
 
+    pub fn is_filtered(&self) -> bool {
+        self.filter.is_some()
+    }
+
     /// Whether the user asked for anything but the reply as it is.
     fn transforms(&self) -> bool {
         self.filter.is_some()

@@ -1,5 +1,7 @@
 //! Tables: the columns that tell the most, fitted to the terminal.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::columns;
@@ -62,10 +64,8 @@ pub fn render(items: &[Value], asked: &[String], suggested: &[String], width: Op
         text::one_line(&columns::heading(if is_clear { last } else { column }).to_uppercase())
     };
     let cells = |column: &String| {
-        let cell = |row| columns::cell(row, column);
-        let texts = items
-            .iter()
-            .map(|row| width.and_then(|_| local_time(column, cell(row))).unwrap_or_else(|| cell_text(cell(row))));
+        let texts = items.iter().map(|row| columns::cell(row, column));
+        let texts = texts.map(|cell| width.and_then(|_| local_time(column, &cell)).unwrap_or_else(|| cell_text(&cell)));
         std::iter::once(heading(column)).chain(texts).collect::<Vec<_>>()
     };
     let mut grid: Vec<Vec<String>> = columns.iter().map(cells).collect();
@@ -94,7 +94,7 @@ pub fn render(items: &[Value], asked: &[String], suggested: &[String], width: Op
     if grid.is_empty() { String::new() } else { (0..=items.len()).map(line).collect() }
 }
 
-/// Narrows the widest columns that are not rigid until the table fits, dropping the last ones first where that is allowed.
+/// Narrows the widest columns that are not rigid until the table fits. With `may_drop`, the last ones go first.
 fn fit(columns: &mut Vec<(usize, bool)>, available: usize, may_drop: bool) {
     const COMFORTABLE: usize = 24;
     let capped = |&(width, is_rigid): &(usize, bool), cap: usize| if is_rigid { width } else { width.min(cap) };
@@ -146,13 +146,13 @@ fn choose(items: &[Value]) -> Vec<String> {
             .map(|row| columns::cell(row, column))
             .filter(|cell| cell.is_object())
             .take(3)
-            .cloned()
+            .map(Cow::into_owned)
             .collect();
         columns::all(&objects).into_iter().map(|key| format!("{column}.{key}")).collect::<Vec<_>>()
     };
     let rank = |column: &String| {
-        let values: Vec<&Value> = sample.iter().map(|row| columns::cell(row, column)).collect();
-        let is_empty = |value: &&Value| cell_text(value).is_empty();
+        let values: Vec<Cow<Value>> = sample.iter().map(|row| columns::cell(row, column)).collect();
+        let is_empty = |value: &Cow<Value>| cell_text(value).is_empty();
         if values.iter().any(|value| value.is_object() || value.as_str().is_some_and(|text| text.starts_with("http")))
             || values.iter().all(is_empty)
         {

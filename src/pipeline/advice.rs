@@ -86,7 +86,7 @@ pub(super) fn advise(
         (Kind::NotFound, _) if operation.name.is_empty() => {
             "Check the path; ocli search WORDS finds the described endpoints.".to_owned()
         }
-        (Kind::NotFound, _) => "Check the ids, for example by listing what exists.".to_owned(),
+        (Kind::NotFound, _) => format!("Check the ids in {}, for example by listing what exists.", response.url.path()),
         (Kind::AlreadyExists, _) if says_exists(error, operation) => {
             "Use the one that exists, or add --if-not-exists to count this as done.".to_owned()
         }

@@ -52,7 +52,8 @@ pub fn count(session: &Session, cleared: &Cleared) -> Result<()> {
             let message =
                 format!("the limit of {calls} {what} to {host} in {window} seconds is reached, so nothing was sent");
             return Err(Error::new(Kind::BreakerOpen, message).suggest(format!(
-                "Stop and check that this many are meant. The next is allowed in {wait} seconds; a person can raise the API's {key} setting."
+                "Stop and check that this many are meant. The next is allowed in {wait} seconds; a person can \
+                 raise the API's {key} setting."
             )));
         }
     }

@@ -9,8 +9,10 @@ use super::advice::advise;
 use super::exchange::Fault;
 use crate::auth::Attached;
 use crate::error::{Error, Kind};
+use crate::model::media::{self, Media};
+use crate::model::schema::{Type, View};
 use crate::model::{Call, ErrorRules, Identity, Operation, Risk};
-use crate::transport::{Failure, Reply, Response};
+use crate::transport::{Failure, Reply, Response, Shape};
 use crate::{json, text, time};
 
 const MAX_ERROR_BYTES: u64 = 1 << 20;
@@ -43,7 +45,10 @@ pub fn judge(
 ) -> Result<Reply, Fault> {
     let rules = &session.api.info.errors;
     let (response, body) = if response.is_success() || response.status == 304 {
-        let reply = Reply::begin(response, expects_stream).map_err(Failure::Lost)?;
+        let mut reply = Reply::begin(response, expects_stream).map_err(Failure::Lost)?;
+        if let Some(error) = page_in_place_of_data(session, call, &mut reply) {
+            return Err(Fault { error, may_have_landed: true });
+        }
         let outline =
             rules.failed_when.as_ref().and(reply.outline.as_ref()).and_then(|outline| json::parse_reply(outline).ok());
         let has_failed =
@@ -59,6 +64,28 @@ pub fn judge(
     let may_have_landed = error.kind == Kind::Unavailable;
     advise(&mut error, session, &call.operation, &response, attached, identity);
     Err(Fault { error, may_have_landed })
+}
+
+/// A login or maintenance page that a proxy gave with status 200, where only structured JSON is described.
+fn page_in_place_of_data(session: &Session, call: &Call, reply: &mut Reply) -> Option<Error> {
+    reply
+        .response
+        .header("content-type")
+        .filter(|name| media::essence(name) == "text/html" && reply.shape == Shape::Opaque)?;
+    let operation = &call.operation;
+    let types = View::any(&*session.api, [&session.api.samples(operation).ok()?.schema]).types();
+    let is_data = matches!(types[..], [Type::Object | Type::Array])
+        && operation.produces.iter().all(|name| Media::of(name).is_json());
+    let is_asked_for = session.encode(call).ok()?.header("accept").is_some_and(|accepted| accepted.contains("html"));
+    if !is_data || is_asked_for {
+        return None;
+    }
+    let page = reply.buffer(MAX_ERROR_BYTES).filter(|page| page.trim_ascii_start().starts_with(b"<"))?;
+    let said = text::plain(&page_text(&String::from_utf8_lossy(&page)), 100);
+    let mut error = Error::failed(format!("the reply is a web page, and the description says JSON: {said}"))
+.suggest("Check the base URL, and any proxy or sign-in before the API. To take the page, add --header 'Accept: text/html'.");
+    error.status = Some(reply.response.status);
+    Some(error)
 }
 
 pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8]) -> Error {

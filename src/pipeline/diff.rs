@@ -7,7 +7,7 @@ use crate::error::{Kind, Result};
 use crate::json::{self, Object};
 use crate::model::media::Media;
 use crate::model::schema::View;
-use crate::model::{Body, Call, Location, Risk, Target};
+use crate::model::{self, Body, Call, Location, Risk, Target};
 use crate::request;
 
 pub fn changes(session: &Session, call: &Call, cleared: &Cleared) -> Result<Vec<Value>> {
@@ -39,6 +39,8 @@ pub fn changes(session: &Session, call: &Call, cleared: &Cleared) -> Result<Vec<
                 step.get("value").unwrap_or(at("from")),
             ));
         }
+    } else if current.is_array() && wanted.is_object() {
+        changes.push(change(".", current, wanted));
     } else {
         compare("", current, wanted, operation.method == "PUT", &mut changes);
         if operation.method == "PUT" {
@@ -56,6 +58,12 @@ pub fn changes(session: &Session, call: &Call, cleared: &Cleared) -> Result<Vec<
         }
     }
     Ok(changes)
+}
+
+/// For a call that rests on an earlier reply. No change at all would say that it does nothing.
+pub fn unknown(call: &Call, cleared: &Cleared) -> Vec<Value> {
+    let wanted = if let Body::Value(body) = &call.body { body } else { &Value::Null };
+    (cleared.risk != Risk::Read).then(|| change(".", &"{{unknown}}".into(), wanted)).into_iter().collect()
 }
 
 fn change(path: &str, from: &Value, to: &Value) -> Value {
@@ -94,13 +102,7 @@ fn read(session: &Session, call: &Call, cleared: &Cleared) -> Result<Option<Valu
                 .iter()
                 .any(|parameter| parameter.location == Location::Query && parameter.name == name)
     };
-    let query: Vec<_> = url
-        .query()
-        .unwrap_or_default()
-        .split('&')
-        .filter(|pair| is_taken(&crate::text::percent_decode(pair.split('=').next().unwrap_or_default())))
-        .collect();
-    url.set_query(Some(query.join("&")).filter(|query| !query.is_empty()).as_deref());
+    model::retain_query(&mut url, |pair| is_taken(&model::name_in_pair(pair)));
     let mut headers = call.headers.clone();
     headers.retain(|(name, _)| !name.to_ascii_lowercase().starts_with("if-"));
     let read = Call { target: Target::Url(url), headers, ..Call::new(operation) };

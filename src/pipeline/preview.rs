@@ -30,7 +30,7 @@ impl Session {
         }
         self.auth.attach(&mut request, &call.operation, cleared.identity, true)?;
         let changes = (self.settings.mode == Mode::Diff)
-            .then(|| if may_read { diff::changes(self, call, &cleared) } else { Ok(Vec::new()) })
+            .then(|| if may_read { diff::changes(self, call, &cleared) } else { Ok(diff::unknown(call, &cleared)) })
             .transpose()?;
         let operation = Some(call.operation.name.clone()).filter(|name| !name.is_empty());
         Ok(Preview { operation, risk: cleared.risk, request, notes: json::Object::new(), changes })
@@ -57,7 +57,12 @@ fn source_json(source: &Source, media_type: Option<&str>) -> Value {
 fn part_json(part: &Part) -> Value {
     let mut value = source_json(&part.source, part.media_type.as_deref());
     if let Some(name) = &part.file_name {
-        value = json!({"file": value.get("file").unwrap_or(&"-".into()), "size": part.source.size(), "filename": name, "content_type": part.media_type});
+        value = json!({
+            "file": value.get("file").unwrap_or(&"-".into()),
+            "size": part.source.size(),
+            "filename": name,
+            "content_type": part.media_type,
+        });
     }
     value
 }
@@ -71,7 +76,13 @@ impl Preview {
                 headers.get(name).and_then(Value::as_str).map(|earlier| format!("{earlier}, ")).unwrap_or_default();
             headers.insert(name.clone(), (earlier + value).into());
         }
-        let mut shown = json!({"operation": self.operation, "risk": self.risk, "method": request.method, "url": shown_url(self), "headers": headers});
+        let mut shown = json!({
+            "operation": self.operation,
+            "risk": self.risk,
+            "method": request.method,
+            "url": shown_url(self),
+            "headers": headers,
+        });
         match &request.payload {
             Payload::None => {}
             Payload::Whole(source) => shown["body"] = source_json(source, request.header("content-type")),
@@ -82,7 +93,7 @@ impl Preview {
                 }
             }
         }
-        self.notes.iter().for_each(|(name, note)| shown[name] = note.clone());
+        json::extend(&mut shown, self.notes.clone().into());
         secret::redact_json(&mut shown);
         shown
     }

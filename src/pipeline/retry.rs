@@ -1,12 +1,12 @@
 //! Retries, only where they cannot duplicate anything.
 
-use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
 use super::exchange::{self, Fault};
 use super::{Cleared, Session};
 use crate::error::Kind;
 use crate::model::{Call, Risk};
+use crate::parallel;
 use crate::transport::Reply;
 
 const DEFAULT_RETRIES: u64 = 2;
@@ -31,11 +31,11 @@ pub fn send(session: &Session, call: &Call, cleared: &Cleared, is_keyed: bool) -
     let retries = session.settings.retries.map(u64::from).or(profile.count("retries")).unwrap_or(DEFAULT_RETRIES);
     let longest_wait = session.longest_wait();
     let window = call.operation.idempotency.as_ref().filter(|_| is_keyed).map(|rule| Duration::from_secs(rule.window));
-    let quiet_until = || session.quiet_until.lock().unwrap_or_else(PoisonError::into_inner);
+    let quiet_until = || parallel::lock(&session.quiet_until);
     let (started, mut may_have_landed, mut attempt) = (Instant::now(), false, 0);
     loop {
         let pause = quiet_until().map(|until| until.saturating_duration_since(Instant::now()));
-        pause.into_iter().for_each(std::thread::sleep);
+        std::thread::sleep(pause.unwrap_or_default());
         let mut fault = match exchange::attempt(session, call, cleared) {
             Ok(reply) => return Ok(reply),
             Err(fault) => fault,

@@ -2,7 +2,7 @@
 
 use super::{Cleared, Ledger, Mode, Past, Session, audit, breaker, key, retry};
 use crate::error::{Again, Error, Kind, Result};
-use crate::model::{self, Call, Identity, Key};
+use crate::model::{self, Call, Identity, Key, Request};
 use crate::text;
 use crate::transport::Reply;
 
@@ -67,30 +67,38 @@ impl Session {
             ledger.begin(&plain, started).inspect_err(|error| attempt.end(Err(error)))?;
         }
 
-        let outcome = match (retry::send(self, call, &cleared, window.is_some()), &mut ledger) {
-            (Ok(mut reply), ledger) => {
-                ledger.iter_mut().for_each(|ledger| ledger.complete(&mut reply));
+        let outcome = match retry::send(self, call, &cleared, window.is_some()) {
+            Ok(mut reply) => {
+                if let Some(ledger) = &mut ledger {
+                    ledger.complete(&mut reply);
+                }
                 Ok(reply)
             }
-            (Err(failure), ledger) if !failure.may_have_landed && !was_in_doubt => {
-                ledger.iter_mut().for_each(Ledger::free);
-                Err(with_key(failure.error))
-            }
-            (Err(failure), ledger) => {
-                let made = placed.as_ref().filter(|placed| placed.call.is_some() && ledger.is_none());
-                // A rerun with the key that was made must know when its window opened.
-                if let Some(Err(cause)) = made.map(|made| {
-                    self.ledger(&Key { given: made.value.clone(), part: None }, &plain.url, cleared.identity)?
-                        .begin(&plain, started)
-                }) {
-                    tracing::info!("the key is not in the ledger: {cause}");
+            Err(fault) if !fault.may_have_landed && !was_in_doubt => {
+                if let Some(ledger) = &mut ledger {
+                    ledger.free();
                 }
-                let resend_key = shown_key.clone().filter(|_| window.is_some() && (made.is_some() || ledger.is_some()));
-                Err(with_key(unknown_outcome(failure.error, resend_key)))
+                Err(with_key(fault.error))
+            }
+            Err(fault) => {
+                let made = placed.filter(|placed| placed.call.is_some() && ledger.is_none());
+                let can_resend = window.is_some() && (made.is_some() || ledger.is_some());
+                if let Some(made) = made {
+                    self.record_made_key(made.value, &plain, cleared.identity, started);
+                }
+                Err(with_key(unknown_outcome(fault.error, shown_key.clone().filter(|_| can_resend))))
             }
         };
         attempt.end(outcome.as_ref().map(|reply| reply.response.status));
         outcome
+    }
+
+    /// A rerun with a key that ocli made must know when the API's window for it opened.
+    fn record_made_key(&self, given: String, request: &Request, identity: Identity, started: i64) {
+        let entry = self.ledger(&Key { given, part: None }, &request.url, identity);
+        if let Err(cause) = entry.and_then(|mut entry| entry.begin(request, started)) {
+            tracing::info!("the key is not in the ledger: {cause}");
+        }
     }
 
     /// After a finished write was undone: its key may be used again, and the API must see it as new.

@@ -2,89 +2,21 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::input::{self, Input, Opener, Typed};
-use super::{FileRule, Flag, Problems, Validator, body, coerce, flags_of};
+use super::input::{self, GivenFlag, Input, Opener, Typed};
+use super::{FileRule, Flag, Problems, Validator, bind_flags, body, coerce, flags_of};
 use crate::catalog::Api;
 use crate::config::Profile;
-use crate::error::{Correction, Error, Result};
+use crate::error::{Error, Result};
 use crate::model::media::Media;
-use crate::model::schema::{Type, View};
-use crate::model::{Argument, Body, Call, Location, Operation, Risk, Target};
+use crate::model::{Argument, Body, Call, Content, Location, Operation, Risk, Target};
 use crate::{json, secret, text};
 
 pub struct Binder<'a> {
     pub api: &'a Api,
     pub profile: &'a Profile,
     pub open: Opener<'a>,
-}
-
-/// The value of each flag that was given, by its position in `flags`.
-pub fn bind_flags(
-    flags: &[Flag],
-    input: &Input,
-    open: Opener,
-    validator: &Validator,
-    problems: &mut Problems,
-) -> IndexMap<usize, Value> {
-    let mut texts: IndexMap<usize, Vec<String>> = IndexMap::new();
-    for given in &input.flags {
-        let Some(flag) = Flag::find(flags, &given.name) else {
-            problems.unknown_flag(&given.name, flags);
-            continue;
-        };
-        let text = match &given.value {
-            Typed::Following(word) if flag.is_switch() => {
-                let correction = word.parse::<bool>().ok().map(|_| Correction {
-                    typed: (given.name.clone(), None),
-                    flag: flag.name.clone(),
-                    value: Some(word.clone()),
-                });
-                problems.usage(format!("unexpected word {word:?}: write --{0} or --{0}=false", flag.name), correction);
-                continue;
-            }
-            Typed::Nothing if flag.view().types().contains(&Type::Boolean) => Ok("true".to_owned()),
-            Typed::Nothing => {
-                Err(format!("it needs a value (write --{}=VALUE for one that starts with --)", flag.name))
-            }
-            Typed::Joined(text) | Typed::Following(text) => Ok(text.clone()),
-            Typed::File(path) if flag.is_file() => Ok(path.clone()),
-            Typed::File(path) => from_file(flag, path, open).map_err(|error| error.message.clone()),
-        };
-        match (text, flags.iter().position(|known| std::ptr::eq(known, flag))) {
-            (Ok(text), Some(position)) => texts.entry(position).or_default().push(text),
-            (text, _) => problems.bad_value(flag, &text.err().unwrap_or_default()),
-        }
-    }
-    let value = |(position, texts): (usize, Vec<String>)| {
-        let flag = &flags[position];
-        coerce::from_texts(flag, &texts, validator)
-            .map_err(|cause| problems.bad_value(flag, &cause))
-            .ok()
-            .map(|value| (position, value))
-    };
-    texts.into_iter().filter_map(value).collect()
-}
-
-/// A file's text as a flag's value. Free text in a body is exact; elsewhere a last line end is no part of it.
-fn from_file(flag: &Flag, path: &str, open: Opener) -> Result<String> {
-    let view = flag.view();
-    let types = view.types();
-    if types == [Type::Object] {
-        return Ok(input::read_structured("--from-file", &input::Data::File(path.to_owned()), open)?
-            .unwrap_or_default()
-            .to_string());
-    }
-    let text = input::read_text(path, open)?;
-    if let (Ok(list @ Value::Array(_)), [Type::Array]) = (json::parse_file(text.as_bytes()), &types[..]) {
-        return Ok(list.to_string());
-    }
-    let is_free_text = flag.location == Location::Body
-        && view.values().is_empty()
-        && (types.is_empty() || types.contains(&Type::String));
-    Ok(if is_free_text { text } else { text.trim_end_matches(['\r', '\n']).to_owned() })
 }
 
 impl Binder<'_> {
@@ -96,74 +28,67 @@ impl Binder<'_> {
         }
         let (mut problems, validator) = (Problems::default(), Validator::default());
         let mut call = self.start(operation, input, &mut problems);
-        let has_unreadable_data = !problems.is_empty();
+        let has_readable_data = problems.is_empty();
         let content = call.content_type.as_deref().and_then(|media_type| operation.content(media_type));
-        let mut flags = flags_of(self.api, operation, content);
-        for flag in flags.iter_mut().filter(|flag| flag.location == Location::Header) {
-            flag.required &= !self.profile.family("header.").any(|(name, _)| name.eq_ignore_ascii_case(flag.wire));
-        }
-        for flag in flags.iter_mut().filter(|flag| flag.file == FileRule::BySchema) {
-            let is_from_file = |given: &input::GivenFlag| {
-                matches!(given.value, Typed::File(_)) && (given.name == flag.name || given.name == flag.wire)
-            };
-            if input.flags.iter().any(is_from_file) && flag.is_untyped() {
-                flag.file = FileRule::Always;
-            }
+        let flags = self.flags(operation, content, input);
+        if !has_readable_data && Flag::find(&flags, "body-data").is_some() {
+            problems.add("--data is the whole body, and the field named data is --body-data");
         }
         if !input.no_validate {
             body::check_expected(&call, &mut problems);
         }
-        // A form has only text, so `"true"` and `true` are the same there.
-        if let (Body::Value(Value::Object(fields)), Some(Media::Form | Media::Multipart)) =
-            (&mut call.body, content.map(|content| Media::of(&content.media_type)))
-        {
-            for flag in flags.iter().filter(|flag| flag.location == Location::Body) {
-                fields
-                    .get_mut(flag.wire)
-                    .into_iter()
-                    .for_each(|field| *field = coerce::from_json(flag, field.take(), &validator));
-            }
+        if content.is_some_and(|content| matches!(Media::of(&content.media_type), Media::Form | Media::Multipart)) {
+            retype_form(&mut call, &flags, &validator);
         }
         self.bind_params(&flags, input, &mut call, &validator, &mut problems);
         for (position, value) in bind_flags(&flags, input, self.open, &validator, &mut problems) {
-            put(&mut call, &flags[position], value, &mut problems);
+            let flag = &flags[position];
+            if let Some(item) = comma_list(flag, &value, input) {
+                problems.comma_list(flag, item);
+            }
+            put(&mut call, flag, value, &mut problems);
         }
-        self.fill_defaults(&flags, &mut call, &validator, &mut problems);
+        self.fill_defaults(&flags, input, &mut call, &validator, &mut problems);
         if matches!(call.body, Body::None)
             && operation.body_required
             && content.is_some_and(|content| body::is_object(self.api, content))
         {
             call.body = Body::Value(Value::Object(json::Object::new()));
         }
-
         let missing: Vec<&Flag> = flags.iter().filter(|flag| flag.required && !has(&call, flag)).collect();
         problems.strays(&input.strays, &missing);
-        for flag in missing
-            .iter()
-            .filter(|flag| flag.location == Location::Path || (flag.location != Location::Body && !input.no_validate))
-        {
-            problems.missing(flag);
+        for flag in missing {
+            if flag.location == Location::Path || (flag.location != Location::Body && !input.no_validate) {
+                problems.missing(flag);
+            }
         }
         if !input.no_validate {
-            for Argument { location, name, value } in &call.arguments {
-                let Some(flag) = flags.iter().find(|flag| flag.location == *location && flag.wire == name) else {
-                    continue;
-                };
-                for violation in validator.check(&View::all(self.api, flag.declarations.iter().copied()), value) {
-                    problems.violation(Some(flag), &violation);
-                }
-            }
-            if !has_unreadable_data {
+            validate_arguments(&call, &flags, &validator, &mut problems);
+            if has_readable_data {
                 body::validate(self.api, &call, content, &flags, &validator, &mut problems);
             }
         }
-        let files = flags
-            .iter()
-            .filter(|flag| flag.location == Location::Body && has(&call, flag) && flag.is_file())
-            .map(|flag| flag.wire);
-        let files: Vec<_> = files.collect();
+        let files = flags.iter().filter(|flag| flag.location == Location::Body && has(&call, flag) && flag.is_file());
+        let files: Vec<_> = files.map(|flag| flag.wire).collect();
         body::attach_files(&mut call, &files, self.open, &mut problems);
         problems.finish().map(|()| call)
+    }
+
+    /// The operation's flags as they stand for this profile and this input.
+    fn flags<'a>(&'a self, operation: &'a Operation, content: Option<&'a Content>, input: &Input) -> Vec<Flag<'a>> {
+        let mut flags = flags_of(self.api, operation, content);
+        for flag in &mut flags {
+            if flag.location == Location::Header {
+                flag.required &= !self.profile.family("header.").any(|(name, _)| name.eq_ignore_ascii_case(flag.wire));
+            }
+            let is_from_file = |given: &GivenFlag| {
+                matches!(given.value, Typed::File(_)) && (given.name == flag.name || given.name == flag.wire)
+            };
+            if flag.file == FileRule::BySchema && input.flags.iter().any(is_from_file) && flag.is_untyped() {
+                flag.file = FileRule::Always;
+            }
+        }
+        flags
     }
 
     /// A raw call: `--params` is the query, `--from-file` fills body fields, and nothing is validated.
@@ -184,13 +109,15 @@ impl Binder<'_> {
                         "unknown flag --{} (a raw call takes its query as --params JSON and its body as --data JSON)",
                         given.name
                     ),
-                    None,
+                    Vec::new(),
                 );
                 continue;
             };
             files.extend(takes_files.then_some(given.name.as_str()));
             match if takes_files { Ok(path.clone()) } else { input::read_text(path, self.open) } {
-                Ok(text) => drop(call.set(Location::Body, &given.name, text.into())),
+                Ok(text) if call.set(Location::Body, &given.name, text.as_str().into()) => {}
+                Ok(_) => problems
+                    .add(format!("--from-file {} fills a field of the body, and --data is not an object", given.name)),
                 Err(error) => problems.add_error(error),
             }
         }
@@ -250,9 +177,23 @@ impl Binder<'_> {
     }
 
     /// The profile's defaults, and then the description's for required parameters.
-    fn fill_defaults(&self, flags: &[Flag], call: &mut Call, validator: &Validator, problems: &mut Problems) {
+    fn fill_defaults(
+        &self,
+        flags: &[Flag],
+        input: &Input,
+        call: &mut Call,
+        validator: &Validator,
+        problems: &mut Problems,
+    ) {
+        // A null is a lookup that found nothing, and the default would turn the call to another resource.
+        let is_null = |flag: &Flag| {
+            flag.location == Location::Path
+                && [flag.wire, &flag.name].iter().any(|name| input.params.get(*name).is_some_and(Value::is_null))
+        };
         for (name, text) in self.profile.family("default.") {
-            let Some(flag) = Flag::find(flags, name).filter(|flag| !has(call, flag)) else { continue };
+            let Some(flag) = Flag::find(flags, name).filter(|flag| !has(call, flag) && !is_null(flag)) else {
+                continue;
+            };
             match coerce::from_texts(flag, &[text.to_owned()], validator) {
                 Ok(value) => put(call, flag, value, problems),
                 Err(cause) => problems.bad_value(flag, &format!("{cause}, in the profile's default.{name}")),
@@ -262,6 +203,35 @@ impl Binder<'_> {
             if let Some(default) = super::example::usable_default(flag, validator).filter(|_| !has(call, flag)) {
                 put(call, flag, default, problems);
             }
+        }
+    }
+}
+
+/// A form has only text, so `"true"` and `true` are the same there.
+fn retype_form(call: &mut Call, flags: &[Flag], validator: &Validator) {
+    let Body::Value(Value::Object(fields)) = &mut call.body else { return };
+    for flag in flags.iter().filter(|flag| flag.location == Location::Body) {
+        if let Some(field) = fields.get_mut(flag.wire) {
+            *field = coerce::from_json(flag, field.take(), validator);
+        }
+    }
+}
+
+/// The one item of a body's list, where it was typed as `a,b`.
+fn comma_list<'v>(flag: &Flag, value: &'v Value, input: &Input) -> Option<&'v str> {
+    let [Value::String(item)] = json::items(value) else { return None };
+    let is_typed =
+        |given: &GivenFlag| matches!(&given.value, Typed::Following(text) | Typed::Joined(text) if text == item);
+    let is_suspect =
+        flag.location == Location::Body && !input.no_validate && coerce::reads_as_list(item) && !flag.is_file();
+    (is_suspect && input.flags.iter().any(is_typed)).then_some(item)
+}
+
+fn validate_arguments(call: &Call, flags: &[Flag], validator: &Validator, problems: &mut Problems) {
+    for Argument { location, name, value } in &call.arguments {
+        let Some(flag) = flags.iter().find(|flag| flag.location == *location && flag.wire == name) else { continue };
+        for violation in validator.check(&flag.constraints(), value) {
+            problems.violation(Some(flag), &violation);
         }
     }
 }

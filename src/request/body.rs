@@ -161,10 +161,7 @@ pub fn validate(
         .filter(|(name, _)| !known.contains_key(name.as_str()) && !is_demanded(name) && !is_key(name))
         .take(10)
     {
-        let hint = text::nearest(name, known.keys().copied())
-            .first()
-            .map(|near| format!(" (did you mean {near}?)"))
-            .unwrap_or_default();
+        let hint = text::did_you_mean(name, known.keys().copied());
         problems.undescribed(format!("the body has the unknown field {name:?}{hint}"));
     }
 }

@@ -43,6 +43,15 @@ pub fn from_texts(flag: &Flag, texts: &[String], validator: &Validator) -> Resul
     }
 }
 
+/// Whether a text is bare words with commas between, as in `read,write`. A name or an address with
+/// commas in it also has spaces, `=` or the like.
+pub fn reads_as_list(text: &str) -> bool {
+    let is_word = |part: &str| {
+        !part.is_empty() && part.chars().all(|letter| letter.is_alphanumeric() || "-_.:/@".contains(letter))
+    };
+    text.contains(',') && text.split(',').all(is_word)
+}
+
 /// A parameter's value that came as JSON, in the type that its schema has: `7` for a text id is `"7"`.
 pub fn from_json(flag: &Flag, value: Value, validator: &Validator) -> Value {
     let types = flag.view().types();

@@ -124,9 +124,7 @@ fn url(call: &Call, base: &Url) -> Result<Url> {
     let arguments = || {
         call.arguments.iter().filter(|argument| matches!(argument.location, Location::Query | Location::Querystring))
     };
-    let is_replaced = |pair: &str| {
-        arguments().any(|argument| argument.name == text::percent_decode(pair.split('=').next().unwrap_or_default()))
-    };
+    let is_replaced = |pair: &str| arguments().any(|argument| argument.name == model::name_in_pair(pair));
     query.extend(fixed.split('&').filter(|pair| !is_replaced(pair)).map(str::to_owned));
     let is_destructive = call.operation.risk == Risk::Destructive;
     const WIDENS: &str = "an empty query value could widen a destructive call";

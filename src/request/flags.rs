@@ -38,6 +38,11 @@ impl<'a> Flag<'a> {
         View::any(self.schemas, self.declarations.iter().copied())
     }
 
+    /// What the value must satisfy.
+    pub fn constraints(&self) -> View<'a> {
+        View::all(self.schemas, self.declarations.iter().copied())
+    }
+
     pub fn is_file(&self) -> bool {
         const USUAL_NAMES: [&str; 9] =
             ["file", "image", "attachment", "upload", "document", "photo", "audio", "video", "media"];

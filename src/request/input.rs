@@ -80,23 +80,35 @@ pub fn read_structured(flag: &str, data: &Data, open: Opener) -> Result<Option<V
     match data {
         Data::None => Ok(None),
         Data::Value(value) => Ok(Some(value.clone())),
-        Data::Text(text) => json::parse(text).map(Some).map_err(|cause| {
-            let hint = match json::looks_structured(text) && !text.contains('"') {
-                true => format!("The shell seems to have removed the quotes, as PowerShell 5 does. Put the JSON in a file: {flag} @file.json"),
-                false if text.ends_with(".json") || text.ends_with("ml") => format!("A file's name needs an @ before it: {flag} {}", text::quote(&format!("@{text}"))),
-                false => format!("Give JSON, @FILE for a JSON or YAML file, or - for standard input: {flag} '{{\"key\":\"value\"}}'"),
-            };
-            Error::input(cause).within(flag).suggest(hint)
-        }),
-        Data::File(path) => {
-            let source = open(path)?;
-            let bytes = read(&source)?;
-            match json::parse_file(&bytes).map_err(|cause| unusable(path, &cause))? {
-                // Any prose is a YAML string.
-                Value::String(_) if !bytes.contains(&b'"') => Err(unusable(path, "it is plain text, not JSON or YAML")
-                    .suggest("To fill one field with it, use --from-file FLAG=PATH. To send it as it is, add --content-type.")),
-                value => Ok(Some(value)),
-            }
+        Data::Text(text) => json::parse(text)
+            .map(Some)
+            .map_err(|cause| Error::input(cause).within(flag).suggest(how_to_give(flag, text))),
+        Data::File(path) => read_file(path, open).map(Some),
+    }
+}
+
+/// What to do in place of a `text` that is not JSON.
+fn how_to_give(flag: &str, text: &str) -> String {
+    if json::looks_structured(text) && !text.contains('"') {
+        let cause = "The shell seems to have removed the quotes, as PowerShell 5 does.";
+        format!("{cause} Put the JSON in a file: {flag} @file.json")
+    } else if text.ends_with(".json") || text.ends_with("ml") {
+        format!("A file's name needs an @ before it: {flag} {}", text::quote(&format!("@{text}")))
+    } else {
+        format!(r#"Give JSON, @FILE for a JSON or YAML file, or - for standard input: {flag} '{{"key":"value"}}'"#)
+    }
+}
+
+/// The value in a file of JSON or YAML.
+pub fn read_file(path: &str, open: Opener) -> Result<Value> {
+    const HINT: &str = "To fill one field with it, use --from-file FLAG=PATH. To send it as it is, add --content-type.";
+    let source = open(path)?;
+    let bytes = read(&source)?;
+    match json::parse_file(&bytes).map_err(|cause| unusable(path, &cause))? {
+        // Any prose is a YAML string.
+        Value::String(_) if !bytes.contains(&b'"') => {
+            Err(unusable(path, "it is plain text, not JSON or YAML").suggest(HINT))
         }
+        value => Ok(value),
     }
 }

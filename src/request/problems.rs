@@ -1,72 +1,25 @@
 //! Everything wrong with one call's input, gathered so that it is reported at once.
 
-use super::Flag;
+use serde_json::json;
+
 use super::validate::Violation;
-use crate::error::{Again, Correction, Error, Kind, Result};
-use crate::model::RESERVED_FLAGS;
-use crate::text;
-
-/// Flags and values that people mix up, in rows that mean the same.
-const SAME_MEANING: &str = "
-limit per-page page-size max-results count size top max first
-query q search keyword filter term
-body description text content message comment
-title name summary subject
-state status
-owner org organization user username
-repo repository
-id number index issue-number pull-number
-start from since after start-time begin
-end to until before end-time
-sort order order-by sort-by
-labels tags
-file path attachment
-page-token cursor
-open opened active
-closed close done completed
-asc ascending
-desc descending
-yes force confirm y no-confirm
-page-all all paginate all-pages
-output out o save
-dry-run preview dry
-base-url url host server endpoint
-verbose debug v
-columns fields select
-data json d payload
-header H headers";
-
-pub fn same_meaning(word: &str) -> impl Iterator<Item = &'static str> {
-    SAME_MEANING.lines().filter(move |row| row.split(' ').any(|known| known == word)).flat_map(|row| row.split(' '))
-}
-
-/// The real flags that `typed` may stand for, the likeliest first. Reserved flags count too.
-pub fn nearest_flag<'a>(typed: &str, own: &[&'a str]) -> Vec<&'a str> {
-    let all = || own.iter().copied().chain(RESERVED_FLAGS);
-    let kebab = text::kebab(typed);
-    let respelled = all().filter(|name| {
-        text::squash(name) == text::squash(typed)
-            || *name == format!("{kebab}s")
-            || name.strip_suffix(&format!("-{kebab}")).is_some_and(|place| ["query", "body", "header"].contains(&place))
-    });
-    let meant = same_meaning(typed).filter_map(|word| all().find(|name| *name == word));
-    let found: indexmap::IndexSet<_> = respelled
-        .chain(meant)
-        .chain(text::nearest(typed, own.iter().copied()))
-        .chain(text::nearest(typed, RESERVED_FLAGS))
-        .collect();
-    found.into_iter().take(3).collect()
-}
+use super::{Flag, GivenFlag, misspelling};
+use crate::error::{Again, Correction, Error, Kind, Result, Slip};
+use crate::model::Location;
+use crate::{json, text};
 
 #[derive(Default)]
 pub struct Problems {
     messages: Vec<String>,
     corrections: Vec<Correction>,
+    /// How many of the messages the corrections answer.
+    corrected: usize,
+    /// Whether `--no-validate` would lift any of them.
+    violates_schema: bool,
     /// Flags already complained of, which are not also called missing.
     explained: Vec<String>,
     suggestion: Option<String>,
     is_usage: bool,
-    violates_schema: bool,
 }
 
 impl Problems {
@@ -80,69 +33,61 @@ impl Problems {
         self.add(error.message.clone());
     }
 
+    fn add_corrected(&mut self, message: String, corrections: impl IntoIterator<Item = Correction>) {
+        let before = self.corrections.len();
+        self.corrections.extend(corrections);
+        self.corrected += usize::from(self.corrections.len() > before);
+        self.add(message);
+    }
+
     pub fn bad_value(&mut self, flag: &Flag, cause: &str) {
         self.explained.push(flag.name.clone());
         self.add(format!("--{}: {cause}", flag.name));
     }
 
-    pub fn usage(&mut self, message: String, correction: Option<Correction>) {
+    pub fn usage(&mut self, message: String, corrections: Vec<Correction>) {
         self.is_usage = true;
-        self.explained.extend(correction.iter().map(|correction| correction.flag.clone()));
-        self.corrections.extend(correction);
-        self.add(message);
+        self.explained.extend(corrections.iter().map(|correction| correction.flag.clone()));
+        self.add_corrected(message, corrections);
     }
 
-    pub fn unknown_flag(&mut self, typed: &str, flags: &[Flag]) {
-        let names: Vec<&str> = flags.iter().map(|flag| flag.name.as_str()).collect();
-        let correction = |flag: &str, value: Option<&str>| Correction {
-            typed: (typed.to_owned(), None),
-            flag: flag.to_owned(),
-            value: value.map(str::to_owned),
-        };
-        if ["json", "csv", "yaml", "table", "ndjson", "pretty"].contains(&typed) {
-            return self.usage(
-                format!("unknown flag --{typed} (did you mean --format {typed}?)"),
-                Some(correction("format", Some(typed))),
-            );
-        }
-        if let Some(flag) =
-            typed.strip_prefix("no-").and_then(|name| Flag::find(flags, name)).filter(|flag| flag.is_switch())
-        {
-            return self.usage(
-                format!("unknown flag --{typed} (did you mean --{}=false?)", flag.name),
-                Some(correction(&flag.name, Some("false"))),
-            );
-        }
-        let near = nearest_flag(typed, &names);
-        let hint = match (&near[..], &names[..]) {
-            ([], []) => "the command has none of its own".to_owned(),
-            ([], names) => format!("the flags are --{}", text::listing(names, 15).replace(", ", ", --")),
-            (near, _) => format!("did you mean --{}?", near.join(" or --")),
-        };
-        self.usage(format!("unknown flag --{typed} ({hint})"), near.first().map(|flag| correction(flag, None)));
+    /// `given` is every flag of the call.
+    pub fn unknown_flag(&mut self, typed: &GivenFlag, flags: &[Flag], given: &[GivenFlag]) {
+        let (hint, correction) = misspelling::of_flag(typed, flags, given);
+        self.usage(format!("unknown flag --{} ({hint})", typed.name), correction.into_iter().collect());
     }
 
-    /// Words with no flag. Where as many required flags are missing, they are probably those.
+    /// Words with no flag. Where as many required flags are missing, they are probably those, and
+    /// `owner/name` is two of the path's.
     pub fn strays(&mut self, words: &[String], missing: &[&Flag]) {
         let open: Vec<_> = missing.iter().filter(|flag| !self.explained.contains(&flag.name)).collect();
-        for (position, word) in words.iter().enumerate() {
-            let flag = open.get(position).filter(|_| words.len() <= open.len());
-            let correction = flag.map(|flag| Correction {
-                typed: (String::new(), Some(word.clone())),
-                flag: flag.name.clone(),
-                value: None,
-            });
-            let hint =
-                flag.map(|flag| format!(" (did you mean --{} {}?)", flag.name, text::quote(word))).unwrap_or_default();
-            self.usage(format!("unexpected word {word:?}: every value needs its flag{hint}"), correction);
+        let segments = words.iter().flat_map(|word| word.split('/')).count();
+        let splits = segments <= open.iter().take_while(|flag| flag.location == Location::Path).count();
+        let mut open = open.iter().filter(|_| words.len() <= open.len());
+        for word in words {
+            let values: Vec<&str> = if splits { word.split('/').collect() } else { vec![word] };
+            let meant: Vec<_> = values.into_iter().zip(&mut open).collect();
+            let spelled: Vec<_> =
+                meant.iter().map(|(value, flag)| format!("--{} {}", flag.name, text::quote(value))).collect();
+            let hint = if meant.is_empty() { String::new() } else { format!(" (did you mean {}?)", spelled.join(" ")) };
+            let slips = std::iter::once(Slip::Word(word.clone())).chain(std::iter::repeat(Slip::Omission));
+            let corrections =
+                slips.zip(meant).map(|(slip, (value, flag))| Correction::new(slip, &flag.name, Some(value)));
+            self.usage(format!("unexpected word {word:?}: every value needs its flag{hint}"), corrections.collect());
         }
     }
 
-    pub fn missing(&mut self, flag: &Flag) {
-        if !self.explained.contains(&flag.name) {
+    /// Tells whether that had not been said yet.
+    pub fn missing(&mut self, flag: &Flag) -> bool {
+        let is_news = !self.explained.contains(&flag.name);
+        if is_news {
+            let values: Vec<_> = flag.values().into_iter().map(json::to_text).collect();
+            let choices =
+                if values.is_empty() { String::new() } else { format!(" (one of {})", text::listing(&values, 8)) };
             self.explained.push(flag.name.clone());
-            self.add(format!("--{} is required", flag.name));
+            self.add(format!("--{} is required{choices}", flag.name));
         }
+        is_news
     }
 
     /// Something that the description forbids, and that `--no-validate` lets through.
@@ -151,27 +96,35 @@ impl Problems {
         self.add(message);
     }
 
+    /// One item of a list in a body that reads as several. Servers tend to ignore such an item without a word.
+    pub fn comma_list(&mut self, flag: &Flag, item: &str) {
+        let list = json!(item.split(',').collect::<Vec<_>>()).to_string();
+        let message = format!(
+            "--{}: a comma does not split, so repeat the flag or give JSON; one item with commas is {}",
+            flag.name,
+            text::quote(&json!([item]).to_string())
+        );
+        self.add_corrected(message, [Correction::new(Slip::Value(item.to_owned()), &flag.name, Some(&list))]);
+    }
+
     /// `violation` is relative to the flag's value, or with no flag to the body.
     pub fn violation(&mut self, flag: Option<&Flag>, violation: &Violation) {
-        self.violates_schema = true;
         let place = match (flag, violation.path.join(".")) {
             (Some(flag), _) if violation.path.is_empty() && violation.message == "is required" => {
-                return self.missing(flag);
+                self.violates_schema |= self.missing(flag);
+                return;
             }
             (Some(flag), path) if path.is_empty() => format!("--{}", flag.name),
             (Some(flag), path) => format!("--{} at {path}", flag.name),
             (None, path) => format!("the body{}{path}", if path.is_empty() { "" } else { "'s " }),
         };
         let hint = violation.meant.as_ref().map(|(_, meant)| format!(" (did you mean {meant}?)")).unwrap_or_default();
-        if let (Some(flag), Some((given, meant))) = (flag, &violation.meant) {
-            self.corrections.push(Correction {
-                typed: (flag.name.clone(), Some(given.clone())),
-                flag: flag.name.clone(),
-                value: Some(meant.clone()),
-            });
-        }
+        let correction = flag
+            .zip(violation.meant.as_ref())
+            .map(|(flag, (given, meant))| Correction::new(Slip::Value(given.clone()), &flag.name, Some(meant)));
         let separator = if violation.message.starts_with("is ") { "" } else { ":" };
-        self.add(format!("{place}{separator} {}{hint}", violation.message));
+        self.violates_schema = true;
+        self.add_corrected(format!("{place}{separator} {}{hint}", violation.message), correction);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -187,20 +140,11 @@ impl Problems {
         if self.messages.is_empty() {
             return Ok(());
         }
-        let bypass = if self.violates_schema && !self.is_usage {
-            ". If the description is wrong, --no-validate sends it anyway"
-        } else {
-            ""
-        };
-        let mut error = Error::new(
-            if self.is_usage { Kind::Usage } else { Kind::InvalidInput },
-            format!("{}{bypass}", self.messages.join("; ")),
-        );
-        error.suggestion = self.suggestion.unwrap_or_default();
-        Err(if self.corrections.len() == self.messages.len() {
-            error.again(Again::Corrected(self.corrections))
-        } else {
-            error
-        })
+        let may_bypass = self.violates_schema && !self.is_usage;
+        let bypass = if may_bypass { ". If the description is wrong, --no-validate sends it anyway" } else { "" };
+        let kind = if self.is_usage { Kind::Usage } else { Kind::InvalidInput };
+        let error = Error::new(kind, format!("{}{bypass}", self.messages.join("; ")))
+            .suggest(self.suggestion.unwrap_or_default());
+        Err(if self.corrected == self.messages.len() { error.again(Again::Corrected(self.corrections)) } else { error })
     }
 }

@@ -216,7 +216,7 @@ fn not_among(value: &Value, allowed: &[&Value]) -> Violation {
     let meant = near
         .first()
         .copied()
-        .or_else(|| super::problems::same_meaning(&given).find(|word| names.iter().any(|name| name == word)));
+        .or_else(|| super::misspelling::same_meaning(&given).find(|word| names.iter().any(|name| name == word)));
     Violation {
         meant: meant.map(|meant| (given.clone(), meant.to_owned())),
         is_wrong_kind: true,

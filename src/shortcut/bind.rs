@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use super::Shortcut;
 use super::format::{self, FlagType};
 use crate::error::Result;
-use crate::model::schema::{Schemas, View};
+use crate::model::schema::Schemas;
 use crate::model::{Location, Source};
 use crate::pipeline::Session;
-use crate::request::{self, Flag, Input, Opener, Problems, Typed, Validator};
+use crate::request::{self, Flag, GivenFlag, Input, Opener, Problems, Typed, Validator};
 use crate::{json, text, time};
 
 pub struct Bound {
@@ -51,7 +51,11 @@ impl Shortcut {
                         .entry(position)
                         .or_insert_with(|| request::from_json(&flags[position], value.clone(), &validator)),
                 ),
-                None => problems.unknown_flag(name, &flags),
+                None => problems.unknown_flag(
+                    &GivenFlag { name: name.clone(), value: Typed::Nothing },
+                    &flags,
+                    &input.flags,
+                ),
             }
         }
         let is_chosen = |name: &String| {
@@ -93,11 +97,13 @@ impl Shortcut {
             .map(|(_, flag)| flag)
             .collect();
         problems.strays(&input.strays, &missing);
-        missing.iter().for_each(|flag| problems.missing(flag));
+        for flag in missing {
+            problems.missing(flag);
+        }
         for (position, (flag, written)) in flags.iter().zip(self.file.flags.values()).enumerate() {
             let default = || written.default.clone().map(|default| request::from_json(flag, default, &validator));
             let mut value = given.shift_remove(&position).or_else(default);
-            let is_typed_as_json = |given: &request::GivenFlag| {
+            let is_typed_as_json = |given: &GivenFlag| {
                 Flag::find(std::slice::from_ref(flag), &given.name).is_some()
                     && matches!(&given.value, Typed::Joined(text) | Typed::Following(text) if text.starts_with('['))
             };
@@ -114,7 +120,7 @@ impl Shortcut {
             for violation in value
                 .iter()
                 .filter(|_| !input.no_validate)
-                .flat_map(|value| validator.check(&View::all(&*session.api, flag.declarations.iter().copied()), value))
+                .flat_map(|value| validator.check(&flag.constraints(), value))
             {
                 problems.violation(Some(flag), &violation);
             }
@@ -153,9 +159,12 @@ impl Bound {
                 if written.end_of_day && !has_time {
                     at = at.end_of_day().map_err(|cause| cause.to_string())?;
                 }
-                Ok(
-                    json!({"unix": at.timestamp().as_second(), "rfc3339": time::rfc3339(&at), "date": at.date().to_string(), "has_time": has_time}),
-                )
+                Ok(json!({
+                    "unix": at.timestamp().as_second(),
+                    "rfc3339": time::rfc3339(&at),
+                    "date": at.date().to_string(),
+                    "has_time": has_time,
+                }))
             }
             _ => Ok(value),
         }

@@ -8,7 +8,6 @@ use super::{Flaw, Shortcut, find};
 use crate::catalog::Api;
 use crate::config::Home;
 use crate::error::Error;
-use crate::model::schema::View;
 use crate::model::{Location, RESERVED_FLAGS};
 use crate::{json, request, text};
 
@@ -92,7 +91,8 @@ pub fn check_all(home: &Home, api: &Api) -> Vec<Value> {
                     .ok()
             };
             let message = details["cause"].as_str().unwrap_or(&error.message);
-            findings.push(json!({"kind": kind, "file": file, "line": details["line"].as_u64().or_else(in_words), "shortcut": name, "message": message}));
+            let line = details["line"].as_u64().or_else(in_words);
+            findings.push(json!({"kind": kind, "file": file, "line": line, "shortcut": name, "message": message}));
         }
     }
     findings
@@ -108,34 +108,11 @@ fn against(shortcut: &Shortcut, api: &Api) -> Vec<Flaw> {
             call(api, &[&path[..], &["undo".to_owned()]].concat(), &undo.call, undo.params.as_ref(), undo.body.as_ref())
         }));
     }
-    let flags: Vec<String> = file.flags.keys().map(|name| name.replace('-', "_")).collect();
-    for (path, code) in file.expressions().into_iter().chain([("define".to_owned(), file.define.as_str())]) {
-        // A step's own expressions see only the steps before it.
-        let step = path.strip_prefix("steps/").and_then(|rest| rest.split('/').next()?.parse().ok());
-        let ids: Vec<String> =
-            file.steps.iter().take(step.unwrap_or(usize::MAX)).filter_map(|step| step.id.clone()).collect();
-        for (variable, known) in [("$flags.", &flags), ("$steps.", &ids)] {
-            let used = code
-                .split(variable)
-                .skip(1)
-                .filter_map(|rest| rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next());
-            let unknown = used.filter(|name| !name.is_empty() && !known.iter().any(|known| known == name));
-            flaws.extend(unknown.map(|name| Flaw {
-                path: path.split('/').map(str::to_owned).collect(),
-                message: format!(
-                    "{variable}{name} does not exist at this point; there are {}",
-                    text::listing(known, 12)
-                ),
-            }));
-        }
-    }
+    flaws.extend(unknown_variables(file));
     let (own, validator) = (shortcut.flags(api), request::Validator::default());
     for (flag, written) in own.iter().zip(file.flags.values()) {
         let default = written.default.clone().map(|default| request::from_json(flag, default, &validator));
-        for violation in default
-            .iter()
-            .flat_map(|default| validator.check(&View::all(api, flag.declarations.iter().copied()), default))
-        {
+        for violation in default.iter().flat_map(|default| validator.check(&flag.constraints(), default)) {
             flaws.push(Flaw::at(
                 &[&"flags", &flag.name, &"default"],
                 format!("the default does not fit: {}", violation.message),
@@ -158,6 +135,33 @@ fn against(shortcut: &Shortcut, api: &Api) -> Vec<Flaw> {
     flaws
 }
 
+/// A misspelt flag or step would be null, and the run would go on without it.
+pub fn unknown_variables(file: &File) -> Vec<Flaw> {
+    let mut flaws = Vec::new();
+    let flags: Vec<String> = file.flags.keys().map(|name| name.replace('-', "_")).collect();
+    for (path, code) in file.expressions().into_iter().chain([("define".to_owned(), file.define.as_str())]) {
+        // A step's own expressions see only the steps before it.
+        let step = path.strip_prefix("steps/").and_then(|rest| rest.split('/').next()?.parse().ok());
+        let ids: Vec<String> =
+            file.steps.iter().take(step.unwrap_or(usize::MAX)).filter_map(|step| step.id.clone()).collect();
+        for (variable, known) in [("$flags.", &flags), ("$steps.", &ids)] {
+            let used = code
+                .split(variable)
+                .skip(1)
+                .filter_map(|rest| rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next());
+            let unknown = used.filter(|name| !name.is_empty() && !known.iter().any(|known| known == name));
+            flaws.extend(unknown.map(|name| Flaw {
+                path: path.split('/').map(str::to_owned).collect(),
+                message: format!(
+                    "{variable}{name} does not exist at this point; there are {}",
+                    text::listing(known, 12)
+                ),
+            }));
+        }
+    }
+    flaws
+}
+
 fn call(api: &Api, path: &[String], name: &str, params: Option<&Template>, body: Option<&Template>) -> Vec<Flaw> {
     let flaw = |keys: &[&str], message: String| Flaw {
         path: path.iter().cloned().chain(keys.iter().map(|key| (*key).to_owned())).collect(),
@@ -174,10 +178,7 @@ fn call(api: &Api, path: &[String], name: &str, params: Option<&Template>, body:
             flags.iter().filter(|flag| (flag.location == Location::Body) == is_body).map(|flag| flag.wire).collect();
         let given = template.into_iter().flat_map(json::fields).map(|(name, _)| name.as_str());
         for name in given.filter(|name| !(known.contains(name) || is_body && known.is_empty())) {
-            let hint = text::nearest(name, known.iter().copied())
-                .first()
-                .map(|near| format!(" (did you mean {near}?)"))
-                .unwrap_or_default();
+            let hint = text::did_you_mean(name, known.iter().copied());
             flaws.push(flaw(&[key, name], format!("{} takes no {name:?} in its {key}{hint}", operation.name)));
         }
     }

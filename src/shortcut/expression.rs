@@ -23,6 +23,8 @@ pub struct Scope {
     pub now: i64,
     pub zone: String,
     pub identity: &'static str,
+    /// Whether `steps` holds made-up replies. An expression that fails on those gives a placeholder.
+    pub is_made_up: bool,
 }
 
 pub struct Expressions {
@@ -56,8 +58,15 @@ impl Expressions {
                 .chain(own)
                 .find_map(|(path, code)| Some((path, compile(code).err()?)))
                 .unwrap_or(("steps", cause));
-            shortcut
-                .flawed(Flaw { path: path.split('/').map(str::to_owned).collect(), message: format!("jq: {cause}") })
+            let word =
+                cause.strip_prefix("undefined filter ").filter(|word| expressions.iter().any(|(_, code)| code == word));
+            let hint = word
+                .map(|word| format!(" (every value is jq, so for this text write '\"{word}\"')"))
+                .unwrap_or_default();
+            shortcut.flawed(Flaw {
+                path: path.split('/').map(str::to_owned).collect(),
+                message: format!("jq: {cause}{hint}"),
+            })
         })?;
         let mut reading_steps = HashSet::from(["$steps".to_owned()]);
         for definition in format!("\n{}", file.define).split("\ndef ").skip(1) {
@@ -97,13 +106,12 @@ impl Expressions {
         }
     }
 
-    /// With `is_rehearsal`, an expression that fails on made-up replies gives a placeholder.
-    pub fn evaluate(&self, template: &Template, scope: &Scope, input: &Val, is_rehearsal: bool) -> Result<Val, String> {
-        let each = |template| self.evaluate(template, scope, input, is_rehearsal);
+    pub fn evaluate(&self, template: &Template, scope: &Scope, input: &Val) -> Result<Val, String> {
+        let each = |template| self.evaluate(template, scope, input);
         match template {
             Value::String(code) => self
                 .run(code, scope, input)
-                .or_else(|cause| if is_rehearsal { Ok(placeholder(code).into()) } else { Err(cause) }),
+                .or_else(|cause| if scope.is_made_up { Ok(placeholder(code).into()) } else { Err(cause) }),
             Value::Array(items) => items.iter().map(each).collect(),
             Value::Object(fields) => fields
                 .iter()

@@ -247,15 +247,12 @@ impl Flag {
             FlagType::String => (json!({"type": "string"}), ["minLength", "maxLength"]),
         };
         schema["description"] = self.help.as_str().into();
-        for (keyword, value) in [
-            (bounds[0], self.min.clone().map(Value::from)),
-            (bounds[1], self.max.clone().map(Value::from)),
-            ("default", self.default.clone()),
-        ] {
-            value.into_iter().for_each(|value| schema[keyword] = value);
-        }
+        let given = json!({bounds[0]: self.min, bounds[1]: self.max, "default": self.default});
+        crate::json::extend(&mut schema, crate::json::without_nulls(given));
         let each = if self.is_list() { &mut schema["items"] } else { &mut schema };
-        self.pattern.iter().for_each(|pattern| each["pattern"] = pattern.as_str().into());
+        if let Some(pattern) = &self.pattern {
+            each["pattern"] = pattern.as_str().into();
+        }
         if !self.values.is_empty() {
             let is_text = each["type"] == "string";
             each["enum"] = self

@@ -117,11 +117,15 @@ fn find(api: &Api, call: &str) -> Result<Arc<Operation>, String> {
         api.route(method, path.trim()).map(|names| names.into_iter().next().unwrap_or_default())
     };
     let name = call.split_once(' ').filter(|(_, path)| path.starts_with('/')).map_or(Ok(call.to_owned()), by_route);
-    name.and_then(|name| api.find(&name)).map_err(|error| error.message.clone())?.ok_or_else(|| {
-        let near = api.search(call, &[], 1).ok().and_then(|hits| hits.into_iter().next());
-        format!(
-            "the API has no operation {call:?}{}",
-            near.map(|hit| format!(" (did you mean {}?)", hit.name)).unwrap_or_default()
-        )
-    })
+    // Search gives names with the API's in front.
+    let within_api = || call.strip_prefix(&format!("{}.", api.name)).map_or(Ok(None), |name| api.find(name));
+    name.and_then(|name| api.find(&name)?.map_or_else(within_api, |found| Ok(Some(found))))
+        .map_err(|error| error.message.clone())?
+        .ok_or_else(|| {
+            let near = api.search(call, &[], 1).ok().and_then(|hits| hits.into_iter().next());
+            format!(
+                "the API has no operation {call:?}{}",
+                near.map(|hit| format!(" (did you mean {}?)", hit.name)).unwrap_or_default()
+            )
+        })
 }

@@ -9,7 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 pub use markup::{first_sentence, plain};
-pub use words::{kebab, lower_case, nearest, singular, squash, words, written_words};
+pub use words::{did_you_mean, kebab, lower_case, nearest, singular, squash, words, written_words};
 
 /// Everything but RFC 3986's unreserved characters.
 pub const URL_UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');

@@ -72,6 +72,11 @@ pub fn singular(word: &str) -> Cow<'_, str> {
     word.strip_suffix('s').filter(|_| !keeps_its_s).unwrap_or(word).into()
 }
 
+/// ` (did you mean NAME?)` for the nearest of `candidates`, or nothing.
+pub fn did_you_mean<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(typed, candidates).first().map(|near| format!(" (did you mean {near}?)")).unwrap_or_default()
+}
+
 /// Up to three of `candidates` that `typed` may be a slip for, nearest first.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let typed = squash(fitting(typed, 100));

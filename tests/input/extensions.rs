@@ -78,3 +78,9 @@ fn a_malformed_extension_is_reported_and_lowers_no_risk() {
     api.run("cats delete").fails(7, "--yes");
     api.sends("dogs delete");
 }
+
+#[test]
+fn a_misspelt_extension_is_listed() {
+    let api = Api::with_paths(json!({"/things": {"get": {"x-ocli-colums": ["id"]}}}));
+    assert!(api.finding("/paths/~1things/get/x-ocli-colums")["message"].as_str().unwrap().contains("columns?"));
+}

@@ -178,3 +178,52 @@ fn a_killed_config_set_leaves_the_old_value_or_the_new() {
         api.run(&set(round)).ok();
     });
 }
+
+/// Runs a line where no file can grow, which is how a full disk looks to a writer.
+#[cfg(unix)]
+fn with_no_space(ocli: &Ocli, line: &str) -> Run {
+    let inner = ocli.command(line);
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#"trap '' XFSZ; ulimit -f 0; echo new-token | "$@""#, "sh"]).arg(inner.get_program());
+    shell.args(inner.get_args()).current_dir(ocli.path("")).env_clear();
+    shell.envs(inner.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    Run::of(line, shell.output().unwrap())
+}
+
+#[cfg(unix)]
+#[test]
+fn on_a_full_disk_reads_work_no_write_is_sent_and_what_was_stored_stays() {
+    let api = Api::with_paths(json!({"/things": {"get": {}, "post": {}}}));
+    api.ocli.run_with_input("auth login --with-token", "old-token").ok();
+    api.ocli.write("wide.json", wide(3).to_string());
+    fs::remove_dir_all(api.ocli.home().join("cache")).unwrap();
+    for line in [
+        "spec add u t.json",
+        "spec update t wide.json",
+        "config set t.timeout 5",
+        "auth login --with-token",
+        "things create",
+        "things create --idempotency-key k",
+    ] {
+        with_no_space(&api.ocli, line).fails(1, "space");
+    }
+    with_no_space(&api.ocli, "things list").ok();
+    assert_eq!(api.server.take_one().header("authorization"), Some("Bearer old-token"));
+    api.run("config get t.timeout").exits(3);
+    api.run("spec show u").exits(3);
+    api.sends("things create --idempotency-key k");
+    assert!(!files_under(&api.ocli.home()).iter().any(|file| file.file_name().unwrap().to_string_lossy().starts_with(".tmp")));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_home_variable_the_built_in_api_still_works() {
+    let ocli = Ocli::new();
+    let mut command = ocli.command("calendar +agenda --mock");
+    // The platform then names the account's own home, which the XDG variables keep this test out of.
+    command.env_remove("OCLI_HOME").env_remove("HOME");
+    for folder in ["CONFIG", "CACHE", "STATE"] {
+        command.env(format!("XDG_{folder}_HOME"), ocli.path("absent").join(folder));
+    }
+    Run::of("calendar +agenda", command.output().unwrap()).exits(0);
+}

@@ -149,3 +149,40 @@ fn a_schema_with_no_type_takes_the_one_that_its_limits_or_default_show() {
     let api = Api::with_fields(json!({"size": {"minimum": 1}, "draft": {"default": false}}));
     assert_eq!(api.sends("things create --size 5 --draft=true").json(), json!({"size": 5, "draft": true}));
 }
+
+#[test]
+fn words_with_commas_are_not_sent_as_one_item_of_a_bodys_list() {
+    let api = Api::with_fields(json!({"units": {"type": "array", "items": {"type": "string"}}}));
+    let error = api.refuses("things create --units repo.code,repo.issues", "comma");
+    let suggested = error["suggestion"].as_str().unwrap().strip_prefix("ocli ").unwrap();
+    assert_eq!(api.sends(suggested).json(), json!({"units": ["repo.code", "repo.issues"]}));
+    for (flags, item) in [(r#"'["a,b"]'"#, "a,b"), ("a,b --no-validate", "a,b"), ("'Doe, Jo'", "Doe, Jo"), ("cn=a,dc=b", "cn=a,dc=b")] {
+        assert_eq!(api.sends(&format!("things create --units {flags}")).json(), json!({"units": [item]}));
+    }
+}
+
+#[test]
+fn a_null_path_value_is_missing_and_never_the_profiles_default() {
+    let repo = json!({"name": "repo", "in": "path", "required": true, "schema": {"type": "string"}});
+    let api = Api::with_paths(json!({"/repos/{repo}": {"post": {"operationId": "repos.touch", "parameters": [repo]}}}));
+    api.run("config set t.default.repo web").ok();
+    assert_eq!(api.sends("repos touch").path(), "/repos/web");
+    assert!(api.run("repos touch --help").ok().stdout.contains("(your default web)"));
+    api.refuses(r#"repos touch --params '{"repo":null}'"#, "--repo is required");
+    let folder = api.ocli.home().join("config/shortcuts/t/repos");
+    std::fs::create_dir_all(&folder).unwrap();
+    for (value, fault) in [("null", "--repo is required"), ("$flags.too", "$flags.too does not exist")] {
+        let shortcut = format!("summary: x\nflags: {{to: {{}}}}\nsteps: [{{call: t.repos.touch, params: {{repo: {value}}}}}]");
+        std::fs::write(folder.join("copy.yaml"), shortcut).unwrap();
+        api.refuses("repos +copy --to other", fault);
+    }
+}
+
+#[test]
+fn no_validate_is_advised_only_where_it_would_help() {
+    let schema = json!({"required": ["content"], "properties": {"content": {"type": "string"}}});
+    let api = Api::with_content(json!({"application/json": {"schema": schema}}));
+    api.ocli.write("b.bin", [0xff, 0x00]);
+    let error = api.refuses("things create --data {} --from-file content=b.bin", "not UTF-8");
+    assert!(!error.to_string().contains("--no-validate"), "{error}");
+}

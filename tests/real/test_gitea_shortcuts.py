@@ -99,7 +99,7 @@ def test_publish_release(ocli, forge, repo):
     for name, content in files.items():
         (ocli.folder / name).write_bytes(content)
     publish = f"gitea repos +publish-release {repo.flags} --tag v1 --notes First --file app.zip --file sums.txt"
-    assert len(ocli.run(publish, "--dry-run").expect(10).json["requests"]) == 4
+    assert len(ocli.run(publish, "--dry-run").expect(10).json["requests"]) == 5
     assert repo.get("/releases") == []
 
     assert ocli.json(publish)["draft"] is False
@@ -112,3 +112,30 @@ def test_publish_release_leaves_nothing_when_an_upload_is_refused(ocli, repo):
     (ocli.folder / "app.exe").write_text("not an allowed type")
     ocli.fails(2, f"gitea repos +publish-release {repo.flags} --tag v1 --file app.exe")
     assert (repo.get("/releases"), repo.get("/tags")) == ([], [])
+    assert ocli.json(f"gitea repos +publish-release {repo.flags} --tag v1")["draft"] is False
+
+
+def test_pull_status_with_no_check_yet_in_a_repository_with_topics(ocli, forge, repo):
+    open_pull(repo)
+    forge.call("PUT", f"{repo.path}/topics", {"topics": ["rust"]})
+    assert ocli.json(f"gitea repos +pull-status {repo.flags} --number 1")["checks"] == []
+
+
+def test_put_file(ocli, repo):
+    line = f"gitea repos +put-file {repo.flags} --path docs/a.md --content"
+    assert [ocli.json(f"{line} {text}")["action"] for text in ("één", "één", "two")] == [
+        "created",
+        "unchanged",
+        "updated",
+    ]
+    assert repo.get("/contents/docs/a.md")["content"] == "dHdv"
+
+
+def test_the_overlay_sends_what_gitea_needs(ocli, repo):
+    label = repo.post("/labels", name="bug", color="ff0000")["id"]
+    repo.post("/issues", title="A bug")
+    for given in (label, "bug"):
+        labels = ocli.json(f"gitea repos issues labels replace {repo.flags} --index 1 --labels {given}")
+        assert [each["id"] for each in labels] == [label]
+    ocli.ok(f"gitea repos issues lock update {repo.flags} --index 1")
+    assert repo.get("/issues/1")["is_locked"]

@@ -1,7 +1,9 @@
 //! Servers that stall, lie about their length, or send endless or deeply nested data.
 
+use serde_json::json;
+
 use super::fixtures::{Running, answering, assert_none, begin, send, stall, things};
-use crate::support::{Reply, Run};
+use crate::support::{Reply, Run, Ocli, Server, description};
 
 fn against(line: &str, misbehave: fn(&mut std::net::TcpStream)) -> Run {
     let (ocli, _server) = things(&[], move |_| Reply::raw(misbehave));
@@ -120,4 +122,16 @@ fn deep_nesting_never_crashes() {
         }
     }
     assert_none(faults);
+}
+
+#[test]
+fn a_sign_in_page_with_status_200_is_no_success_and_is_never_replayed_as_one() {
+    let replies = json!({"200": {"content": {"application/json": {"schema": {"type": "object"}}}}});
+    let document = description(json!({"/things": {"get": {"responses": replies}, "post": {"responses": replies}}}));
+    let server = Server::new(|_| Reply::bytes(200, "text/html", "<html><title>Sign in</title></html>"));
+    let ocli = Ocli::with_api(&document, &server);
+    ocli.run("things list").fails(1, "Sign in");
+    ocli.run("things create --idempotency-key k").fails(8, "Sign in");
+    ocli.run("things create --idempotency-key k").fails(8, "unknown");
+    assert!(ocli.run("things list --header 'Accept: text/html'").ok().stdout.starts_with("<html>"));
 }

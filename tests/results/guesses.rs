@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::fixtures::{assert_none, follow};
 use super::shop;
+use crate::support::{Ocli, Server, description};
 
 /// Each wrong line must suggest a command that makes the same requests as the right one.
 fn corrects(cases: &[(&str, &str)]) {
@@ -102,6 +103,41 @@ fn all_of_a_calls_input_errors_are_reported_at_once() {
     let error = ocli.run("orders create --size huge --quantity 0 --code abc --gift=maybe --colour red").fails(2, "");
     for flag in ["--title", "--size", "--quantity", "--code", "--gift", "--colour"] {
         assert!(error["message"].as_str().unwrap().contains(flag), "{flag}: {error}");
+    }
+    assert!(server.received().is_empty());
+}
+
+#[test]
+fn habits_from_other_tools_and_near_commands_lead_to_a_line_that_works() {
+    let path = |name: &str| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}});
+    let fields = |fields| json!({"content": {"application/json": {"schema": fields}}});
+    let branch = json!({"required": ["new_branch_name"], "properties": {"old_name": {}, "new_branch_name": {}, "body": {}}});
+    let get = |id: &str| json!({"get": {"operationId": id}});
+    let document = description(json!({
+        "/r/{owner}/{repo}": {"get": {"operationId": "repos.get", "parameters": [path("owner"), path("repo")]}},
+        "/o/{org}": {"post": {"operationId": "orgs.repos.create", "parameters": [path("org")]}},
+        "/u": {"post": {"operationId": "user.repos.create"}},
+        "/b": {"post": {"operationId": "branches.create", "requestBody": fields(branch)}},
+        "/a": get("admin.users"),
+        "/k": get("admin.users.keys"),
+        "/l": get("releases.latest.get"),
+        "/s": get("stars.list"),
+    }));
+    let server = Server::ok();
+    let ocli = Ocli::with_api(&document, &server);
+    for (wrong, right) in [
+        ("repos get acme/web", "repos get --owner acme --repo web"),
+        ("repos create --org acme", "orgs repos create --org acme"),
+        ("branches create --name x", "branches create --new-branch-name x"),
+        ("branches create --new-branch-name x --body-file a", "branches create --new-branch-name x --from-file body=a"),
+        ("repos get --owner a --repo b --json id,name", "repos get --owner a --repo b --columns id,name"),
+        ("admin users list", "admin users"),
+        ("releases latest", "releases latest get"),
+        ("t.stars.list", "stars list"),
+        // A read's success must not pass for the write's.
+        ("stars add", "stars list --help"),
+    ] {
+        assert_eq!(ocli.run(wrong).fails(2, "")["suggestion"], format!("ocli {right}"));
     }
     assert!(server.received().is_empty());
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fixtures::{answering, assert_none, items, position, query, things};
-use crate::support::Reply;
+use crate::support::{Reply, Ocli, Server, description};
 
 /// What goes wrong when two pages, each wrapped by `envelope`, are fetched with `line`.
 fn fault(line: &str, envelope: impl Fn(Value, Value) -> Value + Send + Sync + 'static) -> Option<String> {
@@ -62,4 +62,32 @@ fn equal_items_on_different_pages_are_all_kept() {
         Reply::json(200, pages[position(request, "page").unwrap_or(1) - 1].clone())
     });
     assert_eq!(ocli.run("things list --page-all").ok().json(), json!(["up", "down", "up", "up", "down"]));
+}
+
+#[test]
+fn a_null_list_is_empty_and_a_nested_resources_list_is_never_taken_for_it() {
+    let reply = json!({"statuses": null, "total_count": 0, "repository": {"id": 1, "licenses": ["MIT"]}});
+    let (ocli, _server) = things(&[query("page", "integer")], move |_| Reply::json(200, reply.clone()));
+    assert_eq!(ocli.run("things list --page-all").ok().json(), json!([]));
+
+    let rule = json!({"x-ocli-paging": {"style": "link", "items": "statuses"}});
+    let server = Server::new(|_| Reply::json(200, json!({"statuses": null, "tags": ["a"]})));
+    let ocli = Ocli::with_api(&description(json!({"/things": {"get": rule}})), &server);
+    assert_eq!(ocli.run("things list --page-all").ok().json(), json!([]));
+}
+
+#[test]
+fn a_list_that_shifts_between_pages_repeats_no_item_and_says_so() {
+    let (ocli, _server) = things(&[query("page", "integer")], |request| {
+        let (ids, total) = match request.query("page").as_deref() {
+            None | Some("1") => (vec![4, 3], "4"),
+            Some("2") => (vec![3, 2], "5"),
+            Some("3") => (vec![1], "5"),
+            _ => (vec![], "5"),
+        };
+        Reply::json(200, ids.iter().map(|id| json!({"id": id})).collect()).header("x-total-count", total)
+    });
+    let run = ocli.run("things list --page 1 --page-all --jq 'map(.id)'").exits(0);
+    assert_eq!(run.json(), json!([4, 3, 2, 1]));
+    assert!(run.report()["message"].as_str().unwrap().contains("changed from 4 to 5"), "{}", run.stderr);
 }

@@ -202,3 +202,18 @@ fn the_server_outlives_wrong_calls_and_runaway_filters() {
     }
     assert_eq!(client.call(json!({"command": "orders.list"})).json(), json!({"ok": true}));
 }
+
+#[test]
+fn advice_names_arguments_that_work_and_a_long_list_is_cut_between_items() {
+    let server = Server::new(|_| Reply::json(200, items(0..9000)));
+    let ocli = shop::open_at(&server);
+    let mut client = Client::start(&ocli, "");
+    let mut call = json!({"command": "ocli orders list", "params": {"state": "lost"}});
+    let error = client.call(call.clone()).error().to_string();
+    assert!(error.contains(" no_validate ") && !error.contains("--no-validate"), "{error}");
+    call["no_validate"] = true.into();
+    let answer = client.call(call);
+    let kept: Vec<Value> = serde_json::from_str(answer.blocks[0].lines().next().unwrap()).unwrap();
+    assert!(answer.mentions(&format!("Cut: {} of 9000 items", kept.len())));
+    assert_eq!(client.call(json!({"command": "orders.lst"})).error()["suggestion"], r#"Call the schema tool with "orders.list"."#);
+}

@@ -92,3 +92,18 @@ fn a_successful_call_writes_nothing_to_standard_error() {
         ocli.run(line).ok();
     }
 }
+
+#[test]
+fn a_filter_on_an_envelope_is_not_sent_on_to_page_all_as_it_is() {
+    let (ocli, _server) = things(&[query("cursor", "string")], |request| cursor_page(request, 5));
+    let notice = ocli.run("things list --jq 'keys'").exits(0).report();
+    assert!(notice["next"].is_null() && notice["message"].as_str().unwrap().contains("one array"), "{notice}");
+    ocli.run("things list --page-all --jq '.items[]'").fails(2, "start it with .[]");
+}
+
+#[test]
+fn a_batch_says_that_pages_are_left_even_through_a_filter() {
+    let (ocli, _server) = things(&[query("cursor", "string")], |request| cursor_page(request, 5));
+    let run = ocli.run_with_input("batch - --jq .ok", r#"{"command":"things.list"}"#).exits(0);
+    assert_eq!(run.report()["notice"], "more_pages");
+}

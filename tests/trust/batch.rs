@@ -185,3 +185,38 @@ fn a_key_that_a_lines_error_says_to_resend_with_reaches_the_api_as_the_same_key(
         assert_eq!(sent[0].header("idempotency-key"), sent[1].header("idempotency-key"), "{error}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_lets_the_writes_in_flight_finish_so_that_a_rerun_completes_the_batch() {
+    let (server, release) = super::fixtures::holding_second_reply();
+    let ocli = open_shop(&server);
+    ocli.write("calls", creates("abc"));
+    let line = "batch calls --idempotency-key k";
+    let run = super::fixtures::terminate_when(&ocli, line, || server.received().len() == 2, release);
+    assert_eq!(column(&run, "ok"), json!([true, true, false]));
+    run.fails(8, "interrupted");
+    ocli.run(line).exits(0);
+    assert_eq!(names(&server), "abc");
+}
+
+#[test]
+fn no_line_advises_a_new_key_for_the_whole_batch() {
+    let server = counting(|earlier, _| if earlier == 0 { refusal(500) } else { made(1) });
+    let ocli = open_shop(&server);
+    let line = |id: u8, name: &str| json!({"id": id, "command": "items.create", "data": {"name": name}});
+    for second in ["b", "edited"] {
+        let run = ocli.run_with_input("batch - --idempotency-key k", ndjson([line(1, "a"), line(2, second)])).exits(8);
+        for failed in lines(&run).iter().filter(|line| line["ok"] == false) {
+            assert!(failed["error"]["suggestion"].as_str().unwrap().ends_with("Keep the batch's key."), "{failed}");
+        }
+    }
+    assert_eq!(names(&server), "ab");
+}
+
+#[test]
+fn a_fault_that_many_lines_share_is_said_once() {
+    let ocli = open_shop(&Server::ok());
+    ocli.run_with_input("batch -", ndjson(vec![json!({"command": "items.creat"}); 3])).fails(2, "lines 1, 2, 3: there is no");
+    ocli.run_with_input("batch -", "title,body\na,b\n").fails(2, "not JSON");
+}

@@ -254,3 +254,31 @@ pub fn basic(user_and_password: &str) -> String {
     use base64::Engine;
     format!("Basic {}", base64::engine::general_purpose::STANDARD.encode(user_and_password))
 }
+
+/// Runs a line, and sends it SIGTERM once `condition` holds.
+#[cfg(unix)]
+pub fn terminate_when(ocli: &Ocli, line: &str, condition: impl Fn() -> bool, then: impl FnOnce()) -> Run {
+    let child = ocli.command(line).spawn().unwrap();
+    wait_until(condition);
+    assert!(std::process::Command::new("kill").arg(child.id().to_string()).status().unwrap().success());
+    // The signal is handled on a thread of its own.
+    std::thread::sleep(Duration::from_millis(500));
+    then();
+    Run::of(line, child.wait_with_output().unwrap())
+}
+
+/// A server that holds its second reply until the function that comes with it is called.
+#[cfg(unix)]
+pub fn holding_second_reply() -> (Server, impl FnOnce()) {
+    let gate = std::sync::Arc::new(std::sync::Barrier::new(2));
+    let inner = gate.clone();
+    let server = counting(move |earlier, _| {
+        if earlier == 1 {
+            inner.wait();
+        }
+        made(earlier)
+    });
+    (server, move || {
+        gate.wait();
+    })
+}

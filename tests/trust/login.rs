@@ -8,7 +8,8 @@ use url::Url;
 
 use super::fixtures::*;
 use super::provider::*;
-use crate::support::{Ocli, Reply};
+use crate::support::{Ocli, Reply, Server};
+use super::fixtures::{refusal, secured};
 
 fn asked(pending: &Value, name: &str) -> String {
     let url = Url::parse(pending["url"].as_str().unwrap()).unwrap();
@@ -142,7 +143,7 @@ fn a_login_that_is_killed_keeps_the_earlier_one_and_can_be_resumed() {
 
 #[test]
 fn a_kill_at_any_moment_of_storing_leaves_the_old_token_or_the_new() {
-    let server = crate::support::Server::ok();
+    let server = Server::ok();
     let ocli = open_shop(&server);
     set(&ocli, "credential-store", "file");
     let started = std::time::Instant::now();
@@ -200,4 +201,23 @@ fn a_login_that_cannot_be_revoked_is_kept_until_the_user_insists() {
     assert!(is_logged_in(&ocli));
     ocli.run(suggested(&error)).exits(0);
     assert!(!is_logged_in(&ocli));
+}
+
+#[test]
+fn advice_to_log_in_keeps_the_api_and_a_failed_login_leaves_no_profile() {
+    let oauth = json!({"type": "oauth2", "flows": {"authorizationCode": {"authorizationUrl": "/a", "tokenUrl": "/t"}}});
+    let schemes = json!({"token": {"type": "http", "scheme": "bearer"}, "oauth": oauth, "basic": {"type": "http", "scheme": "basic"}});
+    let server = Server::new(|_| refusal(401));
+    let ocli = Ocli::with_api(&secured(schemes, json!([{"token": []}, {"basic": []}, {"oauth": []}])), &server);
+    ocli.run("spec use feishu").ok();
+    ocli.run("t items get --id 7").fails(4, "ocli auth login --api t --with-token");
+    ocli.run("auth login --api t --profile bob").fails(2, "ocli auth login --api t --profile bob --with-token");
+    ocli.run("auth login --api t --profile bob --with-token").fails(2, "--api t --profile bob");
+    ocli.run("auth status --api t --profile bob").fails(2, "no profile");
+    let error = ocli.run("auth login --api t --token abc123").fails(2, "--with-token");
+    assert!(!error.to_string().contains("abc123"));
+
+    ocli.run_with_input("auth login --api t --with-token", "bob:pass").ok();
+    ocli.run("t items get --id 7").exits(4);
+    assert_eq!(server.received().last().unwrap().header("authorization"), Some(&*basic("bob:pass")));
 }

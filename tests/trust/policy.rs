@@ -245,3 +245,18 @@ fn a_policy_file_that_is_missing_or_mistyped_stops_the_call() {
     }
     assert_untouched(&server);
 }
+
+#[test]
+fn a_pattern_may_start_with_the_apis_name_and_one_that_matches_nothing_is_refused() {
+    let server = Server::ok();
+    let ocli = open_shop(&server);
+    set(&ocli, "deny", "t.items.delete");
+    for idle in ["items.delet", "delete", "item.*", "items.get,nothing"] {
+        ocli.run(&format!("config set t.deny {idle}")).fails(2, "matches no command");
+    }
+    for line in DELETES {
+        ocli.run(&format!("{line} --yes")).fails(7, "policy");
+    }
+    ocli.run("config set t.deny later.* --no-validate").ok();
+    assert_untouched(&server);
+}

@@ -147,3 +147,30 @@ fn a_result_that_cannot_be_made_undoes_nothing_and_is_not_a_plain_failure() {
     ocli.run("items +go").exits(8);
     server.take_one();
 }
+
+const TAGGING: &str = "
+summary: x
+steps:
+  - {id: item, call: items.create, body: {size: 1}, undo: {call: items.delete, params: {id: .id}}}
+  - {id: tags, for-each: '[1, 2]', call: items.tag, params: {id: $steps.item.id}, body: {size: $item}, undo: covered}
+";
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_undoes_the_finished_steps() {
+    let (server, release) = super::fixtures::holding_second_reply();
+    let ocli = open_shop(&server);
+    shortcut(&ocli, "items/tagged", TAGGING);
+    super::fixtures::terminate_when(&ocli, "items +tagged", || server.received().len() == 2, release).fails(1, "undone");
+    assert_eq!(calls(&server), ["POST /items", "POST /items/0/tags", "DELETE /items/0"]);
+}
+
+#[test]
+fn an_undo_settles_the_doubt_about_a_step_that_it_covers() {
+    let server = counting(|earlier, _| if earlier == 1 { refusal(502) } else { made(7) });
+    let ocli = open_shop(&server);
+    shortcut(&ocli, "items/tagged", TAGGING);
+    ocli.run("items +tagged --idempotency-key k").fails(6, "undone");
+    ocli.run("items +tagged --idempotency-key k").ok();
+    assert_eq!(calls(&server)[2..], ["DELETE /items/7", "POST /items", "POST /items/7/tags", "POST /items/7/tags"]);
+}

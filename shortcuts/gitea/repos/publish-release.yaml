@@ -16,13 +16,15 @@ checks:
 define: |
   def repo: {owner: $flags.owner, repo: $flags.repo};
 steps:
+  # Once a draft of this tag has been deleted, Gitea no longer supplies the default itself.
+  - {id: repository, when: $flags.target == null, call: repoGet, params: repo}
   # A draft makes no tag and tells no one, so deleting it undoes everything.
   - id: draft
     call: repoCreateRelease
     params: repo
     body:
       tag_name: $flags.tag
-      target_commitish: $flags.target
+      target_commitish: $flags.target // $steps.repository.default_branch
       name: $flags.title // $flags.tag
       body: $flags.notes
       prerelease: $flags.prerelease

@@ -32,7 +32,7 @@ result: |
     number, title, state: (if .merged then "merged" else .state end), draft, author: .user.login,
     head: .head.label, base: .base.ref, mergeable, url: .html_url,
     reviews: ($steps.reviews | map(submitted) | group_by(.user.login)
-      | map(verdict | {user: .user.login, state: review_state})),
+      | map(verdict | {user: .user.login, state: review_state} + if .stale then {stale} else {} end)),
     awaiting: ($steps.reviews | map(select(.state != "PENDING")) | group_by(.user.login // .team.name)
       | map(last | select(.state == "REQUEST_REVIEW") | .user.login // .team.name)),
     checks_state: ($checks | map(.state) | overall),

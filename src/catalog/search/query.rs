@@ -22,7 +22,8 @@ impl Intent {
     #[rustfmt::skip]
     fn of_word(word: &str) -> Option<Self> {
         Some(match word {
-            "list" | "all" | "which" | "who" | "browse" | "search" | "find" | "列表" | "列出" | "搜索" | "所有" => Self::List,
+            "list" | "all" | "which" | "who" | "browse" | "search" | "find" | "列表" | "列出" | "搜索"
+            | "所有" => Self::List,
             "get" | "show" | "view" | "fetch" | "retrieve" | "read" | "see" | "what" | "download" | "look" | "inspect"
             | "check" | "describe" | "is" | "has" | "was" | "did" | "does" | "how" | "when" | "where" | "why" | "获取"
             | "查询" | "查看" => Self::Get,

@@ -38,43 +38,43 @@ pub fn run(invocation: &Invocation, command: Command) -> Result<Exit> {
             match (source, auth.vault()) {
                 // Reading it shows a locked or damaged store for what it is.
                 (Some(Source::Stored(slot)), Some(vault)) => drop(vault.load::<Value>(slot)?),
-                (None, _) => drop(status.insert("next".to_owned(), auth.login_command(identity, &[]).into())),
+                (None, _) => status["next"] = auth.login_command(identity, &[]).into(),
                 _ => {}
             }
-            invocation.print(&status.into())
+            invocation.print(&status)
         }
         Command::Check { name, scopes, domains } => {
             let api = open(name)?;
             let (auth, needed) = (auth_of(&api)?, wanted_scopes(&selection.home, &api, &scopes, &domains)?);
             invocation.change(json!({"check": api.name, "scopes": needed}), || check(&auth, &needed))
         }
-        Command::List => {
-            let home = &selection.home;
-            let mut rows = Vec::new();
-            for name in registry::names(home) {
-                let api = Api::open(home, &name)?;
-                for profile in home.config.profiles(&name) {
-                    let auth = Settings { profile: Some(profile.to_owned()), ..Settings::default() }.auth(
-                        home,
-                        Some(&name),
-                        Arc::clone(&api.info),
-                    )?;
-                    let stored = [(Identity::User, Slot::User), (Identity::Bot, Slot::Bot)]
-                        .into_iter()
-                        .filter(|(_, slot)| auth.vault().is_some_and(|vault| vault.holds(*slot)));
-                    let inherited = [Identity::User, Identity::Bot].into_iter().filter_map(|identity| {
-                        Some((identity, auth.source(identity).filter(|source| !matches!(source, Source::Stored(_)))?))
-                    });
-                    rows.extend(
-                        inherited
-                            .chain(stored.map(|(identity, slot)| (identity, Source::Stored(slot))))
-                            .map(|(identity, source)| Value::from(auth.describe(identity, Some(&source)))),
-                    );
+        Command::List => invocation.print_table(
+            &list(&selection.home)?.into(),
+            &["api", "profile", "identity", "source", "store", "expires_at"],
+        ),
+    }
+}
+
+/// Every credential of every API and profile, those that the environment hides too.
+fn list(home: &Home) -> Result<Vec<Value>> {
+    let mut rows = Vec::new();
+    for name in registry::names(home) {
+        let api = Api::open(home, &name)?;
+        for profile in home.config.profiles(&name) {
+            let settings = Settings { profile: Some(profile.to_owned()), ..Settings::default() };
+            let auth = settings.auth(home, Some(&name), Arc::clone(&api.info))?;
+            for identity in [Identity::User, Identity::Bot] {
+                let given = auth.source(identity).filter(|source| !matches!(source, Source::Stored(_)));
+                rows.extend(given.map(|source| auth.describe(identity, Some(&source))));
+            }
+            for (identity, slot) in [(Identity::User, Slot::User), (Identity::Bot, Slot::Bot)] {
+                if auth.vault().is_some_and(|vault| vault.holds(slot)) {
+                    rows.push(auth.describe(identity, Some(&Source::Stored(slot))));
                 }
             }
-            invocation.print_table(&rows.into(), &["api", "profile", "identity", "source", "store", "expires_at"])
         }
     }
+    Ok(rows)
 }
 
 /// The scopes named, and those that the groups' operations and shortcuts need.
@@ -127,25 +127,29 @@ fn check(auth: &Auth, needed: &[String]) -> Result<Value> {
             .suggest(auth.login_command(identity, &flags)));
     }
     let mut status = auth.describe(identity, Some(&source));
-    status.extend((!needed.is_empty()).then(|| ("scopes_checked".to_owned(), knows_scopes.into())));
-    Ok(status.into())
+    if !needed.is_empty() {
+        status["scopes_checked"] = knows_scopes.into();
+    }
+    Ok(status)
 }
 
 fn read_secret(invocation: &Invocation, what: &str) -> Result<String> {
     const LIMIT: u64 = 1 << 20;
     let world = invocation.world();
-    if world.stdin_is_terminal {
-        world.stderr.say(format!("Paste the {what}, then press Enter and Ctrl-D."));
-    }
-    let bytes = files::read_limited(std::io::stdin().lock(), 0, LIMIT)
-        .map_err(|cause| Error::unreadable("standard input".as_ref(), cause))?;
+    let bytes = if world.stdin_is_terminal && world.stderr.is_terminal {
+        world.stderr.write(format!("Paste the {what}, which is not shown, and press Enter: "))?;
+        console::Term::stderr().read_secure_line().map(String::into_bytes)
+    } else {
+        files::read_limited(std::io::stdin().lock(), 0, LIMIT)
+    };
+    let bytes = bytes.map_err(|cause| Error::unreadable("standard input".as_ref(), cause))?;
     let text = text::decode(&bytes)
         .ok()
         .map(|text| text.trim().to_owned())
         .filter(|text| !text.is_empty() && !text.contains(char::is_control));
     text.ok_or_else(|| {
         Error::input(format!("standard input must hold the {what}, on one line"))
-            .suggest("ocli auth login --with-token < token.txt")
+            .suggest(format!("{} < FILE", invocation.line.render()))
     })
 }
 
@@ -161,36 +165,44 @@ fn log_in(invocation: &Invocation, api: &Api, login: &Login) -> Result<Exit> {
         .as_deref()
         .or(home.world.variable("OCLI_PROFILE"))
         .filter(|profile| *profile != DEFAULT_PROFILE);
-    profile.into_iter().try_for_each(config::check_profile_name)?;
+    profile.map(config::check_profile_name).transpose()?;
     invocation.change(json!({"log_in": api.name, "profile": profile, "scopes": scopes}), || {
-        if let Some((name, profile)) = api.registered_name().zip(profile) {
-            Config::edit(&home.paths.config_file(), |file| file.add_profile(name, profile))?;
-        }
-        let auth =
-            settings.auth(&Home::open(Arc::clone(&home.world))?, api.registered_name(), Arc::clone(&api.info))?;
-        if login.with_token {
-            return auth.login_with_token(read_secret(invocation, "token")?.into(), login.scheme.as_deref());
-        }
-        if login.resume {
-            return auth
-                .resume_login(login.with_callback.then(|| read_secret(invocation, "URL")).transpose()?.as_deref());
-        }
-        let flow = login.flow.map(|flow| match flow {
-            Flow::Code => login::Flow::Code,
-            Flow::Device => login::Flow::Device,
-            Flow::Client => login::Flow::Client,
-        });
-        match auth.start_login(flow, &scopes)? {
-            Started::Pending(task) if home.world.is_interactive() => {
-                let code =
-                    task["user_code"].as_str().map(|code| format!("\nand enter the code {code}")).unwrap_or_default();
-                home.world.stderr.say(text::printable(&format!(
-                    "Open this in a browser:\n\n  {}\n{code}\nWaiting for your approval...",
-                    json::to_text(&task["url"])
-                )));
-                auth.resume_login(None)
-            }
-            Started::Pending(report) | Started::Done(report) => Ok(report),
-        }
+        let new_profile = api
+            .registered_name()
+            .zip(profile)
+            .filter(|(name, profile)| !home.config.profiles(name).any(|known| known == *profile));
+        let file = home.paths.config_file();
+        let Some((name, profile)) = new_profile else { return proceed(invocation, api, login, &scopes) };
+        Config::edit(&file, |file| file.add_profile(name, profile))?;
+        proceed(invocation, api, login, &scopes)
+            .inspect_err(|_| drop(Config::edit(&file, |file| file.remove_profile(name, profile))))
     })
+}
+
+fn proceed(invocation: &Invocation, api: &Api, login: &Login, scopes: &[String]) -> Result<Value> {
+    let home = Home::open(Arc::clone(invocation.world()))?;
+    let auth = invocation.options.settings.auth(&home, api.registered_name(), Arc::clone(&api.info))?;
+    if login.with_token {
+        return auth.login_with_token(read_secret(invocation, "token")?.into(), login.scheme.as_deref());
+    }
+    if login.resume {
+        return auth.resume_login(login.with_callback.then(|| read_secret(invocation, "URL")).transpose()?.as_deref());
+    }
+    let flow = login.flow.map(|flow| match flow {
+        Flow::Code => login::Flow::Code,
+        Flow::Device => login::Flow::Device,
+        Flow::Client => login::Flow::Client,
+    });
+    match auth.start_login(flow, scopes)? {
+        Started::Pending(task) if home.world.is_interactive() => {
+            let code =
+                task["user_code"].as_str().map(|code| format!("\nand enter the code {code}")).unwrap_or_default();
+            home.world.stderr.say(text::printable(&format!(
+                "Open this in a browser:\n\n  {}\n{code}\nWaiting for your approval...",
+                json::to_text(&task["url"])
+            )));
+            auth.resume_login(None)
+        }
+        Started::Pending(report) | Started::Done(report) => Ok(report),
+    }
 }

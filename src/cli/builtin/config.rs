@@ -6,9 +6,10 @@ use super::grammar::Config as Command;
 use crate::bundle::BUILT_IN_API;
 use crate::catalog::{Api, registry};
 use crate::cli::{Exit, Invocation};
-use crate::config::{self, Config, DEFAULT_PROFILE, Key};
+use crate::config::{self, Config, DEFAULT_PROFILE, Home, Key};
 use crate::error::{Error, Kind, Result};
-use crate::{json, secret, text};
+use crate::shortcut::library;
+use crate::{json, pipeline, secret, text};
 
 const DEFAULT_API: &str = "default-api";
 
@@ -22,7 +23,6 @@ struct Target<'a> {
 impl<'a> Target<'a> {
     fn parse(invocation: &'a Invocation, written: &'a str) -> Result<Self> {
         let home = &invocation.selection.home;
-        let default = invocation.selection.chosen().unwrap_or(BUILT_IN_API);
         let cuts = || written.match_indices('.').map(|(dot, _)| (&written[..dot], &written[dot + 1..]));
         let unregistered = || {
             cuts()
@@ -31,7 +31,8 @@ impl<'a> Target<'a> {
                 .filter(|_| Key::parse(written).is_err())
         };
         let (api, name) = registry::split(home, written).or_else(unregistered).ok_or_else(|| {
-            Error::usage(format!("a key starts with its API's name, as in {default}.{written}"))
+            let example = invocation.selection.chosen().unwrap_or("API");
+            Error::usage(format!("a key starts with its API's name, as in {example}.{written}"))
                 .suggest("ocli config set --help")
         })?;
         config::check_api_name(api)?;
@@ -45,7 +46,7 @@ impl<'a> Target<'a> {
         let profile = asked
             .or(home.world.variable("OCLI_PROFILE"))
             .filter(|profile| *profile != DEFAULT_PROFILE && !key.is_api_wide());
-        profile.into_iter().try_for_each(config::check_profile_name)?;
+        profile.map(config::check_profile_name).transpose()?;
         Ok(Self { api, profile, key })
     }
 
@@ -62,15 +63,14 @@ fn row(api: &str, profile: Option<&str>, key: &str, value: &Value) -> Value {
     let is_secret =
         key.split_once('.').is_some_and(|(family, name)| family != "auth" && secret::is_sensitive_name(name))
             || (key == "proxy" && json::to_text(value).contains('@'));
-    json!({"key": format!("{api}.{key}"), "value": if is_secret && !value.is_null() { json!(secret::MASK) } else { value.clone() }, "profile": profile})
+    let shown = if is_secret && !value.is_null() { &json!(secret::MASK) } else { value };
+    json!({"key": format!("{api}.{key}"), "value": shown, "profile": profile})
 }
 
 pub fn run(invocation: &Invocation, command: Command) -> Result<Exit> {
     let home = &invocation.selection.home;
     match command {
-        Command::Get { key } if key == DEFAULT_API => {
-            invocation.print(&home.config.default_api.as_deref().unwrap_or(BUILT_IN_API).into())
-        }
+        Command::Get { key } if key == DEFAULT_API => invocation.print(&home.config.default_api().into()),
         Command::Set { key, value } if key == DEFAULT_API => super::spec::make_default(invocation, &value),
         Command::Unset { key } if key == DEFAULT_API => super::spec::make_default(invocation, BUILT_IN_API),
         Command::Get { key } => {
@@ -81,26 +81,7 @@ pub fn run(invocation: &Invocation, command: Command) -> Result<Exit> {
                 .ok_or_else(|| Error::new(Kind::NotFound, format!("{key} is not set")).suggest("ocli config list"))?;
             invocation.print(&row(api, None, name, value)["value"])
         }
-        Command::Set { key, value } => {
-            let target = Target::parse(invocation, &key)?;
-            // These may be needed to fetch the description. Any other key for an unknown API is a slip.
-            let precedes_adding = target.key.names_a_file()
-                || target.key.name.starts_with("auth.")
-                || ["base-url", "proxy", "token-command", "timeout"].contains(&target.key.name);
-            let names = registry::names(home);
-            let is_near_another = !text::nearest(target.api, names.iter().map(String::as_str))
-                .iter()
-                .all(|near| strsim::damerau_levenshtein(near, target.api) > 1);
-            if !registry::exists(home, target.api)
-                && (!precedes_adding || is_near_another && target.key.name == "base-url")
-            {
-                return Api::open(home, target.api).map(|_| Exit::Done);
-            }
-            if target.key.names_a_file() {
-                std::fs::File::open(&value).map_err(|cause| Error::unreadable(value.as_ref(), cause))?;
-            }
-            target.write(invocation, Some(&target.key.value(&value)?))
-        }
+        Command::Set { key, value } => set(invocation, &Target::parse(invocation, &key)?, &value),
         Command::Unset { key } => Target::parse(invocation, &key)?.write(invocation, None),
         Command::List { name } => {
             let mut rows: Vec<Value> = home
@@ -122,4 +103,40 @@ pub fn run(invocation: &Invocation, command: Command) -> Result<Exit> {
             invocation.print(&rows.into())
         }
     }
+}
+
+fn set(invocation: &Invocation, target: &Target, typed: &str) -> Result<Exit> {
+    let (home, key) = (&invocation.selection.home, &target.key);
+    // These may be needed to fetch the description. Any other key for an unknown API is a slip.
+    let precedes_adding = key.names_a_file()
+        || key.name.starts_with("auth.")
+        || ["base-url", "proxy", "token-command", "timeout"].contains(&key.name);
+    let is_near_another = registry::names(home).iter().any(|name| {
+        !text::nearest(target.api, [name.as_str()]).is_empty() && strsim::damerau_levenshtein(name, target.api) <= 1
+    });
+    if !registry::exists(home, target.api) && (!precedes_adding || is_near_another && key.name == "base-url") {
+        return Err(Api::unknown(home, target.api));
+    }
+    if key.names_a_file() {
+        std::fs::File::open(typed).map_err(|cause| Error::unreadable(typed.as_ref(), cause))?;
+    }
+    let value = key.value(typed)?;
+    if ["allow", "deny"].contains(&key.name) && !invocation.options.input.no_validate {
+        check_patterns(home, &*Api::open(home, target.api)?, &json::strings(&value))?;
+    }
+    target.write(invocation, Some(&value))
+}
+
+/// A misspelt `deny` would protect nothing, and nobody would know until it was needed.
+fn check_patterns(home: &Home, api: &Api, patterns: &[String]) -> Result<()> {
+    let (entries, shortcuts) = (api.entries()?, library::places(home, api));
+    let generated = entries.iter().map(|entry| (entry.name.as_str(), entry.id.as_deref()));
+    let commands = generated.chain(shortcuts.keys().map(|name| (name.as_str(), None)));
+    let Some(idle) = patterns.iter().find(|pattern| pipeline::is_idle_pattern(pattern, &api.name, commands.clone()))
+    else {
+        return Ok(());
+    };
+    let hint = text::did_you_mean(idle, commands.map(|(name, _)| name));
+    Err(Error::input(format!("{idle:?} matches no command of {}{hint}, so nothing was changed", api.name))
+.suggest("Give a command's or a group's whole name, with * for any text. For one that is yet to come, add --no-validate."))
 }

@@ -233,9 +233,9 @@ In a pipe it prints a URL for a person to open, and exits; then run `ocli auth l
         name: Option<String>,
     },
     /// Exit 4 unless there is a usable credential with these scopes
-    #[command(
-        after_help = "ocli auth check --domain calendar --dry-run\n\nIt renews an expired token. Scopes are known only for an OAuth login."
-    )]
+    #[command(after_help = "ocli auth check --domain calendar --dry-run
+
+It renews an expired token. Scopes are known only for an OAuth login.")]
     Check {
         /// Default: the default API
         #[arg(value_name = "API")]

@@ -5,7 +5,7 @@ use clap::error::{ContextKind, ErrorKind};
 use super::grammar::BuiltIn;
 use crate::cli::Invocation;
 use crate::cli::line::Token;
-use crate::error::{Again, Correction, Error};
+use crate::error::{Again, Correction, Error, Slip};
 use crate::{request, text};
 
 /// A reserved flag that the built-in would ignore, although its user expects it to matter.
@@ -55,8 +55,12 @@ pub(super) fn refused_by_grammar(cause: &clap::Error, node: &clap::Command) -> E
             let Some(near) = request::nearest_flag(flag, &own).first().copied() else {
                 return Error::usage(format!("unknown flag --{flag}"));
             };
-            let (meant, value) = if flag == "json" { ("format", Some(flag.to_owned())) } else { (near, None) };
-            let correction = Correction { typed: (flag.to_owned(), None), flag: meant.to_owned(), value };
+            if near == "with-token" {
+                return Error::usage(format!("unknown flag --{flag}: a secret is never a flag's value"))
+                    .suggest("Pipe the token to the same command, with --with-token in place of that flag.");
+            }
+            let (meant, value) = if flag == "json" { ("format", Some(flag)) } else { (near, None) };
+            let correction = Correction::new(Slip::Flag(flag.to_owned()), meant, value);
             Error::usage(format!("unknown flag --{flag} (did you mean --{meant}?)"))
                 .again(Again::Corrected(vec![correction]))
         }

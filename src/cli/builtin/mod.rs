@@ -127,9 +127,9 @@ fn batch(invocation: &Invocation, file: &str, concurrency: usize) -> Result<Exit
     drop(progress);
     // The outcomes are the record of what was done, so they are kept even when some lines failed.
     let printed = stream.finish().and_then(|()| printer.finish());
-    outcome.and(printed)?;
-    if options.settings.mode == Mode::Mock {
-        report::notice(invocation.world(), &pipeline::mock_notice(), None);
+    let notice = outcome.and_then(|notice| printed.map(|()| notice))?;
+    if let Some(notice) = (options.settings.mode == Mode::Mock).then(pipeline::mock_notice).or(notice) {
+        report::notice(invocation.world(), &notice, None);
     }
     Ok(if options.settings.mode.is_dry() { Exit::DryRun } else { Exit::Done })
 }

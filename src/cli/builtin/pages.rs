@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::grammar::BuiltIn;
 use crate::cli::help::{self, Page};
 use crate::config::Key;
+use crate::model::member_name;
 
 /// The deepest built-in that `words` start with, and how many of them name it.
 pub fn find(words: &[String]) -> (Command, usize) {
@@ -87,10 +88,7 @@ pub fn page(words: &[String]) -> String {
 /// The rows of `schema --all` for the built-ins below `node`.
 pub fn entries(node: &Command, name: &str) -> Vec<Value> {
     if node.has_subcommands() {
-        return node
-            .get_subcommands()
-            .flat_map(|child| entries(child, format!("{name}.{}", child.get_name()).trim_start_matches('.')))
-            .collect();
+        return node.get_subcommands().flat_map(|child| entries(child, &member_name(name, child.get_name()))).collect();
     }
     let is_local_change =
         ["add", "update", "remove", "use", "login", "logout", "set", "unset"].contains(&node.get_name());
@@ -100,8 +98,14 @@ pub fn entries(node: &Command, name: &str) -> Vec<Value> {
         _ => Some(if is_local_change { "write" } else { "read" }),
     };
     vec![json!({
-        "name": name, "command": format!("ocli {}", name.replace('.', " ")), "tier": if name == "api" { 3 } else { 0 }, "operation_id": null,
-        "method": null, "path": null, "summary": about(node), "risk": risk,
+        "name": name,
+        "command": format!("ocli {}", name.replace('.', " ")),
+        "tier": if name == "api" { 3 } else { 0 },
+        "operation_id": null,
+        "method": null,
+        "path": null,
+        "summary": about(node),
+        "risk": risk,
     })]
 }
 
@@ -114,8 +118,13 @@ pub fn describe(name: &str) -> Option<Value> {
     let parameter = |argument: &Arg| {
         let kind = if argument.get_action().takes_values() { "string" } else { "boolean" };
         json!({
-            "name": argument.get_id().as_str(), "flag": argument.get_long().map(|flag| format!("--{flag}")), "in": if argument.is_positional() { "position" } else { "flag" },
-            "type": kind, "required": argument.is_required_set(), "values": choices(argument), "description": row(argument).1,
+            "name": argument.get_id().as_str(),
+            "flag": argument.get_long().map(|flag| format!("--{flag}")),
+            "in": if argument.is_positional() { "position" } else { "flag" },
+            "type": kind,
+            "required": argument.is_required_set(),
+            "values": choices(argument),
+            "description": row(argument).1,
         })
     };
     described["parameters"] = node.get_arguments().map(parameter).collect();
@@ -139,7 +148,12 @@ pub fn completions(words: &[String], awaiting: Option<&str>, wants_flag: bool) -
 
 /// `docs/reference.md`.
 pub fn reference() -> String {
-    let mut text = "# Command reference\n\nGenerated from the program's own help; a test keeps it current. For an API's commands, use\n`--help`, `ocli schema` and `ocli search`.\n".to_owned();
+    const OPENING: &str = "# Command reference
+
+Generated from the program's own help; a test keeps it current. For an API's commands, use
+`--help`, `ocli schema` and `ocli search`.
+";
+    let mut text = OPENING.to_owned();
     let mut section = |title: &str, page: String| text.push_str(&format!("\n## {title}\n\n```text\n{page}```\n"));
     section("Flags on every command", help::reserved_flags());
     for entry in entries(&BuiltIn::command(), "") {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::grammar::Reading;
 use super::spec::summary;
@@ -13,10 +13,10 @@ use crate::cli::{Exit, Invocation};
 use crate::command::Selection;
 use crate::config::{self, Config, DEFAULT_PROFILE};
 use crate::error::{Again, Error, Kind, Result};
-use crate::files;
 use crate::model::{self, BUILT_INS, FindingKind};
 use crate::openapi::MAX_DESCRIPTION_BYTES;
 use crate::pipeline::{self, Settings};
+use crate::{files, json};
 
 pub(super) fn check_new_name(selection: &Selection, name: &str) -> Result<()> {
     config::check_api_name(name)?;
@@ -49,7 +49,7 @@ pub(super) fn register(invocation: &Invocation, name: &str, source: Source, read
     let base_url =
         options.settings.base_url.as_deref().map(|url| config::Key::parse("base-url")?.value(url)).transpose()?;
     let profile = options.settings.profile.as_deref().filter(|profile| *profile != DEFAULT_PROFILE);
-    profile.into_iter().try_for_each(config::check_profile_name)?;
+    profile.map(config::check_profile_name).transpose()?;
     let has_profile =
         home.config.apis.get(name).is_some_and(|api| profile.is_some_and(|profile| api.profiles.contains_key(profile)));
     let settings = Settings {
@@ -79,38 +79,12 @@ pub(super) fn register(invocation: &Invocation, name: &str, source: Source, read
     };
     let draft = Draft::prepare(home, request, &fetch)?;
 
-    let info = Arc::new(draft.info().clone());
-    let mut report = summary(
-        &Invocation {
-            options: crate::cli::Options { settings, ..Default::default() },
-            selection: invocation.selection.clone(),
-            line: invocation.line,
-        },
-        name,
-        &info,
-        &shown_source,
-    );
-    report.as_object_mut().into_iter().for_each(|report| drop(report.shift_remove("default")));
-    let count = |kind| draft.findings().iter().filter(|finding| finding.kind == kind).count();
-    for (key, count) in [("repairs", count(FindingKind::Repair)), ("skips", count(FindingKind::Skip))]
-        .into_iter()
-        .filter(|(_, count)| *count > 0)
-    {
-        report[key] = count.into();
-    }
-    report.as_object_mut().into_iter().for_each(|report| {
-        report.extend(crate::json::fields(&json!(draft.changes)).map(|(key, value)| (key.clone(), value.clone())))
-    });
-    report["next"] = match () {
-        () if report["base_url"].is_null() => format!("ocli config set {name}.base-url https://HOST"),
-        () if count(FindingKind::Skip) > 0 => format!("ocli spec check {name}"),
-        () => format!("ocli {name} --help"),
-    }
-    .into();
+    let report = report(summary(home, &settings, name, &Arc::new(draft.info().clone()), &shown_source), &draft, name);
     let new_origins = draft.changes.as_ref().map(|changes| changes.new_origins.join(", ")).unwrap_or_default();
     invocation.change(report.clone(), || {
         if !new_origins.is_empty() && !options.controls.confirmed {
-            let message = format!("the new description would let {name}'s credential go to {new_origins}, which needs --yes; nothing was changed");
+            let change = format!("the new description would let {name}'s credential go to {new_origins}");
+            let message = format!("{change}, which needs --yes; nothing was changed");
             return Err(Error::new(Kind::ConfirmationRequired, message).again(Again::With("yes".to_owned(), None)));
         }
         // The base URL goes first, so that the API never exists with the vendor's own server in its place.
@@ -119,4 +93,23 @@ pub(super) fn register(invocation: &Invocation, name: &str, source: Source, read
         }
         draft.commit(home, name).map(|()| report)
     })
+}
+
+/// The API's `summary`, with what reading it found and what to do next.
+fn report(mut summary: Value, draft: &Draft, name: &str) -> Value {
+    let count =
+        |kind| Some(draft.findings().iter().filter(|finding| finding.kind == kind).count()).filter(|count| *count > 0);
+    let (repairs, skips) = (count(FindingKind::Repair), count(FindingKind::Skip));
+    if let Value::Object(fields) = &mut summary {
+        fields.shift_remove("default");
+    }
+    json::extend(&mut summary, json::without_nulls(json!({"repairs": repairs, "skips": skips})));
+    json::extend(&mut summary, json!(draft.changes));
+    summary["next"] = match (&summary["base_url"], skips) {
+        (Value::Null, _) => format!("ocli config set {name}.base-url https://HOST"),
+        (_, Some(_)) => format!("ocli spec check {name}"),
+        (_, None) => format!("ocli {name} --help"),
+    }
+    .into();
+    summary
 }

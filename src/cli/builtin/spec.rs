@@ -8,13 +8,13 @@ use super::grammar::Spec;
 use super::register::{check_new_name, register};
 use crate::auth::Vault;
 use crate::bundle::BUILT_IN_API;
-use crate::catalog::registry;
-use crate::catalog::{Api, Source};
+use crate::catalog::{Api, Source, registry};
 use crate::cli::{Exit, Invocation};
 use crate::command::Selection;
-use crate::config::{self, Config};
+use crate::config::{self, Config, Home};
 use crate::error::{Error, Kind, Result};
 use crate::model::{Info, Place};
+use crate::pipeline::Settings;
 use crate::shortcut::{self, library};
 use crate::text;
 
@@ -50,7 +50,7 @@ pub fn run(invocation: &Invocation, command: Spec) -> Result<Exit> {
         }
         Spec::List => {
             let row = |name: &String| match Api::open(home, name) {
-                Ok(api) => summary(invocation, name, &api.info, &api.source),
+                Ok(api) => summary(home, &selection.settings, name, &api.info, &api.source),
                 Err(error) => json!({"name": name, "error": error.message}),
             };
             invocation.print_table(
@@ -94,7 +94,7 @@ fn existing(selection: &Selection, name: &str) -> Result<()> {
     if registry::exists(&selection.home, name) {
         Ok(())
     } else {
-        Api::open(&selection.home, name).map(drop).map_err(|error| error.into_kind(Kind::NotFound))
+        Err(Api::unknown(&selection.home, name).into_kind(Kind::NotFound))
     }
 }
 
@@ -107,28 +107,23 @@ fn registered(selection: &Selection, name: &str) -> Result<()> {
     }
 }
 
-pub(super) fn summary(invocation: &Invocation, name: &str, info: &Arc<Info>, source: &str) -> Value {
-    let home = &invocation.selection.home;
-    let base_url = invocation
-        .options
-        .settings
-        .auth(home, Some(name).filter(|name| !name.is_empty()), Arc::clone(info))
-        .and_then(|auth| auth.servers.base(&[]))
-        .ok();
+pub(super) fn summary(home: &Home, settings: &Settings, name: &str, info: &Arc<Info>, source: &str) -> Value {
+    let auth = settings.auth(home, Some(name).filter(|name| !name.is_empty()), Arc::clone(info));
+    let base_url = auth.and_then(|auth| auth.servers.base(&[])).ok();
     json!({
         "name": name,
         "title": info.title,
         "version": info.version,
         "base_url": base_url.map(|url| url.as_str().trim_end_matches('/').to_owned()),
         "commands": info.operations,
-        "default": home.config.default_api.as_deref().unwrap_or(BUILT_IN_API) == name,
+        "default": home.config.default_api() == name,
         "source": source.split('?').next(),
     })
 }
 
 fn show(invocation: &Invocation, api: &Api) -> Result<Exit> {
     let info = &api.info;
-    let mut shown = summary(invocation, &api.name, info, &api.source);
+    let mut shown = summary(&invocation.selection.home, &invocation.selection.settings, &api.name, info, &api.source);
     shown["servers"] = info.servers.iter().chain(&info.other_servers).map(|server| server.url.as_str()).collect();
     shown["security"] = json!({});
     for (name, scheme) in &info.schemes {

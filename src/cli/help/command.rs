@@ -6,11 +6,12 @@ use super::page::{self, Page};
 use crate::catalog::Api;
 use crate::cli::builtin;
 use crate::command::{Command, Selection, describe};
+use crate::config::Profile;
 use crate::error::Result;
 use crate::model::schema::{Type, View};
 use crate::model::{Location, Operation, Risk};
 use crate::request::{Flag, example};
-use crate::{json, text};
+use crate::{json, secret, text};
 
 pub fn command(selection: &Selection, api: &Api, command: &Command) -> Result<String> {
     let start = selection.words(api, command.name());
@@ -32,6 +33,9 @@ pub fn command(selection: &Selection, api: &Api, command: &Command) -> Result<St
             page.heading("Examples:");
             for words in shortcut.examples().into_iter().take(4) {
                 page.example(&[start.clone(), words].concat(), 3);
+            }
+            if shortcut.file.examples.is_empty() {
+                page.example(&shlex::split(&lister).unwrap_or_default(), 3);
             }
             notes.extend(
                 shortcut
@@ -65,9 +69,16 @@ pub fn command(selection: &Selection, api: &Api, command: &Command) -> Result<St
             flag.location == Location::Header,
         )
     });
+    let profile = api
+        .registered_name()
+        .and_then(|name| Profile::select(&selection.home, name, selection.settings.profile.as_deref()).ok());
     // Only the rows that can be shown are worth loading schemas for.
     let row = |(position, flag): (usize, &&Flag)| {
-        if position < page::MAX_LINES { flag_row(flag) } else { (format!("--{}", flag.name), String::new()) }
+        if position < page::MAX_LINES {
+            flag_row(flag, profile.as_ref())
+        } else {
+            (format!("--{}", flag.name), String::new())
+        }
     };
     if !ordered.is_empty() {
         page.heading("Flags (optional unless marked):");
@@ -126,6 +137,12 @@ fn generated_notes(api: &Api, operation: &Operation, flags: &[Flag]) -> Vec<Stri
             ));
         }
     }
+    if flags.iter().any(|flag| flag.declarations.iter().any(|schema| schema["format"] == "date-time")) {
+        notes.push("A date-time is RFC 3339: 2027-03-01T09:00:00Z".to_owned());
+    }
+    if flags.iter().any(|flag| flag.declarations.iter().any(|schema| schema["type"] == "array")) {
+        notes.push("For a list, repeat its flag or give JSON".to_owned());
+    }
     notes.extend(
         Some(operation.scopes())
             .filter(|scopes| !scopes.is_empty())
@@ -134,7 +151,7 @@ fn generated_notes(api: &Api, operation: &Operation, flags: &[Flag]) -> Vec<Stri
     notes
 }
 
-fn flag_row(flag: &Flag) -> (String, String) {
+fn flag_row(flag: &Flag, profile: Option<&Profile>) -> (String, String) {
     let view = flag.view();
     let kind = match view.text("format") {
         _ if flag.is_switch() => String::new(),
@@ -157,9 +174,14 @@ fn flag_row(flag: &Flag) -> (String, String) {
     let fitting = (1..=values.len()).take_while(|count| values[..*count].join("|").len() <= 56).last().unwrap_or(0);
     let values =
         (!values.is_empty()).then(|| values[..fitting].join("|") + if fitting < values.len() { "|…" } else { "" });
+    let configured = profile.and_then(|profile| profile.text(&format!("default.{}", flag.name)));
     let default = view.get("default").map(json::to_text).filter(|default| !default.is_empty());
-    let is_required = flag.required && (default.is_none() || flag.location == Location::Body);
-    let default = default.map(|default| format!("default {}", text::shorten(&default, 24)));
+    let is_required = flag.required && configured.is_none() && (default.is_none() || flag.location == Location::Body);
+    let configured = configured.map(|value| if secret::is_sensitive_name(flag.wire) { secret::MASK } else { value });
+    let default = match (configured, default) {
+        (Some(value), _) => Some(format!("your default {}", text::shorten(value, 24))),
+        (None, default) => default.map(|default| format!("default {}", text::shorten(&default, 24))),
+    };
     let facts: Vec<String> = [
         is_required.then(|| "required".to_owned()),
         view.is("deprecated").then(|| "deprecated".to_owned()),
@@ -172,5 +194,15 @@ fn flag_row(flag: &Flag) -> (String, String) {
     .collect();
     let about = text::plain(view.text("description"), 120);
     let facts = if facts.is_empty() { String::new() } else { format!("({}) ", facts.join(", ")) };
-    (format!("--{} {kind}", flag.name).trim_end().to_owned(), format!("{facts}{}", text::first_sentence(&about)))
+    (
+        format!("--{} {kind}", flag.name).trim_end().to_owned(),
+        format!("{facts}{} {}", text::first_sentence(&about), fields(&view)).trim().to_owned(),
+    )
+}
+
+/// The names inside an object or a list of them, which would otherwise be guessed.
+fn fields(view: &View) -> String {
+    let holder = if view.types() == [Type::Array] { view.items().widened() } else { view.clone() };
+    let names: Vec<&str> = holder.properties().into_keys().filter(|name| !holder.is_read_only(name)).collect();
+    if names.is_empty() { String::new() } else { format!("{{{}}}", text::listing(&names, 6)) }
 }

@@ -12,6 +12,7 @@ use crate::bundle::BUILT_IN_API;
 use crate::catalog::{Api, registry};
 use crate::command::{Selection, discover};
 use crate::error::Result;
+use crate::model::member_name;
 use crate::request::example;
 use crate::shortcut::library;
 
@@ -64,7 +65,7 @@ pub fn reserved_flags() -> String {
 }
 
 fn group_examples(page: &mut Page, selection: &Selection, api: &Api, group: &str) -> Result<()> {
-    let prefix = if group.is_empty() { String::new() } else { format!("{group}.") };
+    let prefix = member_name(group, "");
     let places = library::places(&selection.home, api);
     let mut shortcuts =
         places.iter().filter(|(name, _)| name.starts_with(&prefix)).filter_map(|(name, place)| place.load(name).ok());
@@ -100,7 +101,7 @@ pub fn group(selection: &Selection, api: &Api, name: &str) -> Result<String> {
     for (word, about) in discover::children(&selection.home, api, name)? {
         let count = group.groups.get(&word).map(|(count, _)| format!("({count}) ")).unwrap_or_default();
         if word.starts_with('+') {
-            let shortcut = library::find(&selection.home, api, format!("{name}.{word}").trim_start_matches('.'));
+            let shortcut = library::find(&selection.home, api, &member_name(name, &word));
             shortcuts.push((
                 word,
                 shortcut

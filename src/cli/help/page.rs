@@ -85,7 +85,9 @@ impl Page {
                 rest = &rest[piece.len()..];
                 written.push(String::new());
             }
-            written.last_mut().into_iter().for_each(|line| line.push_str(&text::quote(rest)));
+            if let Some(line) = written.last_mut() {
+                line.push_str(&text::quote(rest));
+            }
         }
         let fits = written.len() <= lines && !quoted.iter().any(|word| word.contains(text::is_unprintable));
         self.0.extend(written.into_iter().filter(|_| fits));

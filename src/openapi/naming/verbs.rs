@@ -1,21 +1,24 @@
 //! The English that naming needs.
 
 /// Words that are verbs wherever they stand.
-const CLEAR: &str = "abort accept acknowledge activate add append apply approve assign associate attach authenticate \
-    authorize calculate cancel capture check clear clone close compact compare complete confirm connect convert copy create \
-    deactivate decline decrypt delete deliver deny deregister describe destroy detach disable disassociate disconnect dismiss \
-    dispatch download duplicate edit enable encrypt enroll evaluate execute expire export extract fail fetch finalize find finish \
-    flush generate get import initialize initiate insert inspect invalidate invoke join kill leave list load login logout \
-    lookup mark merge migrate modify move mute pause pay ping promote prune publish purge put read reactivate reboot \
-    rebuild recover redeliver refresh regenerate register reject reload remix remove rename render renew reopen reorder \
-    replace replay rerun resend reset resize resolve restart restore resume retrieve retry revert revoke rollback rotate \
-    save search send set ship start stop submit subscribe suspend sync terminate test toggle translate trigger unarchive \
-    unassign unblock undelete uninstall unlink unlock unpause unpin unpublish unregister unsubscribe unsuspend update \
-    upgrade upload upsert validate verify void wait watch";
+const CLEAR: &str = "\
+    abort accept acknowledge activate add append apply approve assign associate attach authenticate authorize \
+    calculate cancel capture check clear clone close compact compare complete confirm connect convert copy create \
+    deactivate decline decrypt delete deliver deny deregister describe destroy detach disable disassociate \
+    disconnect dismiss dispatch download duplicate edit enable encrypt enroll evaluate execute expire export \
+    extract fail fetch finalize find finish flush generate get import initialize initiate insert inspect \
+    invalidate invoke join kill leave list load login logout lookup mark merge migrate modify move mute pause pay \
+    ping promote prune publish purge put read reactivate reboot rebuild recover redeliver refresh regenerate \
+    register reject reload remix remove rename render renew reopen reorder replace replay rerun resend reset \
+    resize resolve restart restore resume retrieve retry revert revoke rollback rotate save search send set ship \
+    start stop submit subscribe suspend sync terminate test toggle translate trigger unarchive unassign unblock \
+    undelete uninstall unlink unlock unpause unpin unpublish unregister unsubscribe unsuspend update upgrade \
+    upload upsert validate verify void wait watch";
 
 /// Words that are as often nouns, and so count only where nothing suggests a resource.
-const UNCLEAR: &str = "archive ban block commit count deploy exec fork grant install invite link lock open pin preview \
-    pull push query redact refund release reply return run scan schedule scroll share show sign subscribe transfer";
+const UNCLEAR: &str = "\
+    archive ban block commit count deploy exec fork grant install invite link lock open pin preview pull push \
+    query redact refund release reply return run scan schedule scroll share show sign subscribe transfer";
 
 /// What a GET's last segment may be and still read as an action.
 const READING: &str =

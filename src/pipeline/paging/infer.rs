@@ -63,37 +63,7 @@ impl Page<'_> {
     pub fn next(&self) -> Next {
         let fields = fields::of(self.reply, self.response);
         let rule = self.call.operation.paging.as_ref();
-        let by_rule = |path: fn(&Paging) -> &Option<ReplyPath>| path(rule?).as_ref()?.first(self.reply);
-        let named = |names: &'static [&str]| {
-            names
-                .iter()
-                .flat_map(|name| fields.iter().filter(move |field| field.key == *name))
-                .map(|field| &field.value)
-        };
-        let has_more = || {
-            named(signs::MORE_FIELDS)
-                .find_map(Value::as_bool)
-                .or_else(|| named(signs::LAST_FIELDS).find_map(Value::as_bool).map(|is_last| !is_last))
-        };
-        let extent = Extent {
-            more: by_rule(|rule| &rule.more).and_then(Value::as_bool).or_else(has_more),
-            // Some servers give the page's size under such a name, so the largest counts.
-            total: match rule.and_then(|rule| rule.total.as_ref()) {
-                Some(path) => path.first(self.reply).and_then(signs::number),
-                None => {
-                    let totals = fields
-                        .iter()
-                        .filter(|field| field.is_of_the_list && signs::TOTAL_FIELDS.contains(&field.key.as_str()));
-                    // Where nothing else says that the call pages, a bare `total` is as likely a price.
-                    let has_position = named(signs::PAGE_INPUTS).chain(named(signs::OFFSET_INPUTS)).next().is_some();
-                    let totals = totals.filter(|field| {
-                        self.inputs.pages() || (!self.inputs.is_described && (field.key != "total" || has_position))
-                    });
-                    totals.filter_map(|field| signs::number(&field.value)).max().filter(|total| *total >= self.seen)
-                }
-            },
-            page_count: named(signs::PAGE_COUNT_FIELDS).find_map(signs::number),
-        };
+        let extent = self.extent(&fields);
         if let Some(next) = rule.and_then(|rule| self.by_rule(rule, &extent)) {
             return next;
         }
@@ -128,6 +98,46 @@ impl Page<'_> {
             .or_else(|| has_no_next_url.then_some(Next::End))
             .or_else(|| self.by_position(&fields, &extent))
             .unwrap_or_else(|| self.unrecognised(&fields, &extent))
+    }
+
+    /// How many items the server counts in the whole list.
+    pub fn total(&self) -> Option<u64> {
+        self.extent(&fields::of(self.reply, self.response)).total
+    }
+
+    fn extent(&self, fields: &[Field]) -> Extent {
+        let rule = self.call.operation.paging.as_ref();
+        let by_rule = |path: fn(&Paging) -> &Option<ReplyPath>| path(rule?).as_ref()?.first(self.reply);
+        let named = |names: &'static [&str]| {
+            names
+                .iter()
+                .flat_map(|name| fields.iter().filter(move |field| field.key == *name))
+                .map(|field| &field.value)
+        };
+        let has_more = || {
+            named(signs::MORE_FIELDS)
+                .find_map(Value::as_bool)
+                .or_else(|| named(signs::LAST_FIELDS).find_map(Value::as_bool).map(|is_last| !is_last))
+        };
+        Extent {
+            more: by_rule(|rule| &rule.more).and_then(Value::as_bool).or_else(has_more),
+            // Some servers give the page's size under such a name, so the largest counts.
+            total: match rule.and_then(|rule| rule.total.as_ref()) {
+                Some(path) => path.first(self.reply).and_then(signs::number),
+                None => {
+                    let totals = fields
+                        .iter()
+                        .filter(|field| field.is_of_the_list && signs::TOTAL_FIELDS.contains(&field.key.as_str()));
+                    // Where nothing else says that the call pages, a bare `total` is as likely a price.
+                    let has_position = named(signs::PAGE_INPUTS).chain(named(signs::OFFSET_INPUTS)).next().is_some();
+                    let totals = totals.filter(|field| {
+                        self.inputs.pages() || (!self.inputs.is_described && (field.key != "total" || has_position))
+                    });
+                    totals.filter_map(|field| signs::number(&field.value)).max().filter(|total| *total >= self.seen)
+                }
+            },
+            page_count: named(signs::PAGE_COUNT_FIELDS).find_map(signs::number),
+        }
     }
 
     /// `None` leaves it to inference, as for a root rule that does not fit this reply.

@@ -36,13 +36,9 @@ impl Input {
     /// The number of the first page, where the description tells.
     pub fn first_page(&self) -> Option<u64> {
         let says = |signs: &[&str]| signs.iter().any(|sign| self.about.contains(sign));
-        let in_words = match () {
-            () if says(&["0-based", "zero-based", "zero based", "0-indexed", "zero-indexed", "at 0", "from 0"]) => {
-                Some(0)
-            }
-            () if says(&["1-based", "one-based", "1-indexed", "at 1", "from 1"]) => Some(1),
-            () => None,
-        };
+        let from_zero = says(&["0-based", "zero-based", "zero based", "0-indexed", "zero-indexed", "at 0", "from 0"]);
+        let from_one = says(&["1-based", "one-based", "1-indexed", "at 1", "from 1"]);
+        let in_words = from_zero.then_some(0).or(from_one.then_some(1));
         self.default.or(in_words).or(self.minimum.filter(|minimum| *minimum == 1)).filter(|first| *first <= 1)
     }
 

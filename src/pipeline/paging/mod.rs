@@ -1,5 +1,6 @@
 //! Paging: repeats a whole call until the server offers no more, and says so whenever it stops short.
 
+mod drift;
 mod fields;
 mod infer;
 mod inputs;
@@ -10,7 +11,7 @@ use serde_json::Value;
 
 use super::{Mode, Session};
 use crate::error::{Again, Error, Result};
-use crate::model::{Body, Call, Location, Notice, NoticeKind, PageLimits, Risk, Rows, Target};
+use crate::model::{Body, Call, Location, Notice, PageLimits, Risk, Rows, Target};
 use crate::transport::{Reply, Response};
 use crate::{json, request};
 use infer::{Next, Page, Step};
@@ -18,10 +19,6 @@ use inputs::Inputs;
 
 /// Takes each page's items, and the response where the page was one call.
 pub type Sink<'a> = &'a mut dyn FnMut(Vec<Value>, Option<&Response>) -> Result<()>;
-
-fn more_pages(message: &str, next: Option<Again>) -> Notice {
-    Notice { next, ..Notice::new(NoticeKind::MorePages, message) }
-}
 
 impl Session {
     /// The first request of `all_pages`. A page number is made explicit, since some servers size their
@@ -67,13 +64,13 @@ impl Session {
         let all = Some(Again::With("page-all".to_owned(), None));
         match page.next() {
             Next::Step { is_certain: true, .. } => {
-                Some(more_pages("more pages exist; add --page-all to get them all", all))
+                Some(Notice::more_pages("more pages exist; add --page-all to get them all", all))
             }
             Next::Step { .. } if inputs.is_full(items?.len()) => {
-                Some(more_pages("this page is full, so more may exist; add --page-all to get them all", all))
+                Some(Notice::more_pages("this page is full, so more may exist; add --page-all to get them all", all))
             }
             Next::Unknown { is_certain, cause } if is_certain || inputs.is_full(items?.len()) => {
-                Some(more_pages(&cause, None))
+                Some(Notice::more_pages(cause, None))
             }
             _ => None,
         }

@@ -5,9 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::Value;
 
+use super::drift::Drift;
 use super::infer::{Next, Page};
 use super::inputs::Inputs;
-use super::{Sink, more_pages, rows_of};
+use super::{Sink, rows_of};
 use crate::error::{Again, Error, Kind, Result};
 use crate::json::{self, ReplyPath};
 use crate::model::{Call, Notice, PageLimits, Rows};
@@ -28,6 +29,7 @@ pub struct Walk<'a> {
     /// Whether the server said that the page now asked for exists.
     is_promised: bool,
     resume: Option<Again>,
+    drift: Drift,
 }
 
 struct Fetched {
@@ -40,7 +42,7 @@ struct Fetched {
     is_repeat: bool,
 }
 
-fn digest(value: &impl Hash) -> u64 {
+pub fn digest(value: &impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
@@ -59,10 +61,17 @@ impl<'a> Walk<'a> {
             overlap: Vec::new(),
             is_promised: false,
             resume: None,
+            drift: Drift::default(),
         }
     }
 
-    pub fn run(&mut self, mut call: Call, limits: PageLimits, sink: Sink) -> Result<Option<Notice>> {
+    pub fn run(&mut self, first: Call, limits: PageLimits, sink: Sink) -> Result<Option<Notice>> {
+        let notice = self.walk(first, limits, sink)?;
+        let can_go_on = notice.as_ref().is_some_and(|notice| notice.next.is_some());
+        Ok(self.drift.notice().filter(|_| !can_go_on).or(notice))
+    }
+
+    fn walk(&mut self, mut call: Call, limits: PageLimits, sink: Sink) -> Result<Option<Notice>> {
         self.is_new_request(&call)?;
         loop {
             // After a probe was set up, one more fetch tells where the list goes on.
@@ -75,8 +84,8 @@ impl<'a> Walk<'a> {
                 // Asking for a page past the end is how some servers are found to have no more.
                 Err(error) if self.pages > 0 && !self.is_promised && error.kind == Kind::NotFound => return Ok(None),
                 Err(error) if self.pages > 0 && !self.is_promised && error.kind == Kind::InvalidInput => {
-                    return Ok(Some(more_pages(
-                        &format!("the server refused a further page, so this is probably all ({error})"),
+                    return Ok(Some(Notice::more_pages(
+                        format!("the server refused a further page, so this is probably all ({error})"),
                         None,
                     )));
                 }
@@ -97,7 +106,7 @@ impl<'a> Walk<'a> {
             let step = match page.next {
                 Next::End => return Ok(page.reply.notice),
                 Next::Unknown { is_certain: true, cause } => return Err(self.stopped(Error::failed(cause))),
-                Next::Unknown { cause, .. } => return Ok(Some(more_pages(&cause, None))),
+                Next::Unknown { cause, .. } => return Ok(Some(Notice::more_pages(cause, None))),
                 // A server that ignores the page parameter, or that stays on its last page.
                 Next::Step { is_certain: false, .. } if page.is_repeat => return Ok(None),
                 Next::Step { .. } if page.is_repeat => {
@@ -136,8 +145,8 @@ impl<'a> Walk<'a> {
 
     fn limit_notice(&mut self) -> Notice {
         let more = if self.is_promised { "exist" } else { "may exist" };
-        more_pages(
-            &format!("stopped at the limit of {}, and more {more}", text::counted(self.pages, "page")),
+        Notice::more_pages(
+            format!("stopped at the limit of {}, and more {more}", text::counted(self.pages, "page")),
             self.resume.take(),
         )
     }
@@ -213,7 +222,10 @@ impl<'a> Walk<'a> {
             page.next()
         };
 
-        let items = match list {
+        let is_by_position =
+            inputs.page_number().or(inputs.offset()).is_some_and(|input| self.pages == 0 || input.given.is_some());
+        let total = is_by_position.then(|| page.total()).flatten();
+        let mut items = match list {
             Some((path, items)) if !items.is_empty() => {
                 let items = take(&mut body, &path).split_off(skipped);
                 self.rows.path = Some(ReplyPath::One(path));
@@ -222,6 +234,7 @@ impl<'a> Walk<'a> {
             None if self.pages == 0 && !looks_paged && !body.is_null() && body != serde_json::json!({}) => vec![body],
             _ => Vec::new(),
         };
+        self.drift.mend(total, &mut items);
         Ok(Fetched { reply, items, next, is_overlap, is_repeat })
     }
 }

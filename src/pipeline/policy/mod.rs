@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::model::{self, Operation, Request, Risk};
 use crate::request;
 use overrides::overridden_methods;
+pub use rules::is_idle as is_idle_pattern;
 use rules::{Describer, Policy};
 
 pub struct Policies(Vec<Policy>);

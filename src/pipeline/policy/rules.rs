@@ -10,8 +10,7 @@ use crate::catalog::Api;
 use crate::config::{Servers, Settings};
 use crate::error::{Error, Kind, Result};
 use crate::model::{self, Operation, Risk};
-use crate::request;
-use crate::{json, text};
+use crate::{json, request, text};
 
 /// The description whose names and risks the rules speak of.
 pub struct Describer {
@@ -36,6 +35,7 @@ pub struct Policy {
 
 /// One way in which a server may understand a request.
 struct Reading<'a> {
+    api: &'a str,
     method: &'a str,
     /// The path, whole and relative to each server.
     paths: Vec<String>,
@@ -69,27 +69,34 @@ fn spellings(path: &str) -> Vec<String> {
 fn method_and_path(pattern: &str) -> Option<(&str, &str)> {
     let (method, path) = pattern.split_once(' ').map_or(("*", pattern), |(method, path)| (method, path.trim()));
     let is_method = |word: &str| word.len() > 2 && word.bytes().all(|letter| letter.is_ascii_uppercase());
-    match () {
-        () if path.starts_with('/') || is_method(method) => Some((method, path)),
-        () if is_method(pattern) => Some((pattern, "*")),
-        () => None,
+    if path.starts_with('/') || is_method(method) {
+        Some((method, path))
+    } else {
+        is_method(pattern).then_some((pattern, "*"))
     }
 }
 
-/// Whether a pattern matches a command's name, or the group that it is in.
-fn names(pattern: &str, name: &str) -> bool {
+/// Whether a pattern matches a command's name, or the group that it is in. Either may start with the API's.
+fn names(pattern: &str, api: &str, name: &str) -> bool {
     let dotted = pattern.split_whitespace().collect::<Vec<_>>().join(".");
-    method_and_path(pattern).is_none()
-        && !name.is_empty()
-        && [dotted.clone(), dotted + ".*"].iter().any(|pattern| WildMatch::new(pattern).matches(name))
+    let within_api = dotted.strip_prefix(api).and_then(|rest| rest.strip_prefix('.'));
+    let matches =
+        |pattern: &str| WildMatch::new(pattern).matches(name) || WildMatch::new(&format!("{pattern}.*")).matches(name);
+    method_and_path(pattern).is_none() && !name.is_empty() && (matches(&dotted) || within_api.is_some_and(matches))
+}
+
+/// Whether a pattern is meant for commands and matches none of these names and operationIds.
+pub fn is_idle<'a>(pattern: &str, api: &str, mut commands: impl Iterator<Item = (&'a str, Option<&'a str>)>) -> bool {
+    method_and_path(pattern).is_none() && !commands.any(|(name, id)| id == Some(pattern) || names(pattern, api, name))
 }
 
 impl Reading<'_> {
     /// Whether a pattern covers the request, taken as a call of `operation`.
     fn matches(&self, pattern: &str, operation: Option<&Operation>) -> bool {
         let Some((method, template)) = method_and_path(pattern) else {
-            return operation
-                .is_some_and(|operation| names(pattern, &operation.name) || operation.id.as_deref() == Some(pattern));
+            return operation.is_some_and(|operation| {
+                names(pattern, self.api, &operation.name) || operation.id.as_deref() == Some(pattern)
+            });
         };
         let template =
             WildMatch::new(&model::substitute(template.trim_end_matches('/'), |_| "*".to_owned()).to_lowercase());
@@ -114,15 +121,19 @@ impl Policy {
     }
 
     pub fn judge_name(&self, name: &str) -> Result<()> {
-        self.check_deny(name, |pattern| names(pattern, name))
+        self.check_deny(name, |pattern| names(pattern, &self.api_name, name))
     }
 
-    fn read<'a>(&self, method: &'a str, url: &Url, path: &str) -> Result<Reading<'a>> {
+    fn read<'a>(&'a self, method: &'a str, url: &Url, path: &str) -> Result<Reading<'a>> {
         let mut url = url.clone();
         url.set_path(path);
         let relative = self.prefixes.iter().filter_map(|prefix| path.strip_prefix(prefix.as_str()));
-        let mut reading =
-            Reading { method, paths: relative.chain([path]).map(str::to_owned).collect(), operations: Vec::new() };
+        let mut reading = Reading {
+            api: &self.api_name,
+            method,
+            paths: relative.chain([path]).map(str::to_owned).collect(),
+            operations: Vec::new(),
+        };
         for (api, servers) in self
             .describer
             .iter()

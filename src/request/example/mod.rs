@@ -17,7 +17,7 @@ pub const EXAMPLE_FILE: &str = "example.bin";
 
 /// A required parameter's default, unless the description's own schema refuses it.
 pub(crate) fn usable_default(flag: &Flag, validator: &Validator) -> Option<Value> {
-    let view = View::all(flag.schemas, flag.declarations.iter().copied());
+    let view = flag.constraints();
     let default = coerce::from_json(flag, view.get("default")?.clone(), validator);
     (is_presentable(&default) && validator.accepts(&view, &default)).then_some(default)
 }
@@ -106,7 +106,9 @@ fn filled_object(view: &View, make: impl Fn(&Value, &str) -> Value) -> Value {
 fn flag_words(flag: &Flag, value: &Value, validator: &Validator) -> Option<Vec<String>> {
     let repeated: Vec<String> = json::items_or_self(value).iter().map(json::to_text).collect();
     let gives_value = |texts: &Vec<String>| {
-        !texts.is_empty()
+        let is_refused =
+            texts.is_empty() || (value.is_array() && matches!(&texts[..], [only] if coerce::reads_as_list(only)));
+        !is_refused
             && coerce::from_texts(flag, texts, validator).is_ok_and(|read| {
                 read == *value || (flag.location != Location::Body && json::to_text(&read) == json::to_text(value))
             })

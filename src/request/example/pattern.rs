@@ -43,8 +43,9 @@ fn write(hir: &Hir, wanted: &mut usize, text: &mut String) {
         HirKind::Capture(capture) => write(&capture.sub, wanted, text),
         HirKind::Concat(parts) => parts.iter().for_each(|part| write(part, wanted, text)),
         HirKind::Alternation(choices) => {
-            let filled = choices.iter().find(|choice| choice.properties().maximum_len() != Some(0));
-            filled.into_iter().for_each(|choice| write(choice, wanted, text));
+            if let Some(filled) = choices.iter().find(|choice| choice.properties().maximum_len() != Some(0)) {
+                write(filled, wanted, text);
+            }
         }
         HirKind::Repetition(repetition) => {
             for count in 0..repetition.max.unwrap_or(u32::MAX) {

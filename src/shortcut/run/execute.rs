@@ -7,12 +7,13 @@ use serde_json::Value;
 use super::undo::Written;
 use super::{Parts, Run};
 use crate::error::{Again, Error, Kind, Result};
+use crate::interrupt::{self, WindDown};
 use crate::jq::{self, Val};
 use crate::json;
 use crate::model::{Call, Key, Notice, NoticeKind, Part, Payload, Request, Risk};
 use crate::pipeline::{self, Mode, Past, Session, StoredReply};
-use crate::shortcut::expression::{Scope, is_true};
-use crate::shortcut::format::Step;
+use crate::shortcut::expression::Scope;
+use crate::shortcut::format::{Step, Undo};
 use crate::transport::Reply;
 
 const MAX_SPLITS: usize = 10;
@@ -26,6 +27,8 @@ pub enum Finished {
 #[derive(Default)]
 pub(super) struct Trail<'a> {
     pub written: Vec<Written<'a>>,
+    /// A write whose outcome is unknown, and which an earlier step's undo would remove.
+    pub covered_doubt: Option<Call>,
     notice: Option<Notice>,
     has_sent_write: bool,
     is_confirmed: bool,
@@ -38,7 +41,7 @@ impl Run {
 
     pub fn execute(&self, session: &Session) -> Result<Finished> {
         let is_live = session.settings.mode == Mode::Live;
-        let writes = self.operations.iter().any(|operation| operation.risk != Risk::Read);
+        let writes = self.writes();
         let mut trail = self.new_trail();
         if writes || session.has_policy()? {
             let is_destructive = self.rehearse(session)?.iter().any(|preview| preview.risk == Risk::Destructive);
@@ -53,6 +56,8 @@ impl Run {
                 .map_err(|error| self.roll_back(session, None, &trail, error));
         }
 
+        // An interrupt then counts as a failed step, so that the steps before it are undone.
+        let _wind_down = WindDown::allow();
         // With a key, a run that stops midway can be taken up again without repeating a write.
         let key =
             self.controls.key.clone().unwrap_or_else(|| Key { given: uuid::Uuid::new_v4().to_string(), part: None });
@@ -116,16 +121,12 @@ impl Run {
         let (file, mut last) = (&self.shortcut.file, Val::Null);
         for (index, (step, operation)) in file.steps.iter().zip(&self.operations).enumerate() {
             scope.item = Val::Null;
-            let is_wanted = step
-                .when
-                .as_ref()
-                .map_or(Ok(true), |when| self.evaluate(when, &scope, &Val::Null, false).map(|value| is_true(&value)))?;
+            let is_wanted = step.when.as_ref().map_or(Ok(true), |when| self.holds(when, &scope))?;
             let in_step = |error: Error| {
                 if file.steps.len() > 1 { error.within(format!("step {}", step.label())) } else { error }
             };
             if is_wanted && step.download {
-                let mut call =
-                    self.call(session, operation, Parts::of(step), &scope, &Val::Null, false).map_err(in_step)?;
+                let mut call = self.call(session, operation, Parts::of(step), &scope, &Val::Null).map_err(in_step)?;
                 (call.key, call.confirmed) = (self.key(key, index, &[], &Val::Null), trail.is_confirmed);
                 return session.send(&call).map(|reply| Finished::Download(Box::new(reply))).map_err(in_step);
             }
@@ -145,27 +146,7 @@ impl Run {
         scope.item = Val::Null;
         // Every step is done, so a fault from here on undoes nothing.
         let done = std::mem::take(&mut trail.written);
-        let finish = || {
-            let result =
-                file.result.as_ref().map_or(Ok(last), |result| self.evaluate(result, &scope, &Val::Null, false))?;
-            let has_more = file.more.as_ref().map_or(Ok(false), |more| {
-                self.evaluate(more, &scope, &Val::Null, false).map(|value| is_true(&value))
-            })?;
-            let next = file.next_page.as_ref().filter(|_| has_more).map(|next| {
-                let value =
-                    jq::to_json(&self.evaluate(&next.value, &scope, &Val::Null, false)?).map_err(Error::failed)?;
-                Ok::<_, Error>(Again::With(next.flag.clone(), Some(json::to_text(&value))))
-            });
-            let message = if next.is_some() {
-                "more pages exist; add --page-all to get them all"
-            } else {
-                "more results exist; narrow the search"
-            };
-            let more = Some(Notice { next: next.transpose()?, ..Notice::new(NoticeKind::MorePages, message) })
-                .filter(|_| has_more);
-            Ok::<_, Error>((jq::to_json(&result).map_err(Error::failed)?, more))
-        };
-        let (result, more) = finish().map_err(|error| {
+        let (result, more) = self.result(last, &scope).map_err(|error| {
             if done.is_empty() {
                 error
             } else {
@@ -178,6 +159,27 @@ impl Run {
             Box::new(result),
             if session.settings.mode == Mode::Mock { Some(pipeline::mock_notice()) } else { notice.or(more) },
         ))
+    }
+
+    /// The shortcut's result, which is by default the `last` reply, and the notice that there is more.
+    fn result(&self, last: Val, scope: &Scope) -> Result<(Value, Option<Notice>)> {
+        let file = &self.shortcut.file;
+        let as_json = |value: Val| jq::to_json(&value).map_err(Error::failed);
+        let result = as_json(file.result.as_ref().map_or(Ok(last), |result| self.evaluate(result, scope))?)?;
+        if !file.more.as_ref().map_or(Ok(false), |more| self.holds(more, scope))? {
+            return Ok((result, None));
+        }
+        let notice = match &file.next_page {
+            Some(next) => {
+                let value = json::to_text(&as_json(self.evaluate(&next.value, scope)?)?);
+                Notice::more_pages(
+                    "more pages exist; add --page-all to get them all",
+                    Some(Again::With(next.flag.clone(), Some(value))),
+                )
+            }
+            None => Notice::more_pages("more results exist; narrow the search", None),
+        };
+        Ok((result, Some(notice)))
     }
 
     fn step<'a>(
@@ -194,9 +196,12 @@ impl Run {
         let (mut replies, mut earlier) = (Vec::new(), Vec::new());
         while let Some((item, splits)) = pending.pop_front() {
             scope.item = item.clone();
-            let mut call = self.call(session, operation, Parts::of(step), scope, &Val::Null, false)?;
+            let mut call = self.call(session, operation, Parts::of(step), scope, &Val::Null)?;
             call.confirmed = trail.is_confirmed;
             if operation.risk != Risk::Read {
+                if interrupt::is_asked_to_stop() {
+                    return Err(Error::failed("interrupted before it was sent").suggest("Run the same command again."));
+                }
                 call.key = self.key(key, index, &earlier, &item);
                 earlier.push(item);
             }
@@ -211,6 +216,10 @@ impl Run {
                     replies.push(Val::Null);
                     continue;
                 }
+                Err(error) if error.kind == Kind::OutcomeUnknown => {
+                    trail.covered_doubt = Some(call).filter(|_| matches!(step.undo, Some(Undo::Covered)));
+                    return Err(error);
+                }
                 Err(error) => {
                     let parts = self.items(&split(&error).ok_or(error.clone())?.into, scope)?;
                     parts.into_iter().rev().for_each(|part| pending.push_front((part, splits + 1)));
@@ -219,7 +228,7 @@ impl Run {
             };
             let kind = notice.as_ref().map(|notice| notice.kind);
             if let Some(mock) = step.mock.as_ref().filter(|_| session.settings.mode == Mode::Mock) {
-                reply = self.evaluate(mock, scope, &reply, false)?;
+                reply = self.evaluate_on(&reply, mock, scope)?;
             }
             if operation.risk != Risk::Read && kind != Some(NoticeKind::Skipped) {
                 trail.has_sent_write |= kind.is_none();

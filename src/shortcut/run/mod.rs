@@ -13,13 +13,13 @@ pub use execute::Finished;
 
 use super::expression::{Expressions, Scope, is_true, placeholder};
 use super::format::{Check, Step, Template, UndoCall, Who};
-use super::{Bound, Flaw, Shortcut, find};
+use super::{Bound, Flaw, Shortcut, check, find};
 use crate::error::{Error, Kind, Result};
 use crate::jq::{self, Val};
 use crate::model::{Call, Controls, Identity, Key, Location, Operation, Risk};
 use crate::pipeline::{Ledger, Mode, Session};
 use crate::request::{Data, GivenFlag, Input, Opener, Typed};
-use crate::{files, json};
+use crate::{files, json, text};
 
 /// A shortcut whose flags, checks and identity are in order.
 pub struct Run {
@@ -44,6 +44,9 @@ impl Run {
             (Some(Who::User), None) => Identity::User,
             _ => session.auth.identity(&[])?,
         };
+        if let Some(flaw) = check::unknown_variables(&shortcut.file).into_iter().next() {
+            return Err(shortcut.flawed(flaw));
+        }
         let (expressions, operations) = (Expressions::compile(&shortcut)?, shortcut.operations(&session.api)?);
         let writes = operations.iter().any(|operation| operation.risk != Risk::Read);
         // A rerun with a key must ask for the very same things, so it keeps the first run's clock.
@@ -93,31 +96,44 @@ impl Run {
             now: self.bound.now.timestamp().as_second(),
             zone: self.bound.now.time_zone().iana_name().unwrap_or("UTC").to_owned(),
             identity: self.identity.name(),
+            is_made_up: false,
         }
     }
 
-    fn evaluate(&self, template: &Template, scope: &Scope, input: &Val, is_rehearsal: bool) -> Result<Val> {
-        self.expressions.evaluate(template, scope, input, is_rehearsal).map_err(|cause| {
+    fn writes(&self) -> bool {
+        self.operations.iter().any(|operation| operation.risk != Risk::Read)
+    }
+
+    fn evaluate_on(&self, input: &Val, template: &Template, scope: &Scope) -> Result<Val> {
+        self.expressions.evaluate(template, scope, input).map_err(|cause| {
             Error::failed(cause)
                 .within(&self.shortcut.place)
                 .suggest("Check the shortcut's file against the API's reply.")
         })
     }
 
+    fn evaluate(&self, template: &Template, scope: &Scope) -> Result<Val> {
+        self.evaluate_on(&Val::Null, template, scope)
+    }
+
+    fn holds(&self, condition: &Template, scope: &Scope) -> Result<bool> {
+        self.evaluate(condition, scope).map(|value| is_true(&value))
+    }
+
     fn test(&self, check: &Check, scope: &Scope, input: &Val, kind: Kind) -> Result<()> {
-        let holds = is_true(&self.evaluate(&check.assert, scope, input, false)?);
+        let holds = is_true(&self.evaluate_on(input, &check.assert, scope)?);
         if holds { Ok(()) } else { Err(Error::new(check.error.unwrap_or(kind), &check.message)) }
     }
 
     fn items(&self, template: &Template, scope: &Scope) -> Result<Vec<Val>> {
-        match self.evaluate(template, scope, &Val::Null, false)? {
+        match self.evaluate(template, scope)? {
             Val::Arr(items) => Ok(items.to_vec()),
             Val::Null => Ok(Vec::new()),
             _ => Err(Error::failed("`for-each` and `split` must give an array").within(&self.shortcut.place)),
         }
     }
 
-    /// The call for a step, or for its undo. In a rehearsal, what depends on a reply is not validated.
+    /// The call for a step, or for its undo. What depends on a made-up reply is not validated.
     fn call(
         &self,
         session: &Session,
@@ -125,40 +141,49 @@ impl Run {
         parts: Parts,
         scope: &Scope,
         input: &Val,
-        is_rehearsal: bool,
     ) -> Result<Call> {
-        let value = |template: &Template| {
-            jq::to_json(&self.evaluate(template, scope, input, is_rehearsal)?).map_err(Error::failed)
-        };
-        let without_nulls = |mut value: Value| {
-            value.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, field| !field.is_null()));
-            value
-        };
+        let value =
+            |template: &Template| jq::to_json(&self.evaluate_on(input, template, scope)?).map_err(Error::failed);
         let mut given = Input {
             headers: self.bound.headers.clone(),
-            no_validate: self.bound.no_validate || is_rehearsal,
+            no_validate: self.bound.no_validate || scope.is_made_up,
             ..Input::default()
         };
-        match parts.params.map(value).transpose()?.map(without_nulls) {
+        match parts.params.map(value).transpose()? {
             Some(Value::Object(params)) => given.params = params,
-            Some(other) if !is_rehearsal && !other.is_null() => {
+            Some(other) if !scope.is_made_up && !other.is_null() => {
                 return Err(Error::failed("`params` must give an object").within(&self.shortcut.place));
             }
             _ => {}
         }
-        for parameter in
-            operation.parameters.iter().filter(|parameter| is_rehearsal && parameter.location == Location::Path)
-        {
-            given.params.entry(&parameter.name).or_insert_with(|| placeholder(&parameter.name).into());
+        let in_path = || {
+            operation
+                .parameters
+                .iter()
+                .filter(|parameter| parameter.location == Location::Path)
+                .map(|parameter| &parameter.name)
+        };
+        given
+            .params
+            .retain(|name, value| !value.is_null() || in_path().any(|own| own == name || text::kebab(own) == *name));
+        for name in in_path().filter(|_| scope.is_made_up) {
+            if given.params.get(name).is_none_or(Value::is_null) {
+                given.params.insert(name.clone(), placeholder(name).into());
+            }
         }
-        let mut body = parts.body.map(value).transpose()?.map(without_nulls).filter(|body| !body.is_null());
+        let mut body = parts.body.map(value).transpose()?.map(json::without_nulls).filter(|body| !body.is_null());
         if let Some(base) =
             self.bound.base_body.as_ref().filter(|_| operation.risk != Risk::Read && parts.step.is_some())
         {
             let mut merged = base.clone();
-            merged.as_object_mut().into_iter().for_each(|fields| {
-                fields.extend(body.iter().flat_map(json::fields).map(|(name, field)| (name.clone(), field.clone())))
-            });
+            if let Some(own) = body {
+                if !(merged.is_object() && own.is_object()) {
+                    return Err(Error::input(
+                        "--data cannot be joined with this shortcut's own body: both must be objects",
+                    ));
+                }
+                json::extend(&mut merged, own);
+            }
             body = Some(merged);
         }
         given.data = body.map_or(Data::None, Data::Value);
@@ -198,15 +223,7 @@ impl Run {
         Ok(call)
     }
 
-    fn undo_call(
-        &self,
-        session: &Session,
-        index: usize,
-        undo: &UndoCall,
-        scope: &Scope,
-        reply: &Val,
-        is_rehearsal: bool,
-    ) -> Result<Call> {
+    fn undo_call(&self, session: &Session, index: usize, undo: &UndoCall, scope: &Scope, reply: &Val) -> Result<Call> {
         let operation = find(&session.api, &undo.call)
             .map_err(|message| self.shortcut.flawed(Flaw::at(&[&"steps", &index, &"undo"], message)))?;
         self.call(
@@ -215,7 +232,6 @@ impl Run {
             Parts { params: undo.params.as_ref(), body: undo.body.as_ref(), step: None },
             scope,
             reply,
-            is_rehearsal,
         )
     }
 

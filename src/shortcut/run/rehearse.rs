@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::jq::{self, Val};
 use crate::model::Operation;
 use crate::pipeline::{self, Preview, Session};
-use crate::shortcut::expression::{is_true, placeholder};
+use crate::shortcut::expression::{Scope, placeholder};
 use crate::shortcut::format::{Step, Template};
 
 impl Run {
@@ -19,7 +19,7 @@ impl Run {
                 template.as_ref().is_some_and(|template| self.expressions.reads_steps(template))
             };
             let is_skipped = match step.when.as_ref().filter(|_| !is_open(&step.when)) {
-                Some(when) => !is_true(&self.evaluate(when, &scope, &Val::Null, false)?),
+                Some(when) => !self.holds(when, &scope)?,
                 None => false,
             };
             let items = match &step.for_each {
@@ -35,9 +35,9 @@ impl Run {
             let is_uncertain = [&step.params, &step.body, &step.for_each, &step.when].into_iter().any(is_open);
             let stand_in = if items.is_empty() { Val::Null } else { stand_in(session, step, operation)? };
             for (position, item) in items.iter().enumerate() {
-                scope.item = item.clone();
+                let scope = Scope { item: item.clone(), is_made_up: is_uncertain, ..scope.clone() };
                 let mut call = self
-                    .call(session, operation, Parts::of(step), &scope, &Val::Null, is_uncertain)
+                    .call(session, operation, Parts::of(step), &scope, &Val::Null)
                     .map_err(|error| error.within(format!("step {}", step.label())))?;
                 call.key = self.key(self.controls.key.as_ref(), index, &items[..position], item);
                 let first = if step.page_all { session.first_page(&call)? } else { call };
@@ -48,7 +48,7 @@ impl Run {
                     .extend(step.when.clone().filter(|_| is_open(&step.when)).map(|when| ("when".to_owned(), when)));
                 previews.push(preview);
                 if let Some(undo) = step.undo_call() {
-                    let call = self.undo_call(session, index, undo, &scope, &stand_in, true)?;
+                    let call = self.undo_call(session, index, undo, &Scope { is_made_up: true, ..scope }, &stand_in)?;
                     session.check(&call).map_err(|error| error.within(format!("the undo of step {}", step.label())))?;
                 }
             }

@@ -32,8 +32,7 @@ impl Run {
                 continue;
             }
             let index = steps.iter().position(|step| std::ptr::eq(step, written.step)).unwrap_or(0);
-            let undo =
-                |undo| session.send(&self.undo_call(session, index, undo, &written.scope, &written.reply, false)?);
+            let undo = |undo| session.send(&self.undo_call(session, index, undo, &written.scope, &written.reply)?);
             match (&written.step.undo, written.step.undo_call().map(undo)) {
                 (Some(Undo::Covered), _) => covered.push(written),
                 (_, Some(Ok(_))) => undone.extend(covered.drain(..).chain([written])),
@@ -47,15 +46,24 @@ impl Run {
             error.message += &format!(" (undone: {})", labels.into_iter().collect::<Vec<_>>().join(", "));
         }
         if standing.is_empty() && is_forgotten {
+            if trail.covered_doubt.as_ref().is_some_and(|call| !undone.is_empty() && session.forget(call, true).is_ok())
+            {
+                error =
+                    error.into_kind(Kind::Unavailable).suggest("Nothing is left of it, so run the same command again.");
+            }
             if error.kind != Kind::OutcomeUnknown && self.controls.key.is_none() {
                 error.idempotency_key = None;
             }
             return error;
         }
         let describe = |(written, failure): &(&Written, Option<Error>)| {
-            let reply = crate::text::shorten(&written.reply.to_string(), 200).into_owned();
+            let brief = |value: &Val, columns| crate::text::shorten(&value.to_string(), columns).into_owned();
+            let (item, reply) = match written.step.for_each {
+                Some(_) => (format!(" for {}", brief(&written.scope.item, 60)), brief(&written.reply, 60)),
+                None => (String::new(), brief(&written.reply, 200)),
+            };
             format!(
-                "{} gave {reply}{}",
+                "{}{item} gave {reply}{}",
                 written.step.label(),
                 failure.as_ref().map(|failure| format!(", and its undo failed: {failure}")).unwrap_or_default()
             )

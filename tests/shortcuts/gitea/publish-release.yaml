@@ -2,7 +2,9 @@
   run: repos +publish-release --owner o --repo r --tag v1 --notes Faster --file a.txt --file b.txt
   files: {a.txt: hello, b.txt: goodbye}
   exchanges:
-    - request: {method: POST, path: /api/v1/repos/o/r/releases, body: {tag_name: v1, name: v1, body: Faster, draft: true}}
+    - request: {method: GET, path: /api/v1/repos/o/r}
+      reply: {status: 200, body: {default_branch: main}}
+    - request: {method: POST, path: /api/v1/repos/o/r/releases, body: {tag_name: v1, target_commitish: main, name: v1, body: Faster, draft: true}}
       reply: {status: 201, body: {id: 9, tag_name: v1, draft: true, assets: []}}
     - request: {method: POST, path: /api/v1/repos/o/r/releases/9/assets, query: {name: a.txt}, contains: ['name="attachment"', hello]}
       reply: {status: 201, body: {id: 1, name: a.txt}}
@@ -50,6 +52,8 @@
   run: repos +publish-release --owner o --repo r --tag v1 --file a.txt --file b.txt
   files: {a.txt: hello, b.txt: goodbye}
   exchanges:
+    - request: {method: GET, path: /api/v1/repos/o/r}
+      reply: {status: 200, body: {default_branch: main}}
     - request: {method: POST, path: /api/v1/repos/o/r/releases}
       reply: {status: 201, body: {id: 9}}
     - request: {method: POST, path: /api/v1/repos/o/r/releases/9/assets}
@@ -65,6 +69,8 @@
   run: repos +publish-release --owner o --repo r --tag v1 --file a.txt
   files: {a.txt: hello}
   exchanges:
+    - request: {method: GET, path: /api/v1/repos/o/r}
+      reply: {status: 200, body: {default_branch: main}}
     - request: {method: POST, path: /api/v1/repos/o/r/releases}
       reply: {status: 201, body: {id: 9}}
     - request: {method: POST, path: /api/v1/repos/o/r/releases/9/assets}
@@ -83,6 +89,8 @@
 - name: a tag that has a release already is a conflict, and that release is left alone
   run: repos +publish-release --owner o --repo r --tag v1
   exchanges:
+    - request: {method: GET, path: /api/v1/repos/o/r}
+      reply: {status: 200, body: {default_branch: main}}
     - request: {method: POST, path: /api/v1/repos/o/r/releases}
       reply: {status: 409, body: {message: Release is has no Tag}}
   exit: 5
@@ -92,6 +100,8 @@
   run: repos +publish-release --owner o --repo r --tag v1 --file a.txt --if-not-exists
   files: {a.txt: hello}
   exchanges:
+    - request: {method: GET, path: /api/v1/repos/o/r}
+      reply: {status: 200, body: {default_branch: main}}
     - request: {method: POST, path: /api/v1/repos/o/r/releases}
       reply: {status: 409, body: {message: Release is has no Tag}}
   error: skipped
