@@ -108,6 +108,8 @@ pub struct Report {
     /// Seconds that the server asked to wait.
     pub retry_after: Option<u64>,
     pub vendor_codes: Vec<String>,
+    /// Whether the ledger gave it, so that it says nothing of the server as it is now.
+    pub is_from_ledger: bool,
 }
 
 impl Error {
@@ -123,6 +125,7 @@ impl Error {
             idempotency_key: None,
             retry_after: None,
             vendor_codes: Vec::new(),
+            is_from_ledger: false,
         }))
     }
 

@@ -11,7 +11,8 @@ fn layers() -> Vec<Vec<&'static str>> {
 
 fn modules_used(code: &str) -> impl Iterator<Item = &str> {
     let paths = code.split("crate::").skip(1);
-    let lists = paths.map(|path| path.strip_prefix('{').map_or(path.split([':', ';']).next(), |list| list.split('}').next()));
+    let lists =
+        paths.map(|path| path.strip_prefix('{').map_or(path.split([':', ';']).next(), |list| list.split('}').next()));
     lists.flatten().flat_map(|list| list.split(',')).map(str::trim)
 }
 

@@ -26,10 +26,18 @@ actions:
           # Sent as 400, 403, 409, 422 or 500. The second is its answer to a second release of one tag.
           already_exists: [already exist, Release is has no Tag]
 
-  - description: Its X-Total-Count is only the size of the page.
+  - description: Its pages are filtered after they are cut, so an empty one is no end. With no page it gives all.
     target: $.paths['/repos/{owner}/{repo}/issues/{index}/timeline'].get
     update:
-      x-ocli-paging: {style: page, param: page, total: []}
+      x-ocli-paging: false
+  - description: These send no Link and no total, so only a full page shows that there may be more.
+    target: >-
+      $.paths['/repos/{owner}/{repo}/issues/{index}/dependencies',
+      '/repos/{owner}/{repo}/issues/{index}/blocks'].get.parameters[?@.name == 'limit']
+    update: {default: 30}
+  - description: The server does not apply this default.
+    target: $.paths['/repos/{owner}/{repo}/pulls'].get.parameters[?@.name == 'state']
+    update: {default: all}
 
   - description: With no status yet, the list is null and the repository's own lists are the only ones.
     target: $.paths['/repos/{owner}/{repo}/commits/{ref}/status'].get

@@ -58,6 +58,10 @@ struct Brake {
 impl Brake {
     fn note(&self, entry: &Entry, outcome: &Result<Value>) {
         let Err(error) = outcome else { return self.failures_in_a_row.store(0, Ordering::Relaxed) };
+        // Lines in doubt stand side by side after a kill, and must not bar the way to those behind them.
+        if error.is_from_ledger {
+            return;
+        }
         let failures = self.failures_in_a_row.fetch_add(1, Ordering::Relaxed) + 1;
         if error.kind == Kind::BreakerOpen {
             self.apply("the breaker stopped the batch");
@@ -223,7 +227,7 @@ impl Entry {
                 error.suggest("Run the same batch again, with the same --idempotency-key.")
             }
             (true, Kind::OutcomeUnknown) => error.suggest(SETTLE),
-            (true, Kind::Conflict) if error.status.is_none() => error.suggest(CHANGED),
+            (true, Kind::Conflict) if error.is_from_ledger => error.suggest(CHANGED),
             _ => error.spelled_out(),
         }
     }

@@ -91,7 +91,8 @@ pub fn lower<'a>(context: &mut Context<'a>, place: &Located<'a>) -> (Operation, 
             .into_owned();
     operation.deprecated = written.is("deprecated");
     operation.hidden = [written, &place.item].iter().any(|node| node.is("x-ocli-hidden") || node.is("x-cli-hidden"));
-    operation.columns = list("x-ocli-columns");
+    // An overlay adds to a list, and so may repeat a column.
+    operation.columns = indexmap::IndexSet::<_>::from_iter(list("x-ocli-columns")).into_iter().collect();
     operation.keywords = list("x-ocli-keywords");
     operation.identities =
         written.get("x-ocli-identities").and_then(|node| extensions::read(documents, node)).unwrap_or_default();

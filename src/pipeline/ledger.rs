@@ -77,6 +77,12 @@ pub struct Ledger {
     fingerprint: Option<String>,
 }
 
+fn refusal(kind: Kind, cause: &str) -> Error {
+    let mut error = Error::new(kind, format!("{cause}; nothing was sent"));
+    error.is_from_ledger = true;
+    error
+}
+
 fn is_expired(path: &Path) -> bool {
     path.metadata().and_then(|about| about.modified()).is_ok_and(|at| at.elapsed().is_ok_and(|age| age > KEPT))
 }
@@ -127,11 +133,9 @@ impl Ledger {
         let sent = self.lines.iter().rfind(|line| line.state == State::Sent).unwrap_or(last);
         let when = time::utc(sent.at);
         if sent.request.as_ref() != Some(&fingerprint) {
-            return Err(Error::new(
-                Kind::Conflict,
-                format!("this idempotency key was used at {when} for a different request; nothing was sent"),
-            )
-            .suggest("Use a new key for a new request, or repeat the first request exactly."));
+            let message = format!("this idempotency key was used at {when} for a different request");
+            return Err(refusal(Kind::Conflict, &message)
+                .suggest("Use a new key for a new request, or repeat the first request exactly."));
         }
         if let Some(stored) = &last.reply {
             let body = stored.body.as_ref().and_then(|body| BASE64.decode(body).ok());
@@ -158,11 +162,8 @@ impl Ledger {
         } else {
             "the API cannot tell a repeat from a new request"
         };
-        Err(Error::new(
-            Kind::OutcomeUnknown,
-            format!("the outcome of the attempt at {when} is unknown, and {why}; nothing was sent"),
-        )
-        .suggest("Read the resource to see whether it happened. If it did not, send it with a new key."))
+        Err(refusal(Kind::OutcomeUnknown, &format!("the outcome of the attempt at {when} is unknown, and {why}"))
+            .suggest("Read the resource to see whether it happened. If it did not, send it with a new key."))
     }
 
     fn append(&mut self, line: Line, is_synced: bool) -> Result<()> {

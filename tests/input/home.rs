@@ -212,7 +212,13 @@ fn on_a_full_disk_reads_work_no_write_is_sent_and_what_was_stored_stays() {
     api.run("config get t.timeout").exits(3);
     api.run("spec show u").exits(3);
     api.sends("things create --idempotency-key k");
-    assert!(!files_under(&api.ocli.home()).iter().any(|file| file.file_name().unwrap().to_string_lossy().starts_with(".tmp")));
+    assert!(
+        !files_under(&api.ocli.home()).iter().any(|file| file
+            .file_name()
+            .unwrap()
+            .to_string_lossy()
+            .starts_with(".tmp"))
+    );
 }
 
 #[cfg(target_os = "linux")]

@@ -156,7 +156,9 @@ fn words_with_commas_are_not_sent_as_one_item_of_a_bodys_list() {
     let error = api.refuses("things create --units repo.code,repo.issues", "comma");
     let suggested = error["suggestion"].as_str().unwrap().strip_prefix("ocli ").unwrap();
     assert_eq!(api.sends(suggested).json(), json!({"units": ["repo.code", "repo.issues"]}));
-    for (flags, item) in [(r#"'["a,b"]'"#, "a,b"), ("a,b --no-validate", "a,b"), ("'Doe, Jo'", "Doe, Jo"), ("cn=a,dc=b", "cn=a,dc=b")] {
+    for (flags, item) in
+        [(r#"'["a,b"]'"#, "a,b"), ("a,b --no-validate", "a,b"), ("'Doe, Jo'", "Doe, Jo"), ("cn=a,dc=b", "cn=a,dc=b")]
+    {
         assert_eq!(api.sends(&format!("things create --units {flags}")).json(), json!({"units": [item]}));
     }
 }
@@ -172,7 +174,8 @@ fn a_null_path_value_is_missing_and_never_the_profiles_default() {
     let folder = api.ocli.home().join("config/shortcuts/t/repos");
     std::fs::create_dir_all(&folder).unwrap();
     for (value, fault) in [("null", "--repo is required"), ("$flags.too", "$flags.too does not exist")] {
-        let shortcut = format!("summary: x\nflags: {{to: {{}}}}\nsteps: [{{call: t.repos.touch, params: {{repo: {value}}}}}]");
+        let shortcut =
+            format!("summary: x\nflags: {{to: {{}}}}\nsteps: [{{call: t.repos.touch, params: {{repo: {value}}}}}]");
         std::fs::write(folder.join("copy.yaml"), shortcut).unwrap();
         api.refuses("repos +copy --to other", fault);
     }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::fixtures::{Running, answering, assert_none, begin, send, stall, things};
-use crate::support::{Reply, Run, Ocli, Server, description};
+use crate::support::{Ocli, Reply, Run, Server, description};
 
 fn against(line: &str, misbehave: fn(&mut std::net::TcpStream)) -> Run {
     let (ocli, _server) = things(&[], move |_| Reply::raw(misbehave));

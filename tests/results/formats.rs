@@ -149,11 +149,15 @@ fn an_unknown_format_is_refused_before_anything_is_sent() {
 
 #[test]
 fn a_column_may_go_through_a_list_and_a_misspelt_one_is_refused() {
-    let (ocli, _server) = answering(json!([{"title": "a", "labels": [{"name": "x"}, {"name": "y"}]}, {"title": "b", "labels": []}]));
+    let (ocli, _server) =
+        answering(json!([{"title": "a", "labels": [{"name": "x"}, {"name": "y"}]}, {"title": "b", "labels": []}]));
     for column in ["labels.name", "labels[].name"] {
         let rows = ocli.run(&format!("things list --columns {column}")).ok().json();
         assert_eq!(rows, json!([{column: ["x", "y"]}, {column: []}]));
     }
     ocli.run("things list --columns labels,titel").fails(2, "title?");
-    assert_eq!(ocli.run("things list --columns title,closed_at").ok().json()[0], json!({"title": "a", "closed_at": null}));
+    assert_eq!(
+        ocli.run("things list --columns title,closed_at").ok().json()[0],
+        json!({"title": "a", "closed_at": null})
+    );
 }

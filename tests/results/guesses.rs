@@ -111,7 +111,8 @@ fn all_of_a_calls_input_errors_are_reported_at_once() {
 fn habits_from_other_tools_and_near_commands_lead_to_a_line_that_works() {
     let path = |name: &str| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}});
     let fields = |fields| json!({"content": {"application/json": {"schema": fields}}});
-    let branch = json!({"required": ["new_branch_name"], "properties": {"old_name": {}, "new_branch_name": {}, "body": {}}});
+    let branch =
+        json!({"required": ["new_branch_name"], "properties": {"old_name": {}, "new_branch_name": {}, "body": {}}});
     let get = |id: &str| json!({"get": {"operationId": id}});
     let document = description(json!({
         "/r/{owner}/{repo}": {"get": {"operationId": "repos.get", "parameters": [path("owner"), path("repo")]}},

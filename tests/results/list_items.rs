@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fixtures::{answering, assert_none, items, position, query, things};
-use crate::support::{Reply, Ocli, Server, description};
+use crate::support::{Ocli, Reply, Server, description};
 
 /// What goes wrong when two pages, each wrapped by `envelope`, are fetched with `line`.
 fn fault(line: &str, envelope: impl Fn(Value, Value) -> Value + Send + Sync + 'static) -> Option<String> {

@@ -215,5 +215,8 @@ fn advice_names_arguments_that_work_and_a_long_list_is_cut_between_items() {
     let answer = client.call(call);
     let kept: Vec<Value> = serde_json::from_str(answer.blocks[0].lines().next().unwrap()).unwrap();
     assert!(answer.mentions(&format!("Cut: {} of 9000 items", kept.len())));
-    assert_eq!(client.call(json!({"command": "orders.lst"})).error()["suggestion"], r#"Call the schema tool with "orders.list"."#);
+    assert_eq!(
+        client.call(json!({"command": "orders.lst"})).error()["suggestion"],
+        r#"Call the schema tool with "orders.list"."#
+    );
 }

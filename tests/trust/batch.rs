@@ -189,11 +189,11 @@ fn a_key_that_a_lines_error_says_to_resend_with_reaches_the_api_as_the_same_key(
 #[cfg(unix)]
 #[test]
 fn an_interrupt_lets_the_writes_in_flight_finish_so_that_a_rerun_completes_the_batch() {
-    let (server, release) = super::fixtures::holding_second_reply();
+    let (server, release) = holding_second_reply();
     let ocli = open_shop(&server);
     ocli.write("calls", creates("abc"));
     let line = "batch calls --idempotency-key k";
-    let run = super::fixtures::terminate_when(&ocli, line, || server.received().len() == 2, release);
+    let run = terminate_when(&ocli, line, || server.received().len() == 2, release);
     assert_eq!(column(&run, "ok"), json!([true, true, false]));
     run.fails(8, "interrupted");
     ocli.run(line).exits(0);
@@ -217,6 +217,16 @@ fn no_line_advises_a_new_key_for_the_whole_batch() {
 #[test]
 fn a_fault_that_many_lines_share_is_said_once() {
     let ocli = open_shop(&Server::ok());
-    ocli.run_with_input("batch -", ndjson(vec![json!({"command": "items.creat"}); 3])).fails(2, "lines 1, 2, 3: there is no");
+    ocli.run_with_input("batch -", ndjson(vec![json!({"command": "items.creat"}); 3]))
+        .fails(2, "lines 1, 2, 3: there is no");
     ocli.run_with_input("batch -", "title,body\na,b\n").fails(2, "not JSON");
+}
+
+#[test]
+fn lines_left_in_doubt_do_not_stop_a_rerun_from_reaching_the_rest() {
+    let server = counting(|earlier, _| if earlier < 5 { refusal(502) } else { made(1) });
+    let ocli = open_shop(&server);
+    ocli.run_with_input("batch - --idempotency-key k", creates("abcdefg")).fails(8, "2 were not sent");
+    ocli.run_with_input("batch - --idempotency-key k", creates("abcdefg")).fails(8, "2 of 7");
+    assert_eq!(names(&server), "abcdefg");
 }

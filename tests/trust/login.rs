@@ -9,7 +9,6 @@ use url::Url;
 use super::fixtures::*;
 use super::provider::*;
 use crate::support::{Ocli, Reply, Server};
-use super::fixtures::{refusal, secured};
 
 fn asked(pending: &Value, name: &str) -> String {
     let url = Url::parse(pending["url"].as_str().unwrap()).unwrap();

@@ -158,10 +158,10 @@ steps:
 #[cfg(unix)]
 #[test]
 fn an_interrupt_undoes_the_finished_steps() {
-    let (server, release) = super::fixtures::holding_second_reply();
+    let (server, release) = holding_second_reply();
     let ocli = open_shop(&server);
     shortcut(&ocli, "items/tagged", TAGGING);
-    super::fixtures::terminate_when(&ocli, "items +tagged", || server.received().len() == 2, release).fails(1, "undone");
+    terminate_when(&ocli, "items +tagged", || server.received().len() == 2, release).fails(1, "undone");
     assert_eq!(calls(&server), ["POST /items", "POST /items/0/tags", "DELETE /items/0"]);
 }
 

@@ -73,7 +73,8 @@ ocli batch calls.ndjson --concurrency 8 --idempotency-key import-42 --mock
 
 A line in:  {\"id\":1,\"command\":\"NAME\",\"params\":{},\"data\":{},\"idempotency_key\":\"optional\"}
 A line out: {\"id\":1,\"ok\":true,\"result\":{}} or {\"id\":1,\"ok\":false,\"error\":{}}
-It exits 8 when only part succeeded. With the same --idempotency-key, a rerun sends what is left.")]
+It exits 8 when only part succeeded. With the same --idempotency-key, a rerun sends what is left.
+Five failures in a row stop the rest.")]
     Batch {
         /// A file, or - for standard input
         file: String,
