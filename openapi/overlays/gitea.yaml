@@ -42,7 +42,7 @@ actions:
   - description: With no status yet, the list is null and the repository's own lists are the only ones.
     target: $.paths['/repos/{owner}/{repo}/commits/{ref}/status'].get
     update:
-      x-ocli-paging: {style: page, param: page, items: statuses, total: []}
+      x-ocli-paging: {style: page, param: page, items: statuses}
 
   - description: A body that is called optional is refused when it is absent, so at least {} must go.
     target: $.paths.*.*.parameters[?@.in == 'body']

@@ -152,6 +152,16 @@ impl Options {
                 error
             });
         }
+        // Other tools choose their format with --output, and here that would print nothing and make a file.
+        if let Some((name, _)) =
+            Format::NAMES.iter().find(|(name, _)| options.output.file.as_deref() == Some(name.as_ref()))
+        {
+            let correction = Correction::new(Slip::Flag("output".to_owned()), "format", None);
+            let message = format!(
+                "--output names a file (did you mean --format {name}? For a file of that name, write ./{name})"
+            );
+            return Err(Error::usage(message).again(Again::Corrected(vec![correction])));
+        }
         if !is_dry && (is_on("diff") || options.output.format == Some(Format::Curl)) {
             return Err(Error::usage("--diff and --format curl are for dry runs")
                 .again(Again::With("dry-run".to_owned(), None)));

@@ -117,8 +117,15 @@ def test_publish_release_leaves_nothing_when_an_upload_is_refused(ocli, repo):
 
 def test_pull_status_with_no_check_yet_in_a_repository_with_topics(ocli, forge, repo):
     open_pull(repo)
-    forge.call("PUT", f"{repo.path}/topics", {"topics": ["rust"]})
+    assert forge.request("PUT", f"{repo.path}/topics", {"topics": ["rust"]}).ok
     assert ocli.json(f"gitea repos +pull-status {repo.flags} --number 1")["checks"] == []
+
+
+def test_pull_status_has_the_checks_of_every_page(ocli, repo):
+    commit = open_pull(repo)["head"]["sha"]
+    for number in range(55):
+        repo.post(f"/statuses/{commit}", context=f"check {number}", state="success")
+    assert len(ocli.json(f"gitea repos +pull-status {repo.flags} --number 1")["checks"]) == 55
 
 
 def test_put_file(ocli, repo):

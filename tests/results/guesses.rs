@@ -132,6 +132,7 @@ fn habits_from_other_tools_and_near_commands_lead_to_a_line_that_works() {
         ("branches create --name x", "branches create --new-branch-name x"),
         ("branches create --new-branch-name x --body-file a", "branches create --new-branch-name x --from-file body=a"),
         ("repos get --owner a --repo b --json id,name", "repos get --owner a --repo b --columns id,name"),
+        ("stars list --output yaml", "stars list --format yaml"),
         ("admin users list", "admin users"),
         ("releases latest", "releases latest get"),
         ("t.stars.list", "stars list"),
