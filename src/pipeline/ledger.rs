@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Paths;
 use crate::error::{Error, Kind, Result};
-use crate::model::{Key, Notice, NoticeKind, Payload, Request, Source};
+use crate::model::{Key, Notice, NoticeKind, Request};
 use crate::time::{self, unix_now};
 use crate::transport::{Reply, Response, Shape};
 use crate::{files, secret};
@@ -121,7 +121,7 @@ impl Ledger {
         if let Some(known) = &self.fingerprint {
             return Ok(known.clone());
         }
-        Ok(self.fingerprint.insert(fingerprint(request)?).clone())
+        Ok(self.fingerprint.insert(super::fingerprint::of(request)?).clone())
     }
 
     /// What became of this key before. `window` is how long the API honours keys, if it does.
@@ -137,22 +137,8 @@ impl Ledger {
             return Err(refusal(Kind::Conflict, &message)
                 .suggest("Use a new key for a new request, or repeat the first request exactly."));
         }
-        if let Some(stored) = &last.reply {
-            let body = stored.body.as_ref().and_then(|body| BASE64.decode(body).ok());
-            let kept = if body.is_some() {
-                "this is the stored reply"
-            } else {
-                "its reply was a stream or too large to store"
-            };
-            let notice =
-                Notice::new(NoticeKind::Replayed, format!("this key was used at {when}, so nothing was sent; {kept}"));
-            let response = Response::local(
-                stored.status,
-                request.url.clone(),
-                stored.media_type.as_deref(),
-                body.unwrap_or_default(),
-            );
-            return Ok(Past::Done(Box::new(Reply::local(response, notice))));
+        if let Some(reply) = self.replay(request) {
+            return Ok(Past::Done(Box::new(reply)));
         }
         if window.is_some_and(|window| u64::try_from(unix_now() - sent.at).is_ok_and(|age| age < window)) {
             return Ok(Past::InDoubt);
@@ -164,6 +150,20 @@ impl Ledger {
         };
         Err(refusal(Kind::OutcomeUnknown, &format!("the outcome of the attempt at {when} is unknown, and {why}"))
             .suggest("Read the resource to see whether it happened. If it did not, send it with a new key."))
+    }
+
+    /// The stored reply of a finished write, whatever its request was.
+    pub fn replay(&self, request: &Request) -> Option<Reply> {
+        let stored = self.lines.last()?.reply.as_ref()?;
+        let when = time::utc(self.started_at()?);
+        let body = stored.body.as_ref().and_then(|body| BASE64.decode(body).ok());
+        let kept =
+            if body.is_some() { "this is the stored reply" } else { "its reply was a stream or too large to store" };
+        let notice =
+            Notice::new(NoticeKind::Replayed, format!("this key was used at {when}, so nothing was sent; {kept}"));
+        let response =
+            Response::local(stored.status, request.url.clone(), stored.media_type.as_deref(), body.unwrap_or_default());
+        Some(Reply::local(response, notice))
     }
 
     fn append(&mut self, line: Line, is_synced: bool) -> Result<()> {
@@ -249,47 +249,4 @@ fn sweep(folder: &Path) {
             let _ = std::fs::remove_file(&path);
         }
     }
-}
-
-/// What makes two requests the same one. Credentials, tracing headers and the order of JSON keys do not count.
-fn fingerprint(request: &Request) -> Result<String> {
-    let counts = |name: &str| {
-        !secret::is_sensitive_name(name) && !["user-agent", "accept", "traceparent", "x-request-id"].contains(&name)
-    };
-    let mut parts: Vec<String> = request
-        .headers
-        .iter()
-        .filter(|(name, _)| counts(name))
-        .map(|(name, value)| format!("{name}: {value}"))
-        .collect();
-    let (place, query) = request.url.as_str().split_once('?').unwrap_or((request.url.as_str(), ""));
-    let mut pairs: Vec<&str> = query.split('&').collect();
-    pairs.sort_by_key(|pair| pair.split('=').next());
-    parts.extend([request.method.clone(), place.to_owned(), pairs.join("&")]);
-    let digest = |source: &Source| match source {
-        Source::File { path, .. } => files::digest_file(path),
-        Source::Bytes(bytes) => Ok(match serde_json::from_slice::<serde_json::Value>(bytes) {
-            Ok(mut value) => {
-                value.sort_all_objects();
-                files::digest([value.to_string()])
-            }
-            Err(_) if request.header("content-type") == Some(crate::model::media::FORM) => {
-                let mut pairs: Vec<&[u8]> = bytes.split(|byte| *byte == b'&').collect();
-                pairs.sort_by_key(|pair| pair.split(|byte| *byte == b'=').next());
-                files::digest(pairs)
-            }
-            Err(_) => files::digest([bytes]),
-        }),
-    };
-    match &request.payload {
-        Payload::None => {}
-        Payload::Whole(source) => parts.push(digest(source)?),
-        Payload::Parts(fields) => {
-            for field in fields {
-                parts.push(format!("{} {:?} {}", field.name, field.file_name, digest(&field.source)?));
-            }
-        }
-    }
-    parts.sort();
-    Ok(files::digest(parts))
 }

@@ -12,6 +12,7 @@ mod classify;
 mod diff;
 mod exchange;
 mod fetch;
+mod fingerprint;
 mod key;
 mod ledger;
 mod mock;

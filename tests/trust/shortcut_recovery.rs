@@ -174,3 +174,21 @@ fn an_undo_settles_the_doubt_about_a_step_that_it_covers() {
     ocli.run("items +tagged --idempotency-key k").ok();
     assert_eq!(calls(&server)[2..], ["DELETE /items/7", "POST /items", "POST /items/7/tags", "POST /items/7/tags"]);
 }
+
+#[test]
+fn a_rerun_repeats_no_write_though_the_first_run_changed_what_it_reads() {
+    for (name, size) in [("id", "1"), ("number", "1"), ("id", "$item.writes")] {
+        let server = counting(move |earlier, request| match (request.method.as_str(), earlier) {
+            ("GET", _) => Reply::json(200, (1..=9).map(|id| json!({name: id, "writes": earlier})).collect()),
+            (_, 8) => refusal(422),
+            _ => made(1),
+        });
+        let ocli = open_shop(&server);
+        let tag =
+            format!("{{for-each: $steps.all, call: items.tag, params: {{id: $item.{name}}}, body: {{size: {size}}}}}");
+        shortcut(&ocli, "items/sweep", &format!("summary: x\nsteps: [{{id: all, call: items.list}}, {tag}]"));
+        ocli.run("items +sweep --idempotency-key k").fails(8, "and 2 earlier writes");
+        ocli.run("items +sweep --idempotency-key k").exits(0);
+        assert_eq!(calls(&server)[9..], ["GET /items", "POST /items/8/tags", "POST /items/9/tags"]);
+    }
+}

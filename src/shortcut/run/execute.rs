@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use serde_json::Value;
 
+use super::keys::StepKeys;
 use super::undo::Written;
 use super::{Parts, Run};
 use crate::error::{Again, Error, Kind, Result};
@@ -30,6 +31,8 @@ pub(super) struct Trail<'a> {
     /// A write whose outcome is unknown, and which an earlier step's undo would remove.
     pub covered_doubt: Option<Call>,
     notice: Option<Notice>,
+    /// Whether an earlier run with the same key and flags stopped midway.
+    is_resumed: bool,
     has_sent_write: bool,
     is_confirmed: bool,
 }
@@ -66,7 +69,7 @@ impl Run {
             error.idempotency_key = Some(key.given.clone());
             error
         };
-        let is_resumed = match entry.past(&whole, Some(u64::MAX)).map_err(with_key)? {
+        trail.is_resumed = match entry.past(&whole, Some(u64::MAX)).map_err(with_key)? {
             Past::Done(mut reply) => {
                 return Ok(Finished::Value(Box::new(reply.value().map_err(Error::failed)?), reply.notice));
             }
@@ -77,7 +80,7 @@ impl Run {
             .steps(session, Some(&key), self.scope(), &mut trail)
             .map_err(|error| self.roll_back(session, Some(&key), &trail, error));
         match (&outcome, self.controls.key.is_some()) {
-            (Err(error), _) if error.kind.exit_code() == 8 || is_resumed => {}
+            (Err(error), _) if error.kind.exit_code() == 8 || trail.is_resumed => {}
             (Err(_), true) => entry.free(),
             (Ok(Finished::Value(result, notice)), true)
                 if notice.as_ref().is_none_or(|notice| notice.kind != NoticeKind::Skipped) =>
@@ -127,7 +130,8 @@ impl Run {
             };
             if is_wanted && step.download {
                 let mut call = self.call(session, operation, Parts::of(step), &scope, &Val::Null).map_err(in_step)?;
-                (call.key, call.confirmed) = (self.key(key, index, &[], &Val::Null), trail.is_confirmed);
+                (call.key, call.confirmed) =
+                    (StepKeys::new(self, key, index).next(&Val::Null, &call), trail.is_confirmed);
                 return session.send(&call).map(|reply| Finished::Download(Box::new(reply))).map_err(in_step);
             }
             let reply =
@@ -193,7 +197,7 @@ impl Run {
         let (step, operation) = (&self.shortcut.file.steps[index], &self.operations[index]);
         let items = step.for_each.as_ref().map_or_else(|| Ok(vec![Val::Null]), |each| self.items(each, scope))?;
         let mut pending: VecDeque<(Val, usize)> = items.into_iter().map(|item| (item, 0)).collect();
-        let (mut replies, mut earlier) = (Vec::new(), Vec::new());
+        let (mut replies, mut keys) = (Vec::new(), StepKeys::new(self, key, index));
         while let Some((item, splits)) = pending.pop_front() {
             scope.item = item.clone();
             let mut call = self.call(session, operation, Parts::of(step), scope, &Val::Null)?;
@@ -202,8 +206,9 @@ impl Run {
                 if interrupt::is_asked_to_stop() {
                     return Err(Error::failed("interrupted before it was sent").suggest("Run the same command again."));
                 }
-                call.key = self.key(key, index, &earlier, &item);
-                earlier.push(item);
+                call.key = keys.next(&item, &call);
+                // Until a rerun sends a write, it builds on just what the first one did, and only its reads can differ.
+                call.may_differ = trail.is_resumed && !trail.has_sent_write;
             }
             let split = |error: &Error| {
                 step.split.as_ref().filter(|split| {

@@ -1,6 +1,7 @@
 //! A shortcut that is ready to run, and how its steps become calls.
 
 mod execute;
+mod keys;
 mod pages;
 mod rehearse;
 mod undo;
@@ -19,7 +20,7 @@ use crate::jq::{self, Val};
 use crate::model::{Call, Controls, Identity, Key, Location, Operation, Risk};
 use crate::pipeline::{Ledger, Mode, Session};
 use crate::request::{Data, GivenFlag, Input, Opener, Typed};
-use crate::{files, json, text};
+use crate::{json, text};
 
 /// A shortcut whose flags, checks and identity are in order.
 pub struct Run {
@@ -233,19 +234,6 @@ impl Run {
             scope,
             reply,
         )
-    }
-
-    /// A step's own key. An item is known by its value, since a rerun may find the list shorter.
-    fn key(&self, key: Option<&Key>, step: usize, earlier: &[Val], item: &Val) -> Option<Key> {
-        let repeats = earlier.iter().filter(|other| *other == item).count();
-        let part = |key: &Key| {
-            files::digest([
-                key.part.clone().unwrap_or_default(),
-                self.shortcut.name.clone(),
-                format!("{step} {repeats} {item}"),
-            ])
-        };
-        key.map(|key| Key { given: key.given.clone(), part: Some(part(key)) })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::keys::StepKeys;
 use super::{Parts, Run};
 use crate::error::Result;
 use crate::jq::{self, Val};
@@ -34,12 +35,13 @@ impl Run {
             };
             let is_uncertain = [&step.params, &step.body, &step.for_each, &step.when].into_iter().any(is_open);
             let stand_in = if items.is_empty() { Val::Null } else { stand_in(session, step, operation)? };
-            for (position, item) in items.iter().enumerate() {
+            let mut keys = StepKeys::new(self, self.controls.key.as_ref(), index);
+            for item in &items {
                 let scope = Scope { item: item.clone(), is_made_up: is_uncertain, ..scope.clone() };
                 let mut call = self
                     .call(session, operation, Parts::of(step), &scope, &Val::Null)
                     .map_err(|error| error.within(format!("step {}", step.label())))?;
-                call.key = self.key(self.controls.key.as_ref(), index, &items[..position], item);
+                call.key = keys.next(item, &call);
                 let first = if step.page_all { session.first_page(&call)? } else { call };
                 let mut preview = session.preview(&first, !is_uncertain)?;
                 preview.notes.insert("step".to_owned(), step.label().into());

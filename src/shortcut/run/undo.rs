@@ -9,6 +9,8 @@ use crate::pipeline::Session;
 use crate::shortcut::expression::Scope;
 use crate::shortcut::format::{Step, Undo};
 
+const MOST_NAMED: usize = 5;
+
 /// A write that went through.
 pub(super) struct Written<'a> {
     pub step: &'a Step,
@@ -68,8 +70,11 @@ impl Run {
                 failure.as_ref().map(|failure| format!(", and its undo failed: {failure}")).unwrap_or_default()
             )
         };
-        error.message +=
-            &format!(". Left standing: {}", standing.iter().map(describe).collect::<Vec<_>>().join(" and "));
+        let shown = standing.iter().take(MOST_NAMED).map(describe).collect::<Vec<_>>().join(" and ");
+        error.message += &match standing.len().saturating_sub(MOST_NAMED) {
+            0 => format!(". Left standing: {shown}"),
+            more => format!(". Left standing: {shown}, and {more} earlier writes, which ocli audit lists"),
+        };
         error.idempotency_key = key.map(|key| key.given.clone());
         if error.kind != Kind::OutcomeUnknown {
             error.kind = Kind::Incomplete;
