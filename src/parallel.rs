@@ -1,7 +1,6 @@
 //! Work shared among threads, with its results in order.
 
 use std::collections::BTreeMap;
-use std::convert::Infallible;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -44,24 +43,43 @@ pub fn in_order<T: Sync, R: Send, E>(
     })
 }
 
-/// The result of `work` for each item, from every core where the job `is_large`.
-pub fn map<T: Sync, R: Send>(items: &[T], is_large: bool, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+/// The result of `work` for each item that `produce` hands over. Where the job `is_large`, the other cores
+/// start on the items while more are being produced.
+pub fn map_produced<T: Send, R: Send>(
+    is_large: bool,
+    produce: impl FnOnce(&mut dyn FnMut(T)),
+    work: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
     const MOST_THREADS: usize = 8;
-    const BATCHES_A_THREAD: usize = 16;
     let cores = || std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
-    let threads = if is_large { cores() } else { 1 };
-    let batches: Vec<&[T]> = items.chunks(items.len() / (threads * BATCHES_A_THREAD) + 1).collect();
-    let mut results = Vec::with_capacity(items.len());
-    let Ok(()) = in_order(
-        &batches,
-        threads,
+    let (sender, receiver) = std::sync::mpsc::channel();
+    let (receiver, results) = (Mutex::new(receiver), Mutex::new(BTreeMap::new()));
+    let drain = || {
+        for (position, item) in std::iter::from_fn(|| lock(&receiver).recv().ok()) {
+            let result = work(item);
+            lock(&results).insert(position, result);
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..if is_large { cores() } else { 1 } {
+            // What a thread that does not start leaves undone is done below.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, drain);
+        }
+        let mut positions = 0_usize..;
+        produce(&mut move |item| drop(sender.send((positions.next(), item))));
+        drain();
+    });
+    std::mem::take(&mut *lock(&results)).into_values().collect()
+}
+
+pub fn map<T: Sync, R: Send>(items: &[T], is_large: bool, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    const ITEMS_AT_ONCE: usize = 16;
+    let batches = map_produced(
+        is_large,
+        |give| items.chunks(ITEMS_AT_ONCE).for_each(give),
         |batch| batch.iter().map(&work).collect::<Vec<_>>(),
-        |_, done| {
-            results.extend(done);
-            Ok::<_, Infallible>(())
-        },
     );
-    results
+    batches.into_iter().flatten().collect()
 }
 
 #[cfg(test)]

@@ -127,7 +127,7 @@ impl Draft {
         let bytes = contents.into_index(vec![Stamp::of_file(&file)], snapshot.header.source);
         // The index is only a cache, and the next call makes it again.
         let _ = files::replace(&index_file(home, name), &[&bytes], Durability::Cached);
-        home.world.abandon(compiled);
+        home.world.abandon((compiled, bytes, snapshot.stored));
         Ok(())
     }
 }

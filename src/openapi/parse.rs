@@ -20,37 +20,34 @@ pub fn parse(text: &str) -> Result<Value, String> {
 }
 
 fn in_pieces(text: &str) -> Option<Value> {
-    let mut reader = serde_json::Deserializer::from_str(text);
-    let outline = Level::Root.deserialize(&mut reader).ok()?;
-    reader.end().ok()?;
-    let mut pieces = Vec::new();
-    outline.pieces(&mut pieces);
-    let values = parallel::map(&pieces, text.len() > WORTH_THREADS, |piece| json::parse(piece).ok());
-    Some(outline.filled(&mut values.into_iter().collect::<Option<Vec<_>>>()?.into_iter()))
+    let mut outline = None;
+    let values = parallel::map_produced(
+        text.len() > WORTH_THREADS,
+        |give| {
+            let mut reader = serde_json::Deserializer::from_str(text);
+            outline =
+                Cutter { level: Level::Root, give }.deserialize(&mut reader).ok().filter(|_| reader.end().is_ok());
+        },
+        |piece| json::parse(piece).ok(),
+    );
+    outline?.filled(&mut values.into_iter())
 }
 
 /// A document down to its pieces.
-enum Outline<'a> {
-    Piece(&'a str),
-    Object(Vec<(String, Outline<'a>)>),
+enum Outline {
+    Piece,
+    Object(Vec<(String, Outline)>),
 }
 
-impl<'a> Outline<'a> {
-    fn pieces(&self, found: &mut Vec<&'a str>) {
-        match self {
-            Self::Piece(text) => found.push(text),
-            Self::Object(members) => members.iter().for_each(|(_, member)| member.pieces(found)),
-        }
-    }
-
+impl Outline {
     /// `values` are those of its pieces, in order.
-    fn filled(self, values: &mut impl Iterator<Item = Value>) -> Value {
-        let Self::Object(members) = self else { return values.next().unwrap_or_default() };
+    fn filled(self, values: &mut impl Iterator<Item = Option<Value>>) -> Option<Value> {
+        let Self::Object(members) = self else { return values.next()? };
         let mut fields = Object::with_capacity(members.len());
         for (key, member) in members {
-            json::insert_member(&mut fields, key, member.filled(values));
+            json::insert_member(&mut fields, key, member.filled(values)?);
         }
-        Value::Object(fields)
+        Some(Value::Object(fields))
     }
 }
 
@@ -63,30 +60,48 @@ enum Level {
     Collection,
 }
 
-impl<'de> DeserializeSeed<'de> for Level {
-    type Value = Outline<'de>;
+impl Level {
+    fn below(self, key: &str) -> Option<Self> {
+        match (self, key) {
+            (Self::Root, "components") => Some(Self::Components),
+            (Self::Root, "paths" | "x-ms-paths" | "definitions") | (Self::Components, "schemas" | "examples") => {
+                Some(Self::Collection)
+            }
+            _ => None,
+        }
+    }
+}
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Outline<'de>, D::Error> {
+/// Reads an object's outline, and hands the text of each piece to `give`.
+struct Cutter<'g, 'de> {
+    level: Level,
+    give: &'g mut dyn FnMut(&'de str),
+}
+
+impl<'de> DeserializeSeed<'de> for Cutter<'_, 'de> {
+    type Value = Outline;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Outline, D::Error> {
         deserializer.deserialize_map(self)
     }
 }
 
-impl<'de> Visitor<'de> for Level {
-    type Value = Outline<'de>;
+impl<'de> Visitor<'de> for Cutter<'_, 'de> {
+    type Value = Outline;
 
     fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Outline<'de>, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Outline, A::Error> {
         let mut members = Vec::new();
         while let Some(key) = object.next_key::<String>()? {
-            let member = match (self, key.as_str()) {
-                (Self::Root, "components") => object.next_value_seed(Self::Components)?,
-                (Self::Root, "paths" | "x-ms-paths" | "definitions") | (Self::Components, "schemas" | "examples") => {
-                    object.next_value_seed(Self::Collection)?
+            let member = match self.level.below(&key) {
+                Some(level) => object.next_value_seed(Cutter { level, give: self.give })?,
+                None => {
+                    (self.give)(object.next_value::<&RawValue>()?.get());
+                    Outline::Piece
                 }
-                _ => Outline::Piece(object.next_value::<&RawValue>()?.get()),
             };
             members.push((key, member));
         }

@@ -1,6 +1,7 @@
 //! Schemas of every dialect, rewritten into one small JSON Schema vocabulary. A `$ref` becomes the id
 //! of a shared schema, so that cycles and reuse cost nothing.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
@@ -10,6 +11,7 @@ use super::node::{Dialect, Node};
 use crate::json::{self, Object};
 use crate::model::media::Media;
 use crate::model::schema::Type;
+use crate::parallel;
 
 /// More than any help page or `schema` shows.
 const DESCRIPTION_BYTES: usize = 800;
@@ -22,7 +24,7 @@ pub struct Pool<'a> {
     uses: HashMap<String, usize>,
     taken: HashSet<String>,
     pending: Vec<(String, Node<'a>)>,
-    finished: Vec<(String, Vec<u8>)>,
+    examples: Vec<(String, &'a Value)>,
     /// For each document that was asked about, the schemas that extend each schema through `allOf`.
     subtypes: HashMap<usize, HashMap<usize, Named<'a>>>,
 }
@@ -40,17 +42,22 @@ impl<'a> Pool<'a> {
             uses: HashMap::new(),
             taken: HashSet::new(),
             pending: Vec::new(),
-            finished: Vec::new(),
+            examples: Vec::new(),
             subtypes: HashMap::new(),
         }
     }
 
+    /// Every shared schema and example, as JSON by id.
     pub fn finish(mut self) -> Vec<(String, Vec<u8>)> {
-        while let Some((id, node)) = self.pending.pop() {
-            let schema = self.lower(node);
-            self.finished.push((id, serde_json::to_vec(&schema).unwrap_or_default()));
-        }
-        self.finished
+        const WORTH_THREADS: usize = 100;
+        let is_large = self.pending.len() + self.examples.len() > WORTH_THREADS;
+        let produce = |give: &mut dyn FnMut((String, Cow<'a, Value>))| {
+            self.examples.drain(..).for_each(|(id, example)| give((id, Cow::Borrowed(example))));
+            while let Some((id, node)) = self.pending.pop() {
+                give((id, Cow::Owned(self.lower(node))));
+            }
+        };
+        parallel::map_produced(is_large, produce, |(id, value)| (id, serde_json::to_vec(&value).unwrap_or_default()))
     }
 
     /// Stores an example as it is, and gives its id.
@@ -58,7 +65,7 @@ impl<'a> Pool<'a> {
         // One past the node's address is no node's, so an example is never taken for a schema.
         let (id, is_new) = self.id_for(node.address() + 1, "example");
         if is_new {
-            self.finished.push((id.clone(), serde_json::to_vec(node.value).unwrap_or_default()));
+            self.examples.push((id.clone(), node.value));
         }
         id
     }

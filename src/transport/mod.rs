@@ -112,9 +112,6 @@ impl Transport {
         request: &Request,
         uploaded: &dyn Fn(u64),
     ) -> Result<Response, Failure> {
-        if request.url.scheme() == "https" {
-            self.tls.expect_handshake();
-        }
         let runtime = self.runtime.get_or_init(start_runtime).clone().map_err(Failure::Refused)?;
         let client = self.client.get_or_init(|| self.client()).clone().map_err(Failure::Refused)?;
         let (outgoing, sent) = upload::build(&client, request).map_err(Failure::Refused)?;
@@ -174,7 +171,7 @@ fn misconfigured(what: &str, cause: impl std::fmt::Display) -> Error {
 }
 
 fn start_runtime() -> Result<Arc<Runtime>> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().on_thread_park(tls::use_idle_time).build();
     runtime.map(Arc::new).map_err(|cause| Error::failed(format!("cannot start networking: {cause}")))
 }
 

@@ -1,8 +1,9 @@
-//! TLS settings. Reading the system's roots takes longer than a whole call, so it is done on another
-//! thread while the connection is made, and never for plain http.
+//! TLS settings. Reading the system's roots takes longer than a whole call, so it is done while
+//! the server works on its half of the handshake, and never for plain http.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Once};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::CryptoProvider;
@@ -17,6 +18,7 @@ use crate::files;
 
 const MAX_PEM_BYTES: u64 = 16 << 20;
 
+static IS_HANDSHAKE_BEGUN: AtomicBool = AtomicBool::new(false);
 static CRYPTOGRAPHY: LazyLock<Arc<CryptoProvider>> = LazyLock::new(cryptography);
 static SYSTEM: LazyLock<Result<Verifier, rustls::Error>> = LazyLock::new(|| Verifier::new(Arc::clone(&CRYPTOGRAPHY)));
 
@@ -26,6 +28,13 @@ fn cryptography() -> Arc<CryptoProvider> {
     // The first group makes the handshake's key. X25519 is what servers expect, and P-384 costs 4 ms more.
     let kx_groups = vec![kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1];
     Arc::new(CryptoProvider { kx_groups, ..default_provider() })
+}
+
+/// To be called whenever the client is about to wait for the network.
+pub fn use_idle_time() {
+    if IS_HANDSHAKE_BEGUN.load(Ordering::Relaxed) {
+        LazyLock::force(&SYSTEM);
+    }
 }
 
 pub struct Tls {
@@ -41,15 +50,6 @@ impl Tls {
         Self {
             ca_file: path("ca-file"),
             identity_files: path("client-cert").into_iter().chain(path("client-key")).collect(),
-        }
-    }
-
-    /// Starts to read the system's roots, where they are the ones to trust.
-    pub fn expect_handshake(&self) {
-        static STARTED: Once = Once::new();
-        if self.ca_file.is_none() {
-            // Should no thread start, the handshake reads them itself.
-            STARTED.call_once(|| drop(std::thread::Builder::new().spawn(|| LazyLock::force(&SYSTEM))));
         }
     }
 
@@ -89,7 +89,7 @@ fn roots_in(path: &Path) -> Result<RootCertStore> {
     if roots.is_empty() { Err(Error::unreadable(path, "it holds no PEM certificate")) } else { Ok(roots) }
 }
 
-/// The platform's verifier, waited for only once there is something to verify.
+/// The platform's verifier, made only once there is a handshake.
 #[derive(Debug)]
 struct SystemRoots;
 
@@ -128,6 +128,8 @@ impl ServerCertVerifier for SystemRoots {
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        // These go in the first message.
+        IS_HANDSHAKE_BEGUN.store(true, Ordering::Relaxed);
         CRYPTOGRAPHY.signature_verification_algorithms.supported_schemes()
     }
 }
