@@ -105,7 +105,7 @@ READS = {
 
 
 class Home:
-    """An OCLI_HOME. Every API in it has a loopback base URL, since the descriptions name live hosts."""
+    """An OCLI_HOME. Every API that is called has a loopback base URL, since the descriptions name live hosts."""
 
     def __init__(self, rig, name):
         self.rig = rig
@@ -115,12 +115,11 @@ class Home:
     def __call__(self, line, prints="", **options):
         return Command([self.rig.binary, *shlex.split(line)], dict(self.env), prints, **options)
 
-    def adding(self, api, name=None, url=None, **options):
-        source = shlex.quote(str(self.rig.source(api)))
-        return self(f"spec add {name or api} {source} --base-url {url or self.rig.nginx.http}", "127.0.0.1", **options)
+    def adding(self, api, name=None, flags="", prints="commands", **options):
+        return self(f"spec add {name or api} {shlex.quote(str(self.rig.source(api)))} {flags}", prints, **options)
 
     def add(self, api, name=None, url=None):
-        self.adding(api, name, url).run()
+        self.adding(api, name, f"--base-url {url or self.rig.nginx.http}", "127.0.0.1").run()
         self.env[f"OCLI_{(name or api).upper().replace('-', '_')}_TOKEN"] = TOKEN
         return self
 
@@ -173,7 +172,7 @@ class Rig:
     def crowded_home(self):
         home = Home(self, "crowded").add("small").add("github").add("graph-beta")
         for number in range(47):
-            home.adding("stripe", f"vendor{number}").run()
+            home.adding("stripe", f"vendor{number}", f"--base-url {self.nginx.http}").run()
         return home
 
     def tool(self, line, prints=TITLE, **options):

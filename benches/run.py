@@ -207,6 +207,7 @@ def register(rig, report):
     ocli = Home(rig, "register")
     labels = {"small": "3 operations", "stripe": "Stripe", "github": "GitHub", "graph": "Graph v1.0"}
     labels["graph-beta"] = "Graph beta"
+    # Neither tool is given a base URL here: nothing is called, and storing one is a second job.
     commands = [ocli.adding(api, prepare=["rm", "-rf", ocli.folder]) for api in labels]
     peer = rig.aperture_adding(config="aperture-fresh", prepare=["rm", "-rf", rig.folder / "aperture-fresh"])
     *times, aperture = medians([*commands, peer], rig.runs(10))

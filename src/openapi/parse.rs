@@ -1,9 +1,8 @@
 //! A description's text as a tree. Building that tree is half the cost of compiling, so a JSON description
 //! is cut into its paths and components, which are parsed on every core.
 
-use serde::de::{DeserializeSeed, Deserializer, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::json::{self, Object};
 use crate::parallel;
@@ -20,17 +19,10 @@ pub fn parse(text: &str) -> Result<Value, String> {
 }
 
 fn in_pieces(text: &str) -> Option<Value> {
-    let mut outline = None;
-    let values = parallel::map_produced(
-        text.len() > WORTH_THREADS,
-        |give| {
-            let mut reader = serde_json::Deserializer::from_str(text);
-            outline =
-                Cutter { level: Level::Root, give }.deserialize(&mut reader).ok().filter(|_| reader.end().is_ok());
-        },
-        |piece| json::parse(piece).ok(),
-    );
-    outline?.filled(&mut values.into_iter())
+    let (mut cursor, mut outline) = (Cursor(text), None);
+    let produce = |give: &mut dyn FnMut(_)| outline = cursor.object(Level::Root, give);
+    let values = parallel::map_produced(text.len() > WORTH_THREADS, produce, |piece| json::parse(piece).ok());
+    outline.filter(|_| cursor.0.trim_ascii().is_empty())?.filled(&mut values.into_iter())
 }
 
 /// A document down to its pieces.
@@ -72,39 +64,67 @@ impl Level {
     }
 }
 
-/// Reads an object's outline, and hands the text of each piece to `give`.
-struct Cutter<'g, 'de> {
-    level: Level,
-    give: &'g mut dyn FnMut(&'de str),
-}
+/// The text that is still to be cut. serde's own `RawValue` would scan each piece twice.
+struct Cursor<'a>(&'a str);
 
-impl<'de> DeserializeSeed<'de> for Cutter<'_, 'de> {
-    type Value = Outline;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Outline, D::Error> {
-        deserializer.deserialize_map(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Cutter<'_, 'de> {
-    type Value = Outline;
-
-    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Outline, A::Error> {
+impl<'a> Cursor<'a> {
+    /// Reads an object's outline, and hands the text of each piece to `give`.
+    fn object(&mut self, level: Level, give: &mut dyn FnMut(&'a str)) -> Option<Outline> {
+        self.sign('{')?;
         let mut members = Vec::new();
-        while let Some(key) = object.next_key::<String>()? {
-            let member = match self.level.below(&key) {
-                Some(level) => object.next_value_seed(Cutter { level, give: self.give })?,
+        while self.sign('}').is_none() {
+            if !members.is_empty() {
+                self.sign(',')?;
+            }
+            let (key, _) = self.value::<String>()?;
+            self.sign(':')?;
+            let member = match level.below(&key) {
+                Some(level) => self.object(level, give)?,
                 None => {
-                    (self.give)(object.next_value::<&RawValue>()?.get());
+                    give(self.value::<IgnoredAny>()?.1);
                     Outline::Piece
                 }
             };
             members.push((key, member));
         }
-        Ok(Outline::Object(members))
+        Some(Outline::Object(members))
+    }
+
+    fn sign(&mut self, sign: char) -> Option<()> {
+        self.0 = self.0.trim_ascii_start().strip_prefix(sign)?;
+        Some(())
+    }
+
+    /// The next value, and its text.
+    fn value<T: DeserializeOwned>(&mut self) -> Option<(T, &'a str)> {
+        let mut values = serde_json::Deserializer::from_str(self.0).into_iter();
+        let value = values.next()?.ok()?;
+        let (text, rest) = self.0.split_at_checked(values.byte_offset())?;
+        self.0 = rest;
+        Some((value, text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pieces_give_what_the_whole_gives_or_nothing() {
+        let sound =
+            r#"{"a": 1.50, "paths": {"/\u00e9": {"b": [true]}, "/c": null}, "components": {"schemas": {}, "d": "}"}}"#;
+        assert!(in_pieces(sound).is_some());
+        let mut random = fastrand::Rng::with_seed(5);
+        for _ in 0..5000 {
+            let mut text = sound.to_owned();
+            let at = random.usize(..text.len());
+            text.replace_range(
+                at..at + random.usize(..2),
+                random.choice(["", ",", ":", "{", "}", "\"", "1", " ", "é"]).unwrap(),
+            );
+            if let Some(value) = in_pieces(&text) {
+                assert_eq!(json::parse(&text).map(|whole| whole.to_string()), Ok(value.to_string()), "{text}");
+            }
+        }
     }
 }

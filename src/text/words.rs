@@ -19,7 +19,7 @@ fn first_word_length(text: &str) -> usize {
     /// Names with a capital inside, which would otherwise be cut in two.
     const ONE_WORD: [&str; 5] = ["OAuth", "IPv", "GitHub", "GitLab", "GraphQL"];
     let name_at = |index: usize| ONE_WORD.iter().find(|name| text[index..].starts_with(**name));
-    let start = name_at(0).map_or(0, |name| name.len());
+    let start = text.starts_with(char::is_uppercase).then(|| name_at(0)).flatten().map_or(0, |name| name.len());
     let mut follows_capital = false;
     for (index, letter) in text[start..].char_indices().map(|(index, letter)| (start + index, letter)) {
         let ends_acronym = || {
@@ -60,6 +60,9 @@ pub fn squash(text: &str) -> String {
 
 /// An English word without its plural ending.
 pub fn singular(word: &str) -> Cow<'_, str> {
+    if word.as_bytes().last() != Some(&b's') {
+        return word.into();
+    }
     if let Some(stem) = word.strip_suffix("ies").filter(|stem| stem.len() > 2) {
         return format!("{stem}y").into();
     }
