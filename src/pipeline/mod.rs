@@ -30,7 +30,7 @@ pub use fetch::fetcher;
 pub use ledger::{Ledger, Past, StoredReply};
 pub use mock::notice as mock_notice;
 pub use mock::sample_reply;
-pub use policy::is_idle_pattern;
+pub use policy::idle_pattern;
 pub use preview::{Preview, as_curl, dry_run_report};
 pub use settings::{Mode, Settings};
 

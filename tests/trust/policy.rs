@@ -260,3 +260,13 @@ fn a_pattern_may_start_with_the_apis_name_and_one_that_matches_nothing_is_refuse
     ocli.run("config set t.deny later.* --no-validate").ok();
     assert_untouched(&server);
 }
+
+#[test]
+fn where_an_api_has_a_group_of_its_own_name_a_pattern_means_the_group() {
+    let server = Server::ok();
+    let ocli = open_shop(&server);
+    ocli.run(&format!("spec add items t.json --base-url {}", server.url())).ok();
+    ocli.run("config set items.allow items.*").ok();
+    ocli.run("items orders list").fails(7, "policy");
+    ocli.run("items items list").exits(0);
+}

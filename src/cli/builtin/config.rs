@@ -129,14 +129,10 @@ fn set(invocation: &Invocation, target: &Target, typed: &str) -> Result<Exit> {
 
 /// A misspelt `deny` would protect nothing, and nobody would know until it was needed.
 fn check_patterns(home: &Home, api: &Api, patterns: &[String]) -> Result<()> {
-    let (entries, shortcuts) = (api.entries()?, library::places(home, api));
-    let generated = entries.iter().map(|entry| (entry.name.as_str(), entry.id.as_deref()));
-    let commands = generated.chain(shortcuts.keys().map(|name| (name.as_str(), None)));
-    let Some(idle) = patterns.iter().find(|pattern| pipeline::is_idle_pattern(pattern, &api.name, commands.clone()))
-    else {
-        return Ok(());
-    };
-    let hint = text::did_you_mean(idle, commands.map(|(name, _)| name));
+    let places = library::places(home, api);
+    let shortcuts: Vec<&str> = places.keys().map(String::as_str).collect();
+    let Some(idle) = pipeline::idle_pattern(patterns, api, &shortcuts)? else { return Ok(()) };
+    let hint = text::did_you_mean(idle, api.entries()?.iter().map(|entry| entry.name.as_str()).chain(shortcuts));
     Err(Error::input(format!("{idle:?} matches no command of {}{hint}, so nothing was changed", api.name))
 .suggest("Give a command's or a group's whole name, with * for any text. For one that is yet to come, add --no-validate."))
 }

@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::model::{self, Operation, Request, Risk};
 use crate::request;
 use overrides::overridden_methods;
-pub use rules::is_idle as is_idle_pattern;
+pub use rules::idle_pattern;
 use rules::{Describer, Policy};
 
 pub struct Policies(Vec<Policy>);
@@ -58,6 +58,11 @@ impl Policies {
                 };
                 policies.push(Policy {
                     api_name: name.clone(),
+                    name_prefix: owner
+                        .as_ref()
+                        .map(|owner| rules::name_prefix(name, &owner.api))
+                        .transpose()?
+                        .flatten(),
                     file: file.to_owned(),
                     settings: api.settings.clone(),
                     hosts: (name != "*").then(|| hosts.collect()),

@@ -20,6 +20,7 @@ pub struct Describer {
 
 pub struct Policy {
     pub api_name: String,
+    pub name_prefix: Option<String>,
     pub file: PathBuf,
     pub settings: Settings,
     /// `None` binds every call.
@@ -35,7 +36,7 @@ pub struct Policy {
 
 /// One way in which a server may understand a request.
 struct Reading<'a> {
-    api: &'a str,
+    name_prefix: Option<&'a str>,
     method: &'a str,
     /// The path, whole and relative to each server.
     paths: Vec<String>,
@@ -76,18 +77,30 @@ fn method_and_path(pattern: &str) -> Option<(&str, &str)> {
     }
 }
 
-/// Whether a pattern matches a command's name, or the group that it is in. Either may start with the API's.
-fn names(pattern: &str, api: &str, name: &str) -> bool {
+/// The API's name, which a pattern may start with unless that is also a group's: `pets.*` must not grow
+/// from one group to everything.
+pub fn name_prefix(name: &str, api: &Api) -> Result<Option<String>> {
+    Ok(api.group(name)?.is_none().then(|| format!("{name}.")))
+}
+
+/// Whether a pattern matches a command's name, or the group that it is in.
+fn names(pattern: &str, prefix: Option<&str>, name: &str) -> bool {
     let dotted = pattern.split_whitespace().collect::<Vec<_>>().join(".");
-    let within_api = dotted.strip_prefix(api).and_then(|rest| rest.strip_prefix('.'));
+    let within_api = prefix.and_then(|prefix| dotted.strip_prefix(prefix));
     let matches =
         |pattern: &str| WildMatch::new(pattern).matches(name) || WildMatch::new(&format!("{pattern}.*")).matches(name);
     method_and_path(pattern).is_none() && !name.is_empty() && (matches(&dotted) || within_api.is_some_and(matches))
 }
 
-/// Whether a pattern is meant for commands and matches none of these names and operationIds.
-pub fn is_idle<'a>(pattern: &str, api: &str, mut commands: impl Iterator<Item = (&'a str, Option<&'a str>)>) -> bool {
-    method_and_path(pattern).is_none() && !commands.any(|(name, id)| id == Some(pattern) || names(pattern, api, name))
+/// The first pattern that is meant for commands, and matches no operation and none of these shortcuts.
+pub fn idle_pattern<'p>(patterns: &'p [String], api: &Api, shortcuts: &[&str]) -> Result<Option<&'p String>> {
+    let (prefix, entries) = (name_prefix(&api.name, api)?, api.entries()?);
+    let is_used = |pattern: &String| {
+        let mut all = entries.iter().map(|entry| entry.name.as_str()).chain(shortcuts.iter().copied());
+        all.any(|name| names(pattern, prefix.as_deref(), name))
+            || entries.iter().any(|entry| entry.id.as_ref() == Some(pattern))
+    };
+    Ok(patterns.iter().find(|pattern| method_and_path(pattern).is_none() && !is_used(pattern)))
 }
 
 impl Reading<'_> {
@@ -95,7 +108,7 @@ impl Reading<'_> {
     fn matches(&self, pattern: &str, operation: Option<&Operation>) -> bool {
         let Some((method, template)) = method_and_path(pattern) else {
             return operation.is_some_and(|operation| {
-                names(pattern, self.api, &operation.name) || operation.id.as_deref() == Some(pattern)
+                names(pattern, self.name_prefix, &operation.name) || operation.id.as_deref() == Some(pattern)
             });
         };
         let template =
@@ -121,7 +134,7 @@ impl Policy {
     }
 
     pub fn judge_name(&self, name: &str) -> Result<()> {
-        self.check_deny(name, |pattern| names(pattern, &self.api_name, name))
+        self.check_deny(name, |pattern| names(pattern, self.name_prefix.as_deref(), name))
     }
 
     fn read<'a>(&'a self, method: &'a str, url: &Url, path: &str) -> Result<Reading<'a>> {
@@ -129,7 +142,7 @@ impl Policy {
         url.set_path(path);
         let relative = self.prefixes.iter().filter_map(|prefix| path.strip_prefix(prefix.as_str()));
         let mut reading = Reading {
-            api: &self.api_name,
+            name_prefix: self.name_prefix.as_deref(),
             method,
             paths: relative.chain([path]).map(str::to_owned).collect(),
             operations: Vec::new(),
