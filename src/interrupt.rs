@@ -1,9 +1,9 @@
 //! Ctrl-C and SIGTERM: they leave no temporary file behind, no output half written, and where it can be
 //! helped no write in doubt.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, Once};
-use std::time::Duration;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, Once, OnceLock};
+use std::time::{Duration, Instant};
 
 use crate::parallel;
 
@@ -12,8 +12,9 @@ type Cleanup = Box<dyn FnOnce() + Send>;
 static CLEANUPS: Mutex<Vec<Option<Cleanup>>> = Mutex::new(Vec::new());
 
 static WIND_DOWNS: AtomicUsize = AtomicUsize::new(0);
-static IS_ASKED_TO_STOP: AtomicBool = AtomicBool::new(false);
-const LONGEST_WIND_DOWN: Duration = Duration::from_secs(10);
+static ASKED_TO_STOP: OnceLock<Instant> = OnceLock::new();
+const ECHO: Duration = Duration::from_millis(200);
+const LONGEST_WIND_DOWN: Duration = Duration::from_secs(8);
 const INTERRUPTED: i32 = 130;
 
 fn cleanups() -> MutexGuard<'static, Vec<Option<Cleanup>>> {
@@ -26,18 +27,26 @@ pub struct Guard(usize);
 /// The handler costs a thread, so only work that needs it installs it.
 fn install() {
     static INSTALL: Once = Once::new();
-    let handler = || {
-        if WIND_DOWNS.load(Ordering::SeqCst) > 0 && !IS_ASKED_TO_STOP.swap(true, Ordering::SeqCst) {
-            std::thread::spawn(|| {
-                std::thread::sleep(LONGEST_WIND_DOWN);
-                end_process()
-            });
-        } else {
-            end_process()
+    let handler = || match ASKED_TO_STOP.get() {
+        // `timeout` signals its child and then the child's group, which is one request.
+        Some(at) if at.elapsed() < ECHO => {}
+        None if WIND_DOWNS.load(Ordering::SeqCst) > 0 => {
+            let at = *ASKED_TO_STOP.get_or_init(Instant::now);
+            std::thread::spawn(move || end_after_winding_down(at));
         }
+        _ => end_process(),
     };
     // Without a handler the signal still ends the process.
     INSTALL.call_once(|| drop(ctrlc::set_handler(handler)));
+}
+
+fn end_after_winding_down(asked_at: Instant) -> ! {
+    const TIME_TO_REPORT: Duration = Duration::from_secs(2);
+    while WIND_DOWNS.load(Ordering::SeqCst) > 0 && asked_at.elapsed() < LONGEST_WIND_DOWN {
+        std::thread::sleep(ECHO);
+    }
+    std::thread::sleep(TIME_TO_REPORT);
+    end_process()
 }
 
 fn end_process() -> ! {
@@ -77,7 +86,7 @@ impl Drop for WindDown {
 
 /// Whether work under a `WindDown` is to begin no further write.
 pub fn is_asked_to_stop() -> bool {
-    IS_ASKED_TO_STOP.load(Ordering::SeqCst)
+    ASKED_TO_STOP.get().is_some()
 }
 
 /// Holds an interrupt back until `work` is done.

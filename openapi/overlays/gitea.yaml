@@ -47,10 +47,13 @@ actions:
   - description: A body that is called optional is refused when it is absent, so at least {} must go.
     target: $.paths.*.*.parameters[?@.in == 'body']
     update: {required: true}
-  - description: It takes "3" for a label's name, finds none, and replaces the labels with nothing.
-    target: $.definitions.IssueLabelsOption.properties.labels.items
+  - description: Given a name for an id, or an id for a name, it finds no label and replaces them all with none.
+    target: $.definitions.IssueLabelsOption.properties.labels
     update:
-      anyOf: [{type: integer}, {type: string, pattern: '\D'}]
+      description: Names, or ids as JSON, such as '[3,4]'; a name of only digits needs --no-validate
+      anyOf:
+        - {items: {type: integer}}
+        - {items: {type: string, pattern: '[^0-9]'}}
   - description: Any other word, such as APPROVE, leaves a pending review and no error.
     target: $.definitions.ReviewStateType
     update:

@@ -111,21 +111,22 @@ pub fn nearest(home: &Home, api: &Api, words: &[String], flags: &[&str]) -> Resu
 }
 
 /// The words as typed, and with a verb moved behind its nouns, as in `list issues` and `repos create issue`.
-fn orders(words: &[String]) -> Vec<Vec<String>> {
+/// With each comes how many of its words a guess must use, which is all that were moved.
+fn orders(words: &[String]) -> Vec<(Vec<String>, usize)> {
     let spans = (0..words.len()).flat_map(|verb| (verb + 2..=words.len()).map(move |end| (verb, end)));
     let moved = spans.filter(|(verb, end)| *verb == 0 || *end == words.len()).map(|(verb, end)| {
         let mut order = words.to_vec();
         order[verb..end].rotate_left(1);
-        order
+        (order, end)
     });
-    std::iter::once(words.to_vec()).chain(moved).collect()
+    std::iter::once((words.to_vec(), 1)).chain(moved).collect()
 }
 
 /// Walks down the groups, keeping the few that best match the words so far.
 fn by_spelling(home: &Home, api: &Api, words: &[String]) -> Result<Vec<Guess>> {
     const BEAM: usize = 4;
     let (mut found, mut members) = (Vec::new(), BTreeMap::<String, Vec<String>>::new());
-    for (attempt, order) in orders(words).iter().enumerate() {
+    for (attempt, (order, fewest)) in orders(words).iter().enumerate() {
         let mut beam = vec![(if attempt == 0 { 1.0 } else { 0.9 }, String::new())];
         for (position, typed) in order.iter().enumerate() {
             let mut next = Vec::new();
@@ -150,7 +151,9 @@ fn by_spelling(home: &Home, api: &Api, words: &[String]) -> Result<Vec<Guess>> {
                 rest.iter().any(|word| text::words(word).first().is_some_and(|first| verb_row(first).is_some()));
             let (share, words_used) =
                 if has_verb { (0.6, order.len()) } else { (0.8_f32.powi(rest.len() as i32), position + 1) };
-            let commands = next.iter().filter(|(_, name)| matches!(Command::named(home, api, name), Ok(Some(_))));
+            let commands = next
+                .iter()
+                .filter(|(_, name)| position + 1 >= *fewest && matches!(Command::named(home, api, name), Ok(Some(_))));
             found.extend(commands.map(|(score, name)| Guess { name: name.clone(), words_used, score: score * share }));
             beam = next;
         }

@@ -21,8 +21,6 @@ pub struct Call {
     /// Who calls, where a shortcut has settled that for all its steps.
     pub identity: Option<Identity>,
     pub key: Option<Key>,
-    /// Whether a finished write with this key stands for it, even where that request was another.
-    pub may_differ: bool,
     pub if_not_exists: bool,
     /// Whether the user has agreed to this call, should it be destructive.
     pub confirmed: bool,
@@ -97,7 +95,6 @@ impl Call {
             uploads: Vec::new(),
             identity: None,
             key: None,
-            may_differ: false,
             if_not_exists: false,
             confirmed: false,
         }

@@ -16,7 +16,8 @@ fn find<'a>(row: &'a Value, column: &str) -> Option<Cow<'a, Value>> {
         let items = json::find(row, column[..dot].trim_end_matches("[]"))?.as_array()?;
         let each: Vec<_> =
             items.iter().filter_map(|item| find(item, &column[dot + 1..])).map(Cow::into_owned).collect();
-        (items.is_empty() || !each.is_empty()).then(|| Cow::Owned(each.into()))
+        let is_position = column[dot + 1..].starts_with(|first: char| first.is_ascii_digit());
+        (!is_position && (items.is_empty() || !each.is_empty())).then(|| Cow::Owned(each.into()))
     })
 }
 

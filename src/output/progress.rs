@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::interrupt::{self, Guard};
 use crate::world::World;
 
 const QUIET_START: Duration = Duration::from_millis(400);
@@ -15,7 +14,7 @@ pub struct Progress {
     template: Option<String>,
     total: Option<u64>,
     started: Instant,
-    bar: OnceLock<(ProgressBar, Guard)>,
+    bar: OnceLock<ProgressBar>,
 }
 
 impl Progress {
@@ -49,21 +48,13 @@ impl Progress {
 
     pub fn set(&self, position: u64) {
         let Some(template) = self.template.as_ref().filter(|_| self.started.elapsed() > QUIET_START) else { return };
-        let (bar, _) = self.bar.get_or_init(|| {
+        let bar = self.bar.get_or_init(|| {
             let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
             let bar = self.total.map_or_else(ProgressBar::no_length, ProgressBar::new);
             let bar = bar.with_style(style).with_position(position).with_finish(ProgressFinish::AndClear);
             // What came before the bar did would count as having come in no time.
             bar.reset_eta();
-            let shown = bar.downgrade();
-            (
-                bar,
-                interrupt::on_interrupt(move || {
-                    if let Some(bar) = shown.upgrade() {
-                        bar.finish_and_clear();
-                    }
-                }),
-            )
+            bar
         });
         bar.set_position(position);
     }
@@ -71,7 +62,7 @@ impl Progress {
     /// Runs `print` with the bar out of its way.
     pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
         match self.bar.get() {
-            Some((bar, _)) => bar.suspend(print),
+            Some(bar) => bar.suspend(print),
             None => print(),
         }
     }

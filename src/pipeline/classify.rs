@@ -66,23 +66,24 @@ pub fn judge(
     Err(Fault { error, may_have_landed })
 }
 
-/// A login or maintenance page that a proxy gave with status 200, where only structured JSON is described.
+/// A login or maintenance page that a proxy gave with status 200, where structured JSON or no body is described.
 fn page_in_place_of_data(session: &Session, call: &Call, reply: &mut Reply) -> Option<Error> {
     reply
         .response
         .header("content-type")
         .filter(|name| media::essence(name) == "text/html" && reply.shape == Shape::Opaque)?;
     let operation = &call.operation;
-    let types = View::any(&*session.api, [&session.api.samples(operation).ok()?.schema]).types();
-    let is_data = matches!(types[..], [Type::Object | Type::Array])
-        && operation.produces.iter().all(|name| Media::of(name).is_json());
+    let samples = session.api.samples(operation).ok()?;
+    let is_structured = matches!(View::any(&*session.api, [&samples.schema]).types()[..], [Type::Object | Type::Array]);
+    let is_data =
+        (is_structured || samples.status == 204) && operation.produces.iter().all(|name| Media::of(name).is_json());
     let is_asked_for = session.encode(call).ok()?.header("accept").is_some_and(|accepted| accepted.contains("html"));
     if !is_data || is_asked_for {
         return None;
     }
     let page = reply.buffer(MAX_ERROR_BYTES).filter(|page| page.trim_ascii_start().starts_with(b"<"))?;
     let said = text::plain(&page_text(&String::from_utf8_lossy(&page)), 100);
-    let mut error = Error::failed(format!("the reply is a web page, and the description says JSON: {said}"))
+    let mut error = Error::failed(format!("the reply is a web page, which the description rules out: {said}"))
 .suggest("Check the base URL, and any proxy or sign-in before the API. To take the page, add --header 'Accept: text/html'.");
     error.status = Some(reply.response.status);
     Some(error)

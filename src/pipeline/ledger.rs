@@ -152,8 +152,8 @@ impl Ledger {
             .suggest("Read the resource to see whether it happened. If it did not, send it with a new key."))
     }
 
-    /// The stored reply of a finished write, whatever its request was.
-    pub fn replay(&self, request: &Request) -> Option<Reply> {
+    /// The stored reply of a finished write.
+    fn replay(&self, request: &Request) -> Option<Reply> {
         let stored = self.lines.last()?.reply.as_ref()?;
         let when = time::utc(self.started_at()?);
         let body = stored.body.as_ref().and_then(|body| BASE64.decode(body).ok());

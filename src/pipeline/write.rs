@@ -54,9 +54,6 @@ impl Session {
 
         let mut was_in_doubt = false;
         if let Some(ledger) = &mut ledger {
-            if let Some(reply) = ledger.replay(&plain).filter(|_| call.may_differ) {
-                return Ok(reply);
-            }
             match ledger.past(&plain, window).map_err(with_key)? {
                 Past::Done(reply) => return Ok(*reply),
                 Past::InDoubt => was_in_doubt = true,

@@ -217,14 +217,17 @@ fn retype_form(call: &mut Call, flags: &[Flag], validator: &Validator) {
     }
 }
 
-/// The one item of a body's list, where it was typed as `a,b`.
+/// The only item of a body's list, where it was typed as `a,b`. Whoever repeats the flag means their commas.
 fn comma_list<'v>(flag: &Flag, value: &'v Value, input: &Input) -> Option<&'v str> {
+    let was_typed = |item: &str| {
+        input
+            .flags
+            .iter()
+            .any(|given| matches!(&given.value, Typed::Following(text) | Typed::Joined(text) if text == item))
+    };
     let [Value::String(item)] = json::items(value) else { return None };
-    let is_typed =
-        |given: &GivenFlag| matches!(&given.value, Typed::Following(text) | Typed::Joined(text) if text == item);
-    let is_suspect =
-        flag.location == Location::Body && !input.no_validate && coerce::reads_as_list(item) && !flag.is_file();
-    (is_suspect && input.flags.iter().any(is_typed)).then_some(item)
+    let is_suspect = flag.location == Location::Body && coerce::reads_as_list(item) && was_typed(item);
+    (is_suspect && !input.no_validate && !flag.is_file()).then_some(item)
 }
 
 fn validate_arguments(call: &Call, flags: &[Flag], validator: &Validator, problems: &mut Problems) {

@@ -141,7 +141,8 @@ def test_put_file(ocli, repo):
 def test_the_overlay_sends_what_gitea_needs(ocli, repo):
     label = repo.post("/labels", name="bug", color="ff0000")["id"]
     repo.post("/issues", title="A bug")
-    for given in (label, "bug"):
+    ocli.fails(2, f"gitea repos issues labels replace {repo.flags} --index 1 --labels {label}")
+    for given in (f"[{label}]", "bug"):
         labels = ocli.json(f"gitea repos issues labels replace {repo.flags} --index 1 --labels {given}")
         assert [each["id"] for each in labels] == [label]
     ocli.ok(f"gitea repos issues lock update {repo.flags} --index 1")

@@ -123,6 +123,8 @@ fn habits_from_other_tools_and_near_commands_lead_to_a_line_that_works() {
         "/k": get("admin.users.keys"),
         "/l": get("releases.latest.get"),
         "/s": get("stars.list"),
+        "/me": get("user.get"),
+        "/me/s": get("user.settings.list"),
     }));
     let server = Server::ok();
     let ocli = Ocli::with_api(&document, &server);
@@ -133,6 +135,7 @@ fn habits_from_other_tools_and_near_commands_lead_to_a_line_that_works() {
         ("branches create --new-branch-name x --body-file a", "branches create --new-branch-name x --from-file body=a"),
         ("repos get --owner a --repo b --json id,name", "repos get --owner a --repo b --columns id,name"),
         ("stars list --output yaml", "stars list --format yaml"),
+        ("user settings get", "user settings list"),
         ("admin users list", "admin users"),
         ("releases latest", "releases latest get"),
         ("t.stars.list", "stars list"),

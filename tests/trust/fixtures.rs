@@ -260,7 +260,9 @@ pub fn basic(user_and_password: &str) -> String {
 pub fn terminate_when(ocli: &Ocli, line: &str, condition: impl Fn() -> bool, then: impl FnOnce()) -> Run {
     let child = ocli.command(line).spawn().unwrap();
     wait_until(condition);
-    assert!(std::process::Command::new("kill").arg(child.id().to_string()).status().unwrap().success());
+    // Twice at once, as `timeout` does it.
+    let script = format!("kill {0}; kill -INT {0}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &script]).status().unwrap().success());
     // The signal is handled on a thread of its own.
     std::thread::sleep(Duration::from_millis(500));
     then();

@@ -1,9 +1,9 @@
 //! A shortcut that fails midway: what is undone, what is left, and what a rerun sends.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::fixtures::*;
-use crate::support::{Ocli, Reply, Server};
+use crate::support::{Ocli, Reply, Run, Server};
 
 const CREATE: &str = "{id: made, call: items.create, body: {size: 1}}";
 const UNDOABLE: &str = "{id: made, call: items.create, body: {size: 1}, undo: {call: items.delete, params: {id: .id}}}";
@@ -175,20 +175,35 @@ fn an_undo_settles_the_doubt_about_a_step_that_it_covers() {
     assert_eq!(calls(&server)[2..], ["DELETE /items/7", "POST /items", "POST /items/7/tags", "POST /items/7/tags"]);
 }
 
+/// Runs a shortcut that tags what it lists, has its eighth write refused, and runs it again. `listed` gives
+/// the list for the first run and for the second. The result is the rerun, with its writes.
+fn swept_again(listed: fn(bool) -> Value, step: &str) -> (Run, Vec<String>) {
+    let server = counting(move |earlier, request| match (request.method.as_str(), earlier) {
+        ("GET", _) => Reply::json(200, listed(earlier > 0)),
+        (_, 8) => refusal(422),
+        _ => made(1),
+    });
+    let ocli = open_shop(&server);
+    let tag = format!("{{for-each: $steps.all, call: items.tag, params: {{id: $item.number}}, {step}}}");
+    shortcut(&ocli, "items/sweep", &format!("summary: x\nsteps: [{{id: all, call: items.list}}, {tag}]"));
+    ocli.run("items +sweep --idempotency-key k").fails(8, "and 2 earlier writes");
+    (ocli.run("items +sweep --idempotency-key k"), calls(&server)[10..].to_vec())
+}
+
 #[test]
-fn a_rerun_repeats_no_write_though_the_first_run_changed_what_it_reads() {
-    for (name, size) in [("id", "1"), ("number", "1"), ("id", "$item.writes")] {
-        let server = counting(move |earlier, request| match (request.method.as_str(), earlier) {
-            ("GET", _) => Reply::json(200, (1..=9).map(|id| json!({name: id, "writes": earlier})).collect()),
-            (_, 8) => refusal(422),
-            _ => made(1),
-        });
-        let ocli = open_shop(&server);
-        let tag =
-            format!("{{for-each: $steps.all, call: items.tag, params: {{id: $item.{name}}}, body: {{size: {size}}}}}");
-        shortcut(&ocli, "items/sweep", &format!("summary: x\nsteps: [{{id: all, call: items.list}}, {tag}]"));
-        ocli.run("items +sweep --idempotency-key k").fails(8, "and 2 earlier writes");
-        ocli.run("items +sweep --idempotency-key k").exits(0);
-        assert_eq!(calls(&server)[9..], ["GET /items", "POST /items/8/tags", "POST /items/9/tags"]);
+fn a_rerun_neither_repeats_nor_skips_a_write_though_what_it_reads_has_changed() {
+    let lists: [fn(bool) -> Value; 3] = [
+        |later| (1..=9).map(|number| json!({"id": number, "number": number, "touched": later})).collect(),
+        |later| (1..=9).map(|number| json!({"number": number, "touched": later})).collect(),
+        // The items share an id, and the list loses its head.
+        |later| (1 + u8::from(later)..=9).map(|number| json!({"id": 1, "number": number})).collect(),
+    ];
+    for listed in lists {
+        let (run, writes) = swept_again(listed, "body: {size: 1}");
+        run.exits(0);
+        assert_eq!(writes, ["POST /items/8/tags", "POST /items/9/tags"]);
     }
+    let (run, writes) = swept_again(lists[0], "body: {note: $item.touched | tostring}");
+    run.fails(5, "A new key would repeat");
+    assert!(writes.is_empty(), "{writes:?}");
 }

@@ -138,7 +138,7 @@ fn read_secret(invocation: &Invocation, what: &str) -> Result<String> {
     let world = invocation.world();
     let bytes = if world.stdin_is_terminal && world.stderr.is_terminal {
         world.stderr.write(format!("Paste the {what}, which is not shown, and press Enter: "))?;
-        console::Term::stderr().read_secure_line().map(String::into_bytes)
+        rpassword::read_password().map(String::into_bytes)
     } else {
         files::read_limited(std::io::stdin().lock(), 0, LIMIT)
     };
@@ -167,23 +167,30 @@ fn log_in(invocation: &Invocation, api: &Api, login: &Login) -> Result<Exit> {
         .filter(|profile| *profile != DEFAULT_PROFILE);
     profile.map(config::check_profile_name).transpose()?;
     invocation.change(json!({"log_in": api.name, "profile": profile, "scopes": scopes}), || {
+        let token = login.with_token.then(|| read_secret(invocation, "token")).transpose()?;
+        let proceed = || proceed(invocation, api, login, &scopes, token);
         let new_profile = api
             .registered_name()
             .zip(profile)
             .filter(|(name, profile)| !home.config.profiles(name).any(|known| known == *profile));
         let file = home.paths.config_file();
-        let Some((name, profile)) = new_profile else { return proceed(invocation, api, login, &scopes) };
+        let Some((name, profile)) = new_profile else { return proceed() };
         Config::edit(&file, |file| file.add_profile(name, profile))?;
-        proceed(invocation, api, login, &scopes)
-            .inspect_err(|_| drop(Config::edit(&file, |file| file.remove_profile(name, profile))))
+        proceed().inspect_err(|_| drop(Config::edit(&file, |file| file.remove_profile(name, profile))))
     })
 }
 
-fn proceed(invocation: &Invocation, api: &Api, login: &Login, scopes: &[String]) -> Result<Value> {
+fn proceed(
+    invocation: &Invocation,
+    api: &Api,
+    login: &Login,
+    scopes: &[String],
+    token: Option<String>,
+) -> Result<Value> {
     let home = Home::open(Arc::clone(invocation.world()))?;
     let auth = invocation.options.settings.auth(&home, api.registered_name(), Arc::clone(&api.info))?;
-    if login.with_token {
-        return auth.login_with_token(read_secret(invocation, "token")?.into(), login.scheme.as_deref());
+    if let Some(token) = token {
+        return auth.login_with_token(token.into(), login.scheme.as_deref());
     }
     if login.resume {
         return auth.resume_login(login.with_callback.then(|| read_secret(invocation, "URL")).transpose()?.as_deref());

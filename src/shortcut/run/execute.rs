@@ -31,8 +31,6 @@ pub(super) struct Trail<'a> {
     /// A write whose outcome is unknown, and which an earlier step's undo would remove.
     pub covered_doubt: Option<Call>,
     notice: Option<Notice>,
-    /// Whether an earlier run with the same key and flags stopped midway.
-    is_resumed: bool,
     has_sent_write: bool,
     is_confirmed: bool,
 }
@@ -69,7 +67,7 @@ impl Run {
             error.idempotency_key = Some(key.given.clone());
             error
         };
-        trail.is_resumed = match entry.past(&whole, Some(u64::MAX)).map_err(with_key)? {
+        let is_resumed = match entry.past(&whole, Some(u64::MAX)).map_err(with_key)? {
             Past::Done(mut reply) => {
                 return Ok(Finished::Value(Box::new(reply.value().map_err(Error::failed)?), reply.notice));
             }
@@ -80,7 +78,7 @@ impl Run {
             .steps(session, Some(&key), self.scope(), &mut trail)
             .map_err(|error| self.roll_back(session, Some(&key), &trail, error));
         match (&outcome, self.controls.key.is_some()) {
-            (Err(error), _) if error.kind.exit_code() == 8 || trail.is_resumed => {}
+            (Err(error), _) if error.kind.exit_code() == 8 || is_resumed => {}
             (Err(_), true) => entry.free(),
             (Ok(Finished::Value(result, notice)), true)
                 if notice.as_ref().is_none_or(|notice| notice.kind != NoticeKind::Skipped) =>
@@ -207,8 +205,6 @@ impl Run {
                     return Err(Error::failed("interrupted before it was sent").suggest("Run the same command again."));
                 }
                 call.key = keys.next(&item, &call);
-                // Until a rerun sends a write, it builds on just what the first one did, and only its reads can differ.
-                call.may_differ = trail.is_resumed && !trail.has_sent_write;
             }
             let split = |error: &Error| {
                 step.split.as_ref().filter(|split| {
@@ -220,6 +216,11 @@ impl Run {
                 Err(error) if step.allow.contains(&error.kind) => {
                     replies.push(Val::Null);
                     continue;
+                }
+                Err(error) if error.kind == Kind::Conflict && error.is_from_ledger => {
+                    const HINT: &str = "What the shortcut read has changed since its first run. A new key would repeat that \
+                                        run's writes, so make the rest as single commands; ocli audit lists what was done.";
+                    return Err(error.suggest(HINT));
                 }
                 Err(error) if error.kind == Kind::OutcomeUnknown => {
                     trail.covered_doubt = Some(call).filter(|_| matches!(step.undo, Some(Undo::Covered)));

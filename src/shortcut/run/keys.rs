@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Run;
 use crate::files;
 use crate::jq::{self, Val};
-use crate::model::{Body, Call, Key};
+use crate::model::{Body, Call, Key, Location};
 
 /// Gives the writes of one step their keys.
 pub struct StepKeys<'a> {
@@ -43,12 +43,15 @@ impl<'a> StepKeys<'a> {
         if !is_read_afresh || !(value.is_object() || value.is_array()) {
             return item.to_string();
         }
-        let arguments: Vec<_> = call.arguments.iter().map(|argument| (&argument.name, &argument.value)).collect();
-        match (&value["id"], &call.body) {
-            (Value::Null, Body::Value(body)) => json!([arguments, body]),
-            (Value::Null, _) => json!([arguments, null]),
-            (id, _) => json!({"id": id}),
-        }
-        .to_string()
+        let arguments = call.arguments.iter().map(|argument| (argument.location, &argument.name, &argument.value));
+        let mark = match (&value["id"], &call.body) {
+            (Value::Null, Body::Value(body)) => json!([arguments.collect::<Vec<_>>(), body]),
+            (Value::Null, _) => json!([arguments.collect::<Vec<_>>(), null]),
+            // A request for the same object and place that has changed is then refused, and not sent as a new one.
+            (id, _) => {
+                json!({"id": id, "at": arguments.filter(|(location, ..)| *location == Location::Path).collect::<Vec<_>>()})
+            }
+        };
+        mark.to_string()
     }
 }
