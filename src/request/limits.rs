@@ -17,8 +17,9 @@ pub struct Limits {
     patterns: RefCell<HashMap<String, Option<Regex>>>,
 }
 
-/// A schema's pattern, which is in JavaScript's dialect.
+/// A schema's pattern, which is in JavaScript's dialect. One in another, such as Java's, would be misread.
 pub fn compile_pattern(pattern: &str) -> Option<Regex> {
+    let pattern = Some(pattern).filter(|pattern| jsonschema_regex::is_valid_ecma_regex(pattern))?;
     Regex::new(&jsonschema_regex::to_rust_regex(pattern).ok()?).ok()
 }
 
@@ -103,6 +104,12 @@ fn on_one_scale(a: &Number, b: &Number) -> Option<(i128, i128)> {
 mod tests {
     use super::*;
     use serde_json::json;
+
+    #[test]
+    fn a_pattern_of_another_dialect_checks_nothing() {
+        let java = json!({"pattern": r"[\p{Print}&&[^|:/]]+"});
+        assert_eq!(Limits::default().broken_by(java.as_object().unwrap(), &"abc".into()), None);
+    }
 
     #[test]
     fn the_verdict_is_that_of_a_full_validator() {
