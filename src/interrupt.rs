@@ -13,7 +13,6 @@ static CLEANUPS: Mutex<Vec<Option<Cleanup>>> = Mutex::new(Vec::new());
 
 static WIND_DOWNS: AtomicUsize = AtomicUsize::new(0);
 static ASKED_TO_STOP: OnceLock<Instant> = OnceLock::new();
-const ECHO: Duration = Duration::from_millis(200);
 const LONGEST_WIND_DOWN: Duration = Duration::from_secs(8);
 const INTERRUPTED: i32 = 130;
 
@@ -27,23 +26,42 @@ pub struct Guard(usize);
 /// The handler costs a thread, so only work that needs it installs it.
 fn install() {
     static INSTALL: Once = Once::new();
-    let handler = || match ASKED_TO_STOP.get() {
-        // `timeout` signals its child and then the child's group, which is one request.
-        Some(at) if at.elapsed() < ECHO => {}
+    // Without a handler the signal still ends the process.
+    INSTALL.call_once(|| drop(listen()));
+}
+
+#[cfg(unix)]
+fn listen() -> std::io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    use std::io::IsTerminal;
+    // Under `nohup` a hang-up is to be ignored, and standard error is then no terminal.
+    let hang_up = std::io::stderr().is_terminal().then_some(SIGHUP);
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
+    std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| on_signal())).map(drop)
+}
+
+#[cfg(not(unix))]
+fn listen() -> Result<(), ctrlc::Error> {
+    ctrlc::set_handler(on_signal)
+}
+
+fn on_signal() {
+    /// `timeout` signals its child and then the child's group, which is one request.
+    const SAME_REQUEST: Duration = Duration::from_millis(200);
+    match ASKED_TO_STOP.get() {
+        Some(at) if at.elapsed() < SAME_REQUEST => {}
         None if WIND_DOWNS.load(Ordering::SeqCst) > 0 => {
             let at = *ASKED_TO_STOP.get_or_init(Instant::now);
             std::thread::spawn(move || end_after_winding_down(at));
         }
         _ => end_process(),
-    };
-    // Without a handler the signal still ends the process.
-    INSTALL.call_once(|| drop(ctrlc::set_handler(handler)));
+    }
 }
 
 fn end_after_winding_down(asked_at: Instant) -> ! {
     const TIME_TO_REPORT: Duration = Duration::from_secs(2);
     while WIND_DOWNS.load(Ordering::SeqCst) > 0 && asked_at.elapsed() < LONGEST_WIND_DOWN {
-        std::thread::sleep(ECHO);
+        std::thread::sleep(Duration::from_millis(100));
     }
     std::thread::sleep(TIME_TO_REPORT);
     end_process()

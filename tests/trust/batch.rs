@@ -230,3 +230,22 @@ fn lines_left_in_doubt_do_not_stop_a_rerun_from_reaching_the_rest() {
     ocli.run_with_input("batch - --idempotency-key k", creates("abcdefg")).fails(8, "2 of 7");
     assert_eq!(names(&server), "abcdefg");
 }
+
+#[cfg(unix)]
+#[test]
+fn under_nohup_a_hang_up_does_not_stop_a_batch() {
+    let (server, release) = holding_second_reply();
+    let ocli = open_shop(&server);
+    ocli.write("calls", creates("abc"));
+    let mut nohup = std::process::Command::new("nohup");
+    nohup.args([env!("CARGO_BIN_EXE_ocli"), "batch", "calls"]).current_dir(ocli.path("")).env_clear();
+    nohup.envs(ocli.command("").get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let silent = std::process::Stdio::null;
+    let mut child = nohup.stdin(silent()).stdout(silent()).stderr(silent()).spawn().unwrap();
+    wait_until(|| server.received().len() == 2);
+    assert!(std::process::Command::new("kill").args(["-HUP", &child.id().to_string()]).status().unwrap().success());
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    release();
+    assert!(child.wait().unwrap().success());
+    assert_eq!(names(&server), "abc");
+}
