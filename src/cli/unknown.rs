@@ -39,14 +39,10 @@ impl Rewording {
     }
 }
 
-fn members(selection: &Selection, api: &Api, group: &str) -> Result<Vec<String>> {
-    Ok(discover::children(&selection.home, api, group)?.into_iter().map(|(word, _)| word).collect())
-}
-
 /// The error for a group with no command after it.
 pub fn incomplete(invocation: &Invocation, api: &Api, group: &str) -> Result<Error> {
     let (selection, typed) = (&invocation.selection, invocation.line.words());
-    let members = members(selection, api, group)?;
+    let members = discover::member_words(&selection.home, api, group)?;
     let start = text::command_line(selection.words(api, group));
     let suggestion = match &members[..] {
         [only] => {
@@ -76,7 +72,7 @@ pub fn command(invocation: &Invocation, api: &Api, words: &[String], start: usiz
     {
         guesses.push(Rewording::to_command(selection, &api, command.name(), 1));
     }
-    if start == 0 && selection.spec.is_none() && members(selection, api, &own[0])?.is_empty() {
+    if start == 0 && selection.spec.is_none() && discover::member_words(&selection.home, api, &own[0])?.is_empty() {
         for other in
             registry::names(home).iter().filter(|name| **name != api.name).filter_map(|name| Api::open(home, name).ok())
         {
@@ -104,13 +100,14 @@ pub fn command(invocation: &Invocation, api: &Api, words: &[String], start: usiz
 
     let mut groups = (0..own.len()).rev().map(|used| own[..used].join("."));
     let known = groups
-        .find(|group| members(selection, api, group).is_ok_and(|members| !members.is_empty()))
+        .find(|group| discover::member_words(&selection.home, api, group).is_ok_and(|members| !members.is_empty()))
         .unwrap_or_default();
     let group = text::command_line(selection.words(api, &known));
     let near: IndexSet<String> = guesses.iter().map(|guess| text::command_line(&guess.words)).collect();
     let near = near.into_iter().take(3).collect::<Vec<_>>().join("` or `");
     let hint = if near.is_empty() { near } else { format!(" (did you mean `{near}`?)") };
-    let (typed, listed) = (text::command_line(words), text::listing(&members(selection, api, &known)?, 12));
+    let (typed, listed) =
+        (text::command_line(words), text::listing(&discover::member_words(&selection.home, api, &known)?, 12));
     let suggestion = guesses.first().map_or_else(|| format!("{group} --help"), |best| best.suggestion(invocation));
     Ok(Error::usage(format!("unknown command `{typed}`{hint}. After `{group}` come {listed}")).suggest(suggestion))
 }

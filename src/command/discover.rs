@@ -55,6 +55,11 @@ pub fn search(selection: &Selection, query: &str, in_all: bool, limit: usize) ->
     Ok(hits.iter().take(limit).map(|hit| json!({"name": hit.name, "summary": hit.summary})).collect())
 }
 
+/// The words of `children` alone.
+pub fn member_words(home: &Home, api: &Api, group: &str) -> Result<Vec<String>> {
+    Ok(children(home, api, group)?.into_iter().map(|(word, _)| word).collect())
+}
+
 /// The words that may follow `group`, each with what it does. Shortcuts come first.
 pub fn children(home: &Home, api: &Api, group: &str) -> Result<Vec<(String, String)>> {
     let prefix = member_name(group, "");

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::Command;
-use super::discover::{children, ranked};
+use super::discover::{member_words, ranked};
 use crate::catalog::Api;
 use crate::config::Home;
 use crate::error::Result;
@@ -82,7 +82,7 @@ pub fn nearest(home: &Home, api: &Api, words: &[String], flags: &[&str]) -> Resu
     let words = &words[..words.len().min(MOST_WORDS)];
     let mut found = by_spelling(home, api, words)?;
     let unknown_flags = |guess: &Guess| match Command::named(home, api, &guess.name) {
-        Ok(Some(command)) if !flags.is_empty() => {
+        Ok(Some(command)) => {
             let own = command.flags(api);
             flags.iter().filter(|typed| Flag::find(&own, typed).is_none()).count()
         }
@@ -105,7 +105,9 @@ pub fn nearest(home: &Home, api: &Api, words: &[String], flags: &[&str]) -> Resu
     let mut seen = HashSet::new();
     found.retain(|guess| seen.insert(guess.name.clone()));
     found.truncate(MOST_COMPARED);
-    found.sort_by_cached_key(unknown_flags);
+    if !flags.is_empty() {
+        found.sort_by_cached_key(unknown_flags);
+    }
     found.truncate(MOST_GUESSES);
     Ok(found)
 }
@@ -132,8 +134,7 @@ fn by_spelling(home: &Home, api: &Api, words: &[String]) -> Result<Vec<Guess>> {
             let mut next = Vec::new();
             for (score, group) in &beam {
                 if !members.contains_key(group) {
-                    members
-                        .insert(group.clone(), children(home, api, group)?.into_iter().map(|(word, _)| word).collect());
+                    members.insert(group.clone(), member_words(home, api, group)?);
                 }
                 let options = &members[group];
                 let near = text::nearest(typed, options.iter().map(String::as_str));

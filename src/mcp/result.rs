@@ -24,8 +24,7 @@ pub fn bounded(text: String) -> String {
     if !kept.is_empty() {
         return format!("[{}]\n[Cut: {} of {} items. {advice}]", kept.join(","), kept.len(), items.len());
     }
-    let end = (0..=MAX_BYTES).rev().find(|end| text.is_char_boundary(*end)).unwrap_or(0);
-    format!("{}\n[Cut: {MAX_BYTES} of {} bytes. {advice}]", &text[..end], text.len())
+    format!("{}\n[Cut: {MAX_BYTES} of {} bytes. {advice}]", crate::text::head(&text, MAX_BYTES), text.len())
 }
 
 /// Advice about flags, as advice about the arguments of `call`.

@@ -30,8 +30,7 @@ pub struct Pool<'a> {
 }
 
 pub fn clipped(text: &str) -> &str {
-    let end = (0..=DESCRIPTION_BYTES.min(text.len())).rev().find(|end| text.is_char_boundary(*end));
-    &text[..end.unwrap_or(0)]
+    crate::text::head(text, DESCRIPTION_BYTES)
 }
 
 impl<'a> Pool<'a> {

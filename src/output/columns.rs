@@ -12,12 +12,12 @@ fn find<'a>(row: &'a Value, column: &str) -> Option<Cow<'a, Value>> {
     if let Some(value) = json::find(row, column) {
         return Some(Cow::Borrowed(value));
     }
-    column.match_indices('.').find_map(|(dot, _)| {
+    let is_position = |dot: usize| column[dot + 1..].starts_with(|first: char| first.is_ascii_digit());
+    column.match_indices('.').filter(|(dot, _)| !is_position(*dot)).find_map(|(dot, _)| {
         let items = json::find(row, column[..dot].trim_end_matches("[]"))?.as_array()?;
         let each: Vec<_> =
             items.iter().filter_map(|item| find(item, &column[dot + 1..])).map(Cow::into_owned).collect();
-        let is_position = column[dot + 1..].starts_with(|first: char| first.is_ascii_digit());
-        (!is_position && (items.is_empty() || !each.is_empty())).then(|| Cow::Owned(each.into()))
+        (items.is_empty() || !each.is_empty()).then(|| Cow::Owned(each.into()))
     })
 }
 

@@ -36,11 +36,7 @@ pub fn root(selection: &Selection) -> String {
     page.flow("  ", &registry::names(&selection.home), 2);
     if let Some(api) = &api {
         page.heading(&format!("Groups of {}, the default API:", api.name));
-        let groups: Vec<String> = discover::children(&selection.home, api, "")
-            .unwrap_or_default()
-            .into_iter()
-            .map(|(word, _)| word)
-            .collect();
+        let groups = discover::member_words(&selection.home, api, "").unwrap_or_default();
         let shown = page.flow("  ", &groups, 4);
         if shown < groups.len() {
             page.line(format!("  {} more: ocli schema", groups.len() - shown));
