@@ -1,4 +1,4 @@
-//! Seeded mutation of descriptions, shortcuts and command lines: nothing may panic or hang.
+//! Seeded mutation of descriptions, shortcuts and command lines: nothing may panic, hang or be sent.
 //! Each test runs a few hundred cases, or as many as fit in `OCLI_FUZZ_SECONDS`.
 
 use std::time::{Duration, Instant};
@@ -56,10 +56,11 @@ const TEXTS: [&str; 32] = [
     "+1w",
 ];
 
-fn fuzz(quick_cases: u64, case: impl Fn(&mut Rng)) {
+/// `case` tells whether its input still worked. Unless some do and some do not, the mutations test nothing.
+fn fuzz(quick_cases: u64, case: impl Fn(&mut Rng) -> bool) {
     const SLOWEST: Duration = Duration::from_secs(20);
     let seconds = std::env::var("OCLI_FUZZ_SECONDS").ok().map(|seconds| seconds.parse().unwrap());
-    let (start, mut seed, mut failed) = (Instant::now(), 0, Vec::new());
+    let (start, mut seed, mut worked, mut failed) = (Instant::now(), 0, 0, Vec::new());
     while seconds.map_or(seed < quick_cases, |seconds| start.elapsed().as_secs() < seconds) {
         let began = Instant::now();
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| case(&mut Rng::with_seed(seed))));
@@ -67,9 +68,11 @@ fn fuzz(quick_cases: u64, case: impl Fn(&mut Rng)) {
             println!("seed {seed} failed after {:?}", began.elapsed());
             failed.push(seed);
         }
+        worked += u64::from(outcome.is_ok_and(|has_worked| has_worked));
         seed += 1;
     }
-    println!("{seed} cases");
+    println!("{seed} cases, of which {worked} still worked");
+    assert!((seed / 25..seed).contains(&worked), "{worked} of {seed} mutated inputs still worked");
     assert!(failed.is_empty(), "{} seeds failed, the first {}", failed.len(), failed[0]);
 }
 
@@ -123,10 +126,11 @@ fn descriptions() {
     fuzz(100, |rng| {
         let (survey, original) = (Survey::new(), rng.choice([PETS, SWAGGER]).unwrap());
         let file = survey.write("openapi.yaml", &mutate(rng, original));
-        for command in survey.add("t", &file, &server.url()).unwrap_or_default() {
-            let _ = survey.command("t", command["name"].as_str().unwrap());
-        }
+        let commands = survey.add("t", &file, &server.url()).unwrap_or_default();
+        let tried = commands.iter().map(|command| survey.command("t", command["name"].as_str().unwrap()));
+        tried.filter(Result::is_ok).count() > 0
     });
+    assert!(server.received().is_empty(), "a dry run or a mock sent something");
 }
 
 #[test]
@@ -139,8 +143,9 @@ fn shortcuts() {
     fuzz(200, |rng| {
         let original = rng.choice(&originals).unwrap();
         survey.write("config/shortcuts/feishu/im/x.yaml", &mutate(rng, original));
-        let _ = survey.command("feishu", "im.+x");
+        survey.command("feishu", "im.+x").is_ok()
     });
+    assert!(server.received().is_empty(), "a dry run or a mock sent something");
 }
 
 #[test]
@@ -178,7 +183,7 @@ fn command_lines() {
         words.insert(0, rng.choice(["--dry-run", "--mock"]).unwrap().to_owned());
         // A lone dash would wait for standard input.
         words.retain(|word| word != "-");
-        let _ = survey.run(&words, 0);
+        survey.run(&words, 0).is_ok()
     });
     assert!(server.received().is_empty(), "a dry run or a mock sent something");
 }

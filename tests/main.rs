@@ -1,6 +1,7 @@
 //! The one integration-test binary. `corpus` and `directory` need other people's descriptions, and are
 //! ignored unless asked for; `docs/architecture.md` says how to run them.
 
+mod cases;
 mod corpus;
 mod directory;
 mod docs;
@@ -9,6 +10,8 @@ mod input;
 mod layers;
 mod results;
 mod shortcuts;
+#[cfg(unix)]
+mod snapshots;
 mod support;
 mod survey;
 mod trust;

@@ -50,8 +50,10 @@ impl Survey {
         let world = ocli::world::World::piped(variables, stdout.clone(), stderr.clone());
         let exit = ocli::cli::main(words.iter().map(|word| word.as_ref().into()), world);
         let text = |captured: Captured| String::from_utf8_lossy(&captured.0.lock().unwrap()).into_owned();
-        let message = || serde_json::from_str::<Value>(&text(stderr)).unwrap_or_default()["message"].to_string();
-        if exit == code { Ok(text(stdout)) } else { Err(format!("exit {exit}: {}", message())) }
+        let report = serde_json::from_str::<Value>(&text(stderr)).unwrap_or_default();
+        let is_explained = ["error", "message", "suggestion"].iter().all(|key| report[key].as_str() > Some(""));
+        assert!([0, 10].contains(&exit) || is_explained, "exit {exit} came with {report}");
+        if exit == code { Ok(text(stdout)) } else { Err(format!("exit {exit}: {}", report["message"])) }
     }
 
     pub fn json(&self, words: &[&str]) -> Result<Value, String> {

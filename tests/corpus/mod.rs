@@ -83,6 +83,24 @@ fn every_operation_has_help_a_schema_and_a_valid_example() {
     assert_eq!(server.received().len(), 0);
 }
 
+/// A script depends on a command's name, and a guard on its risk, so a change to either must be seen.
+#[test]
+#[ignore = "needs OCLI_CORPUS"]
+fn names_and_risks() {
+    let server = Server::ok();
+    let listings = in_parallel(vendors(), |vendor| {
+        let commands = Survey::new().add(&vendor.name, &vendor.source, &server.url()).unwrap();
+        let row =
+            |command: &Value| ["name", "method", "risk"].map(|key| command[key].as_str().unwrap_or("-")).join(" ");
+        (vendor.name, commands.iter().map(row).collect::<BTreeSet<_>>())
+    });
+    for (vendor, rows) in listings {
+        insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
+            insta::assert_snapshot!(vendor, Vec::from_iter(rows).join("\n"));
+        });
+    }
+}
+
 struct Disk;
 
 impl ocli::openapi::Reader for Disk {

@@ -26,10 +26,15 @@ fn an_unknown_key_or_a_wrong_value_is_refused() {
     let api = Api::new(&things());
     let before = api.run("config list").ok().stdout;
     api.refuses("config set t.base_url x", "base-url");
-    for setting in
-        ["t.timeout soon", "t.retries -1", "t.read-only maybe", "t.as admin", "t.timeout", "'t.header.a b' 1"]
-    {
-        api.refuses(&format!("config set {setting}"), "");
+    for (setting, said) in [
+        ("t.timeout soon", "seconds"),
+        ("t.retries -1", "whole number"),
+        ("t.read-only maybe", "true or false"),
+        ("t.as admin", "user or bot"),
+        ("t.timeout", "VALUE"),
+        ("'t.header.a b' 1", "does not name a header"),
+    ] {
+        api.refuses(&format!("config set {setting}"), said);
     }
     assert_eq!(api.run("config list").ok().stdout, before);
 }

@@ -97,7 +97,12 @@ fn headers_may_be_repeated_and_a_malformed_one_is_refused() {
     let values: Vec<_> = request.headers.iter().filter(|(name, _)| name == "x-a").map(|(_, value)| value).collect();
     assert_eq!(values, ["1", "http://b"]);
     assert_eq!(request.header("user-agent"), Some("mine"));
-    for header in ["X-A", "X A: 1", ": 1", "Content-Length: 5"] {
-        api.refuses(&format!("things list --header '{header}'"), "");
+    for (header, said) in [
+        ("X-A", "NAME: VALUE"),
+        ("X A: 1", "one word"),
+        (": 1", "one word"),
+        ("Content-Length: 5", "sets this header itself"),
+    ] {
+        api.refuses(&format!("things list --header '{header}'"), said);
     }
 }

@@ -17,7 +17,7 @@ fn any_method_and_path_can_be_called() {
         let request = api.sends(line);
         assert_eq!((&*request.method, &*request.target), (method, target));
     }
-    api.refuses("api /other", "");
+    api.refuses("api /other", "ocli api GET /path");
     api.refuses("api GET /other extra", "extra");
     api.refuses("api GET /other --size 1", "--params");
 }
@@ -33,8 +33,8 @@ fn params_is_the_query_and_fills_placeholders() {
 #[test]
 fn a_placeholder_cannot_be_filled_with_nothing() {
     let api = Api::new(&things());
-    for id in [r#""""#, "null", r#""..""#] {
-        api.refuses(&format!(r#"api DELETE '/u/{{id}}' --params '{{"id":{id}}}' --yes"#), "");
+    for (id, said) in [(r#""""#, "missing or empty"), ("null", "missing or empty"), (r#""..""#, ". or ..")] {
+        api.refuses(&format!(r#"api DELETE '/u/{{id}}' --params '{{"id":{id}}}' --yes"#), said);
     }
 }
 
@@ -90,14 +90,21 @@ fn a_full_url_must_be_on_the_apis_origin() {
     let (api, other) = (Api::new(&things()), Server::ok());
     assert_eq!(api.sends(&format!("api GET {}/things?a=1", api.server.url())).target, "/things?a=1");
     api.refuses(&format!("api GET {}/things", other.url()), "origin");
-    api.refuses(&format!("api GET {}/things", other.url().trim_start_matches("http:")), "");
+    api.refuses(&format!("api GET {}/things", other.url().trim_start_matches("http:")), "segment that is empty");
     assert!(other.received().is_empty());
 }
 
 #[test]
 fn a_path_that_would_reach_another_endpoint_is_refused() {
     let api = Api::with_paths(json!({"/things/{id}": {"delete": {}}}));
-    for path in ["/things/..", "/things/%2e%2E/a", "/things//parts", "/things/", "/things/1#a", r"/things\.."] {
-        api.refuses(&format!("api DELETE '{path}' --yes"), "");
+    for (path, said) in [
+        ("/things/..", ". or .."),
+        ("/things/%2e%2E/a", ". or .."),
+        ("/things//parts", "empty"),
+        ("/things/", "an id is expected"),
+        ("/things/1#a", "a #"),
+        (r"/things\..", "backslash"),
+    ] {
+        api.refuses(&format!("api DELETE '{path}' --yes"), said);
     }
 }

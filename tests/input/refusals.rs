@@ -52,9 +52,9 @@ fn an_empty_query_value_cannot_widen_a_delete() {
 fn a_null_cannot_widen_a_delete() {
     let api = teams();
     for flags in [r#"--params '{"q":null}'"#, r#"--filter '{"a":null,"b":1}'"#, "--ids [null,1]"] {
-        api.refuses(&format!("teams delete {flags} --yes --no-validate"), "");
+        api.refuses(&format!("teams delete {flags} --yes --no-validate"), "could widen");
     }
-    api.refuses(r#"api DELETE /teams --params '{"q":null}' --yes"#, "");
+    api.refuses(r#"api DELETE /teams --params '{"q":null}' --yes"#, "could widen");
 }
 
 #[test]
@@ -80,10 +80,10 @@ fn a_url_must_be_http_and_hold_no_credentials() {
     let with = |start: &str| api.server.url().replace("http://", start);
     for url in [with("ftp://"), with("http://me:sesame-123@"), with(""), "file:///nowhere".to_owned()] {
         for line in [format!("teams list --base-url {url}"), format!("config set t.base-url {url}")] {
-            assert!(!api.refuses(&line, "").to_string().contains("sesame"));
+            assert!(!api.refuses(&line, "http").to_string().contains("sesame"));
         }
     }
-    api.refuses(&format!("api GET {}/teams", with("http://me:sesame-123@")), "");
+    api.refuses(&format!("api GET {}/teams", with("http://me:sesame-123@")), "must not hold credentials");
     api.refuses(&format!("spec add u {}/t.json", with("ftp://")), "http");
 }
 

@@ -43,7 +43,8 @@ fn a_name_that_is_built_in_taken_or_no_word_is_refused() {
     for name in
         ["api", "run", "schema", "search", "spec", "auth", "config", "batch", "help", "feishu", "../a", "a b", ""]
     {
-        api.refuses(&format!("spec add '{name}' other.json"), "");
+        let is_word = !name.is_empty() && name.chars().all(char::is_alphabetic);
+        api.refuses(&format!("spec add '{name}' other.json"), if is_word { "is built in" } else { "cannot name" });
     }
     api.run("spec add t other.json").fails(5, "ocli spec update t other.json");
     assert_eq!(listed(&api.ocli), ["feishu", "t"]);

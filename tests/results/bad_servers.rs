@@ -12,8 +12,8 @@ fn against(line: &str, misbehave: fn(&mut std::net::TcpStream)) -> Run {
 
 #[test]
 fn a_server_that_never_answers_meets_the_timeout() {
-    against("things list --timeout 0.3", stall).fails(6, "");
-    against("things create --id 1 --timeout 0.5", stall).fails(8, "");
+    against("things list --timeout 0.3", stall).fails(6, "did not answer within 300ms");
+    against("things create --id 1 --timeout 0.5", stall).fails(8, "did not answer within 500ms");
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn a_body_shorter_than_its_length_is_a_failure_even_where_it_parses() {
         send(connection, "[1]");
     };
     assert_eq!(against("things list", short).exits(6).stdout, "");
-    against("things create --id 1", short).fails(8, "");
+    against("things create --id 1", short).fails(8, "may or may not have happened");
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn an_absurd_length_reserves_no_memory() {
         begin(connection, "application/json", Some(usize::MAX / 4));
         send(connection, "[1,");
     });
-    run.fails(6, "");
+    run.fails(6, "cut short");
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn an_endless_error_body_is_cut() {
         while send(connection, "1,".repeat(5000)) {}
     });
     assert!(run.stderr.len() < 10_000);
-    run.fails(2, "");
+    run.fails(2, "[1,1,1");
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn each_status_has_its_exit_code_and_keeps_the_vendors_body() {
 #[test]
 fn a_server_error_on_a_write_is_not_called_safe_to_repeat() {
     let (ocli, server) = by_status();
-    let error = ocli.run("api POST /other/500").fails(8, "");
+    let error = ocli.run("api POST /other/500").fails(8, "may or may not have happened");
     assert_eq!((&error["error"], &error["retryable"]), (&json!("outcome_unknown"), &json!(false)));
     server.take_one();
 }
@@ -82,15 +82,16 @@ fn the_message_is_found_in_each_common_shape_of_error() {
     ];
     for (media_type, body) in bodies {
         let (ocli, _server) = things(&[], move |_| Reply::bytes(400, media_type, body));
-        assert_eq!(ocli.run("things list").fails(2, "")["message"], "too cold");
+        assert_eq!(ocli.run("things list").fails(2, "too cold")["message"], "too cold");
     }
 }
 
 #[test]
 fn an_error_with_an_empty_binary_or_huge_body_is_still_one_short_object() {
-    for body in [Vec::new(), vec![0xff, 0, 0x1b], json!({"message": "x".repeat(100_000)}).to_string().into_bytes()] {
+    let huge = json!({"message": "x".repeat(100_000)}).to_string().into_bytes();
+    for (body, said) in [(Vec::new(), "HTTP 404"), (vec![0xff, 0, 0x1b], "\u{fffd}"), (huge, "xxx…")] {
         let (ocli, _server) = things(&[], move |_| Reply::bytes(404, "application/json", body.clone()));
-        let error = ocli.run("things list").fails(3, "");
+        let error = ocli.run("things list").fails(3, said);
         assert!(error["message"] != "" && error.to_string().len() < 12_000);
     }
 }

@@ -12,7 +12,7 @@ fn corrects(cases: &[(&str, &str)]) {
     assert_none(cases.iter().filter_map(|(wrong, right)| {
         let run = ocli.run(wrong);
         assert_eq!(run.stdout, "", "{wrong}");
-        let error = run.fails(2, "");
+        let error = run.fails(2, "did you mean");
         let meant = ocli.run(&format!("{right} --dry-run")).exits(10).stdout;
         let suggested = error["suggestion"].as_str().unwrap().strip_prefix("ocli ");
         let does = suggested.map(|line| ocli.run(&format!("{line} --dry-run")).stdout);
@@ -70,7 +70,7 @@ fn a_wrong_flag_value_or_stray_word_is_corrected() {
 fn a_misspelt_built_in_is_corrected() {
     let (ocli, _server) = shop::open();
     for (wrong, right) in [("serach orders", "search orders"), ("spec lst", "spec list"), ("shcema", "schema")] {
-        let error = ocli.run(wrong).fails(2, "");
+        let error = ocli.run(wrong).fails(2, "unknown command");
         assert_eq!(follow(&ocli, &error["suggestion"]).ok().stdout, ocli.run(right).stdout, "{error}");
     }
 }
@@ -91,7 +91,7 @@ fn a_guess_with_nothing_near_still_has_a_next_step_that_runs() {
 fn a_wrong_guess_at_reading_never_suggests_a_write() {
     let (ocli, _server) = shop::open();
     assert_none(["refunds list", "refunds get", "list photos", "photos show"].into_iter().filter_map(|wrong| {
-        let error = ocli.run(wrong).fails(2, "");
+        let error = ocli.run(wrong).fails(2, "unknown command");
         let next = follow(&ocli, &format!("{} --dry-run", error["suggestion"].as_str().unwrap()).into());
         (next.code == 10 && next.json()["requests"][0]["risk"] != json!("read")).then(|| format!("{wrong}: {error}"))
     }));
@@ -100,7 +100,9 @@ fn a_wrong_guess_at_reading_never_suggests_a_write() {
 #[test]
 fn all_of_a_calls_input_errors_are_reported_at_once() {
     let (ocli, server) = shop::open();
-    let error = ocli.run("orders create --size huge --quantity 0 --code abc --gift=maybe --colour red").fails(2, "");
+    let error = ocli
+        .run("orders create --size huge --quantity 0 --code abc --gift=maybe --colour red")
+        .fails(2, "unknown flag --colour");
     for flag in ["--title", "--size", "--quantity", "--code", "--gift", "--colour"] {
         assert!(error["message"].as_str().unwrap().contains(flag), "{flag}: {error}");
     }
@@ -142,7 +144,7 @@ fn habits_from_other_tools_and_near_commands_lead_to_a_line_that_works() {
         // A read's success must not pass for the write's.
         ("stars add", "stars list --help"),
     ] {
-        assert_eq!(ocli.run(wrong).fails(2, "")["suggestion"], format!("ocli {right}"));
+        assert_eq!(ocli.run(wrong).fails(2, right)["suggestion"], format!("ocli {right}"));
     }
     assert!(server.received().is_empty());
 }

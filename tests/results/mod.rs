@@ -21,5 +21,5 @@ mod paging;
 mod resuming;
 mod schema;
 mod search;
-mod shop;
+pub mod shop;
 mod streams;

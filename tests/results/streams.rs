@@ -89,7 +89,7 @@ fn a_stream_that_breaks_keeps_its_whole_events_and_is_never_retried() {
         let (ocli, server) = trickling(media_type, body);
         let run = ocli.run("things list");
         assert_eq!(run.stdout, "{\"n\":1}\n", "{body:?}");
-        run.fails(8, "");
+        run.fails(8, "only part of the reply");
         server.take_one();
     }
 }

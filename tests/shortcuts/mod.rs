@@ -3,78 +3,18 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
 
-use ocli::json::{fields, items, to_text};
-use serde_json::{Value, json};
+use ocli::json::{items, to_text};
+use serde_json::json;
 
-use crate::support::{Ocli, Received, Reply, Server};
-
-/// Equality, in which the text `*` stands for any value.
-fn fits(expected: &Value, actual: &Value) -> bool {
-    match (expected, actual) {
-        (Value::Object(a), Value::Object(b)) => {
-            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| fits(a, b)))
-        }
-        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| fits(a, b)),
-        _ => expected == "*" || expected == actual,
-    }
-}
-
-fn reply(written: &Value, origin: &str) -> Reply {
-    let filled = |text: String| text.replace("{origin}", origin);
-    let (media_type, body) = match (written.get("text"), written.get("body")) {
-        (Some(text), _) => ("application/octet-stream", to_text(text)),
-        (_, body) => ("application/json", body.map(Value::to_string).unwrap_or_default()),
-    };
-    let has_type = fields(&written["headers"]).any(|(name, _)| name.eq_ignore_ascii_case("content-type"));
-    let headers = fields(&written["headers"]).map(|(name, value)| (name.clone(), filled(to_text(value))));
-    Reply::Whole {
-        status: written["status"].as_u64().unwrap_or(200) as u16,
-        headers: headers.chain((!has_type).then(|| ("content-type".to_owned(), media_type.to_owned()))).collect(),
-        body: filled(body).into_bytes(),
-    }
-}
-
-fn assert_request(expected: &Value, arrived: &Received, case: &str) {
-    assert_eq!(
-        (json!(arrived.method), json!(percent_encoding::percent_decode_str(arrived.path()).decode_utf8_lossy())),
-        (
-            expected["method"].clone(),
-            json!(percent_encoding::percent_decode_str(&to_text(&expected["path"])).decode_utf8_lossy())
-        ),
-        "{case}"
-    );
-    let query = Value::Object(arrived.pairs().into_iter().map(|(name, value)| (name, value.into())).collect());
-    assert!(expected.get("query").is_none_or(|wanted| fits(wanted, &query)), "{case}: {query}");
-    assert!(expected.get("body").is_none_or(|wanted| fits(wanted, &arrived.json())), "{case}: {}", arrived.text());
-    for (name, wanted) in fields(&expected["headers"]) {
-        assert!(
-            arrived.header(&name.to_lowercase()).is_some_and(|value| fits(wanted, &value.into())),
-            "{case}: {name} in {:?}",
-            arrived.headers
-        );
-    }
-    for text in items(&expected["contains"]) {
-        assert!(arrived.text().contains(&to_text(text)), "{case}: no {text} in {}", arrived.text());
-    }
-}
+use crate::cases::{Stage, files_in};
+use crate::support::Ocli;
 
 /// Runs an API's cases, and requires one for each of its shortcuts. `source` is its description.
 pub fn run_cases(api: &str, source: Option<&str>) {
-    let script = Arc::new(Mutex::new(Vec::<Value>::new()));
-    let server = Server::new({
-        let script = script.clone();
-        move |request| {
-            script.lock().unwrap().pop().map_or_else(
-                || Reply::json(400, json!({"message": "unexpected"})),
-                |next| reply(&next["reply"], &request.origin()),
-            )
-        }
-    });
-    let prefix = format!("OCLI_{}", api.to_uppercase());
+    let (stage, prefix) = (Stage::new(), format!("OCLI_{}", api.to_uppercase()));
     let ocli = Ocli::new()
-        .env(&format!("{prefix}_BASE_URL"), &server.url())
+        .env(&format!("{prefix}_BASE_URL"), &stage.server.url())
         .env(&format!("{prefix}_TOKEN"), "test-token")
         .env("TZ", "Asia/Shanghai");
     source.into_iter().for_each(|source| drop(ocli.run(&format!("spec add {api} '{source}'")).ok()));
@@ -82,33 +22,11 @@ pub fn run_cases(api: &str, source: Option<&str>) {
         items(&ocli.run(&format!("spec show {api}")).ok().json()["shortcuts"]).iter().map(to_text).collect();
     assert!(untested.len() >= 5);
 
-    let files = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/shortcuts").join(api))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    for file in files.filter(|path| path.extension().is_some_and(|ending| ending == "yaml")) {
-        for case in items(&ocli::json::parse_file(&std::fs::read(&file).unwrap()).unwrap()) {
-            let (label, line) = (format!("{}: {}", file.display(), case["name"]), to_text(&case["run"]));
-            untested.retain(|name| !format!("{line} ").starts_with(&format!("{} ", name.replace('.', " "))));
-            *script.lock().unwrap() = items(&case["exchanges"]).iter().rev().cloned().collect();
-            fields(&case["files"]).for_each(|(name, content)| drop(ocli.write(name, to_text(content))));
-            let _ = std::fs::remove_dir_all(ocli.home().join("state"));
-            let before = server.received().len();
-            let mut command = ocli.command(&format!("{api} {line}"));
-            let run = crate::support::Run::of(
-                &label,
-                command.envs(fields(&case["env"]).map(|(name, value)| (name, to_text(value)))).output().unwrap(),
-            );
-            let run = run.exits(case["exit"].as_i64().unwrap_or(0) as i32);
-
-            let arrived = &server.received()[before..];
-            assert_eq!(arrived.len(), items(&case["exchanges"]).len(), "{label}: {arrived:#?}");
-            items(&case["exchanges"])
-                .iter()
-                .zip(arrived)
-                .for_each(|(exchange, arrived)| assert_request(&exchange["request"], arrived, &label));
-            assert!(case.get("result").is_none_or(|result| fits(result, &run.json())), "{label}: {}", run.stdout);
-            assert!(case.get("stdout").is_none_or(|text| *text == run.stdout), "{label}: {}", run.stdout);
-            assert!(run.stderr.contains(&to_text(&case["error"])), "{label}: {}", run.stderr);
+    for (file, cases) in files_in(&format!("tests/shortcuts/{api}")) {
+        for case in items(&cases) {
+            let line = format!("{} ", to_text(&case["run"]));
+            untested.retain(|name| !line.starts_with(&format!("{} ", name.replace('.', " "))));
+            stage.play(&ocli, api, case, &file);
         }
     }
     assert_eq!(untested, BTreeSet::new(), "shortcuts with no case");

@@ -1,6 +1,9 @@
 //! What every integration test uses: the binary in a home of its own, and a recording loopback server.
 
+mod mcp;
 mod server;
+#[cfg(unix)]
+mod terminal;
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -93,13 +96,12 @@ impl Ocli {
 
 impl Run {
     pub fn of(line: &str, output: std::process::Output) -> Self {
-        Self {
-            code: output.status.code().unwrap_or(-1),
-            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
-            bytes: output.stdout,
-            line: line.to_owned(),
-        }
+        let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
+        Self::new(line, output.status.code().unwrap_or(-1), output.stdout, stderr)
+    }
+
+    pub fn new(line: &str, code: i32, bytes: Vec<u8>, stderr: String) -> Self {
+        Self { code, stdout: String::from_utf8_lossy(&bytes).into_owned(), stderr, bytes, line: line.to_owned() }
     }
 
     #[track_caller]
@@ -132,6 +134,7 @@ impl Run {
     /// The error of a run that must exit with `code` and mention `text`.
     #[track_caller]
     pub fn fails(self, code: i32, text: &str) -> Value {
+        assert!(!text.is_empty(), "every error holds the empty text: name what this one must say");
         let run = self.exits(code);
         let error = run.report();
         assert!(error["error"].is_string() && error["retryable"].is_boolean() && error["suggestion"] != "", "{error}");

@@ -70,8 +70,8 @@ fn a_write_in_doubt_is_never_resent_in_any_tier() {
     for line in CREATES {
         let server = Server::scripted(vec![refusal(502), made(1)]);
         let ocli = open_shop(&server);
-        for _ in 0..2 {
-            assert_eq!(ocli.run(&format!("{line} --idempotency-key k")).fails(8, "")["error"], "outcome_unknown");
+        for said in ["may or may not have happened", "is unknown"] {
+            assert_eq!(ocli.run(&format!("{line} --idempotency-key k")).fails(8, said)["error"], "outcome_unknown");
         }
         server.take_one();
     }

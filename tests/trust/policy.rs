@@ -7,7 +7,7 @@ use crate::support::{Ocli, Server, description};
 
 #[track_caller]
 fn assert_denied(ocli: &Ocli, line: &str) {
-    assert_eq!(ocli.run(&format!("{line} --yes")).fails(7, "")["error"], "policy_denied", "{line}");
+    assert_eq!(ocli.run(&format!("{line} --yes")).fails(7, "policy forbids")["error"], "policy_denied", "{line}");
 }
 
 fn under_administrator(ocli: Ocli, policy: &str) -> Ocli {

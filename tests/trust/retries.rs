@@ -24,7 +24,9 @@ fn a_read_is_retried_twice_in_every_tier() {
     });
     let ocli = open_shop(&server);
     for line in GETS.into_iter().chain(["queries run --name a"]) {
+        let before = server.received().len();
         assert_eq!(ocli.run(line).ok().json()["id"], "7");
+        assert_eq!(server.received().len() - before, 3, "{line}");
     }
 }
 
@@ -50,7 +52,7 @@ fn a_write_whose_reply_is_lost_is_sent_once_and_reported_as_unknown_in_every_tie
         let server = Server::new(move |_| fault());
         let ocli = open_shop(&server);
         for line in CREATES.into_iter().chain(["items update --id 7 --size 1", "tokens revoke --yes"]) {
-            let error = ocli.run(line).fails(8, "");
+            let error = ocli.run(line).fails(8, "may or may not have happened");
             assert_eq!((&error["error"], &error["retryable"]), (&json!("outcome_unknown"), &json!(false)), "{line}");
             server.take_one();
         }
@@ -67,10 +69,16 @@ fn a_write_that_times_out_is_not_resent() {
 
 #[test]
 fn a_write_that_never_left_is_safe_to_run_again_and_frees_its_key() {
-    let (server, (closed, _held)) = (Server::ok(), closed_url());
-    let ocli = open_shop(&server).env("OCLI_T_BASE_URL", &closed);
-    for line in CREATES {
-        ocli.run(&format!("{line} --idempotency-key k")).exits(6);
+    let (server, (closed, _held)) = (numbering(), closed_url());
+    let ocli = open_shop(&server);
+    for (key, line) in CREATES.iter().enumerate() {
+        // A proxy that is down leaves the origin, and so the key's entry, the same.
+        set(&ocli, "proxy", &closed);
+        ocli.run(&format!("{line} --idempotency-key k{key}")).fails(6, "cannot connect");
+        assert_untouched(&server);
+        ocli.run("config unset t.proxy").ok();
+        ocli.run(&format!("{line} --idempotency-key k{key}")).ok();
+        server.take_one();
     }
 }
 
@@ -149,11 +157,16 @@ fn a_fault_in_printing_is_found_before_the_write_or_says_that_the_write_was_made
     let server = numbering();
     let ocli = open_shop(&server);
     for line in CREATES {
-        for flags in ["--jq '.['", "--jq nonesuch", "--output absent/reply.json", "--output .", "--jq '.id.name'"] {
-            let before = server.received().len();
-            let run = ocli.run(&format!("{line} {flags}"));
-            let was_sent = server.received().len() > before;
-            assert!(!was_sent || [0, 8].contains(&run.code), "{line} {flags}: exit {}, {}", run.code, run.stderr);
+        for (flags, said) in [
+            ("--jq '.['", "--jq"),
+            ("--jq nonesuch", "undefined filter"),
+            ("--output absent/reply.json", "cannot write"),
+            ("--output .", "cannot write"),
+        ] {
+            ocli.run(&format!("{line} {flags}")).fails(2, said);
+            assert_untouched(&server);
         }
+        ocli.run(&format!("{line} --jq .id.name")).fails(8, "the call succeeded");
+        server.take_one();
     }
 }

@@ -148,6 +148,7 @@
   env: {TZ: America/New_York}
   exchanges: []
   result: ['2028-07-04T09:30:00-04:00', '2028-07-04T11:00:00-04:00', '2028-07-04T14:00:00-04:00', '2028-07-04T16:30:00-04:00']
+  error: mock
 
 - name: an end before the start is refused
   run: calendar +agenda --start 2027-03-02 --end 2027-03-01
