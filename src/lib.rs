@@ -1,4 +1,5 @@
-//! ocli turns an OpenAPI description into a command line.
+//! ocli turns an OpenAPI description into commands. The `ocli` binary is one front end of this library.
+//! A program of your own starts at [`engine::Engine`], as `examples/list_pets.rs` does.
 //!
 //! The modules are listed in layers from the top down, and each uses only the layers below it.
 //! `docs/architecture.md` explains the flow.
@@ -13,15 +14,17 @@ pub mod cli;
 mod batch;
 mod mcp;
 
+#[warn(missing_docs)]
+pub mod engine;
+
 mod command;
 
-pub mod shortcut;
+mod shortcut;
 
 mod pipeline;
 
 mod auth;
-mod output;
-pub mod request;
+mod request;
 
 mod catalog;
 
@@ -34,6 +37,8 @@ pub mod model;
 
 // Foundations.
 mod bundle;
+mod clock;
+#[warn(missing_docs)]
 pub mod error;
 mod files;
 mod interrupt;
@@ -43,4 +48,5 @@ mod parallel;
 mod secret;
 mod text;
 mod time;
+#[warn(missing_docs)]
 pub mod world;

@@ -5,5 +5,5 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    ExitCode::from(ocli::cli::main(std::env::args_os().skip(1), ocli::world::World::of_process()))
+    ExitCode::from(ocli::cli::main(std::env::args_os().skip(1), ocli::world::World::of_process().for_one_command()))
 }

@@ -1,8 +1,5 @@
 //! Times as people type them, read in a time zone.
 
-use std::path::Path;
-use std::sync::LazyLock;
-
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, Zoned};
@@ -11,24 +8,6 @@ pub struct Moment {
     pub at: Zoned,
     /// False for a whole day, which `at` is the start of.
     pub has_time: bool,
-}
-
-/// The system's zone. `TimeZone::system` first lists the whole database, which takes half as long as a call.
-pub fn zone() -> &'static TimeZone {
-    fn from_its_own_file() -> Option<TimeZone> {
-        let path = match std::env::var_os("TZ") {
-            Some(name) => Path::new("/usr/share/zoneinfo").join(name),
-            None => std::fs::read_link("/etc/localtime").ok().map(|target| Path::new("/etc").join(target))?,
-        };
-        let name = path.to_str()?.rsplit_once("zoneinfo/")?.1;
-        TimeZone::tzif(name, &std::fs::read(&path).ok()?).ok().filter(|_| std::env::var_os("TZDIR").is_none())
-    }
-    static ZONE: LazyLock<TimeZone> = LazyLock::new(|| from_its_own_file().unwrap_or_else(TimeZone::system));
-    &ZONE
-}
-
-pub fn unix_now() -> i64 {
-    Timestamp::now().as_second()
 }
 
 pub fn parse(typed: &str, now: &Zoned) -> Result<Moment, String> {

@@ -8,6 +8,7 @@ mod docs;
 mod fuzz;
 mod input;
 mod layers;
+mod library;
 mod results;
 mod shortcuts;
 #[cfg(unix)]

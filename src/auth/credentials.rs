@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{ClientAuth, Exchange};
-use crate::secret::Secret;
-use crate::time::unix_now;
+use crate::secret::{Redactor, Secret};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -51,20 +50,26 @@ impl Credentials {
         self.client.as_ref().is_some_and(|client| client.is_app || self.refresh_token.is_some())
     }
 
-    pub fn has_expired(&self) -> bool {
-        self.expires_at.is_some_and(|at| at <= unix_now())
+    pub fn has_expired(&self, now: i64) -> bool {
+        self.expires_at.is_some_and(|at| at <= now)
     }
 
-    pub fn is_stale(&self, rejected: Option<&Secret>) -> bool {
-        (rejected.is_some() && self.token.as_ref() == rejected) || self.renew_at.is_some_and(|at| at <= unix_now())
+    pub fn is_stale(&self, rejected: Option<&Secret>, now: i64) -> bool {
+        (rejected.is_some() && self.token.as_ref() == rejected) || self.renew_at.is_some_and(|at| at <= now)
     }
 
     /// Takes a new token, to be renewed a tenth of its life early, and at most five minutes early.
-    pub fn set_token(&mut self, token: String, lifetime: Option<u64>) {
+    pub fn set_token(&mut self, token: String, lifetime: Option<u64>, now: i64) {
         let lifetime = lifetime.filter(|seconds| *seconds > 0).map(|seconds| seconds.min(1 << 32) as i64);
         self.token = Some(token.into());
-        self.expires_at = lifetime.map(|seconds| unix_now() + seconds);
+        self.expires_at = lifetime.map(|seconds| now + seconds);
         self.renew_at = self.expires_at.zip(lifetime).map(|(at, seconds)| at - (seconds / 10).min(300));
+    }
+
+    pub fn tell(&self, redactor: &Redactor) {
+        let of_client = self.client.as_ref().and_then(|client| client.secret.as_ref());
+        let own = [&self.token, &self.basic, &self.refresh_token].into_iter().flatten();
+        own.chain(self.keys.values()).chain(of_client).for_each(|secret| redactor.remember(secret.expose()));
     }
 
     pub fn masked(&self) -> Self {

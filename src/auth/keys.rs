@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
 use serde_json::Value;
 
-use super::vault::{LOG_IN_AGAIN, failure};
+use super::vault::{failure, log_in_again};
 use crate::error::{Error, Kind, Result};
 
 const KEY_LENGTH: usize = 32;
@@ -32,7 +32,7 @@ impl From<KeyringFault> for Error {
             KeyringFault::Locked(cause) => failure(format!("the system keyring is locked: {cause}")).suggest(unchanged),
             KeyringFault::NoEntry => {
                 Error::new(Kind::Unauthenticated, "the system keyring no longer has this login's key")
-                    .suggest(LOG_IN_AGAIN)
+                    .suggest(log_in_again())
             }
         }
     }

@@ -21,10 +21,8 @@ pub const POLL: Duration = Duration::from_millis(50);
 /// Starts a listener for `redirect` and sets the port that it got. Until the browser returns, `file`
 /// holds `state`; then it holds `?` and the query that came back.
 pub fn start(redirect: &mut Url, file: &Path, state: &str) -> Result<()> {
-    let failed = |cause: &dyn std::fmt::Display| {
-        Error::failed(format!("cannot listen for the login's redirect: {cause}"))
-            .suggest("Try --flow device, or another auth.redirect-uri.")
-    };
+    let failed =
+        |cause: &dyn std::fmt::Display| Error::failed(format!("cannot listen for the login's redirect: {cause}"));
     files::replace(file, &[state.as_bytes()], Durability::Cached)?;
     let address = format!(
         "{}:{}",

@@ -7,11 +7,10 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::{Auth, Credentials, Slot, Source, Vault, listener, oauth};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Again, Control, Error, Kind, LoginWay, Result, Task, phrase};
 use crate::model::{self, Identity, Place};
 use crate::secret::Secret;
-use crate::time::{self, unix_now};
-use crate::{files, json, text};
+use crate::{files, json, text, time};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flow {
@@ -36,8 +35,8 @@ enum Step {
 }
 
 pub enum Started {
-    /// What a person must do.
-    Pending(Value),
+    /// What a person must do, and how to go on after that.
+    Pending(Value, Task),
     Done(Value),
 }
 
@@ -48,8 +47,8 @@ fn slot_of(identity: Identity) -> Slot {
 impl Auth {
     fn own_vault(&self) -> Result<Vault> {
         self.vault().ok_or_else(|| {
-            Error::usage("a login is stored under an API's name, and --spec gives none")
-                .suggest("Set OCLI_TOKEN, or register it: ocli spec add NAME FILE_OR_URL")
+            Error::usage(phrase!("a login is stored under an API's name, and ", Control::Spec, " gives none"))
+                .suggest(phrase!("Set OCLI_TOKEN, or register it: ", Task::AddApi("NAME".to_owned())))
         })
     }
 
@@ -65,6 +64,7 @@ impl Auth {
 
     /// Stores a token. One for a named scheme joins those of the other schemes.
     pub fn login_with_token(&self, token: Secret, scheme: Option<&str>) -> Result<Value> {
+        self.redactor().remember(token.expose());
         let identity = self.asked.unwrap_or(Identity::User);
         if let Some(name) = scheme.filter(|name| !self.info.schemes.contains_key(*name)) {
             let known: Vec<_> = self.info.schemes.keys().collect();
@@ -90,7 +90,7 @@ impl Auth {
 
     /// Whether what was given is for Basic, which the description offers and the profile does not rule out.
     fn is_user_and_password(&self, given: &Secret) -> bool {
-        let is_settled = ["auth.type", "auth.scheme", "auth.name"].iter().any(|key| self.profile.text(key).is_some());
+        let is_settled = ["auth.type", "auth.scheme", "auth.name"].iter().any(|key| self.profile().text(key).is_some());
         let has_user = given.expose().split_once(':').is_some_and(|(user, _)| !user.contains(' '));
         has_user && !is_settled && self.info.schemes.values().any(|scheme| scheme.place == Place::Basic)
     }
@@ -98,10 +98,7 @@ impl Auth {
     pub fn start_login(&self, flow: Option<Flow>, scopes: &[String]) -> Result<Started> {
         let vault = self.own_vault()?;
         let as_app = || {
-            self.store(Identity::Bot, |_| {
-                oauth::renew(&self.transport, &self.info.errors, &self.app_credentials(scopes)?)
-            })
-            .map(Started::Done)
+            self.store(Identity::Bot, |_| oauth::renew(&self.line(), &self.app_credentials(scopes)?)).map(Started::Done)
         };
         if flow == Some(Flow::Client)
             || (flow.is_none()
@@ -119,8 +116,7 @@ impl Auth {
         let lock = vault.lock()?;
         let (step, lifetime, mut report) = match (flow, &provider.device, &provider.authorization) {
             (None | Some(Flow::Device), Some(endpoint), _) => {
-                let code =
-                    oauth::start_device(&self.transport, &self.info.errors, &wanted, endpoint, provider.device_auth)?;
+                let code = oauth::start_device(&self.line(), &wanted, endpoint, provider.device_auth)?;
                 let url = code.verification_uri_complete().map_or(code.verification_uri().as_str(), |url| url.secret());
                 let report =
                     json!({"status": "pending", "flow": "device", "url": url, "user_code": code.user_code().secret()});
@@ -128,11 +124,14 @@ impl Auth {
             }
             (None | Some(Flow::Code), _, Some(endpoint)) => {
                 let mut redirect =
-                    model::http_url(self.profile.text("auth.redirect-uri").unwrap_or("http://127.0.0.1/callback"))
+                    model::http_url(self.profile().text("auth.redirect-uri").unwrap_or("http://127.0.0.1/callback"))
                         .map_err(Error::usage)?;
                 let state = uuid::Uuid::new_v4().simple().to_string();
                 if model::is_loopback(&redirect) {
-                    listener::start(&mut redirect, &vault.callback_file(), &state)?;
+                    let other_way =
+                        || phrase!("Set another auth.redirect-uri, or: ", self.login(Identity::User, LoginWay::Device));
+                    listener::start(&mut redirect, &vault.callback_file(), &state)
+                        .map_err(|error| error.or_suggest(other_way()))?;
                 }
                 let asks_for = |name: &str| wanted.scopes.iter().any(|scope| scope == name);
                 // OpenID Connect gives a refresh token only to a login that asks for consent.
@@ -147,32 +146,35 @@ impl Auth {
             }
             _ => {
                 return Err(Error::usage("this API has no endpoint for that flow")
-                    .suggest("Leave out --flow, or set the endpoint: ocli config set --help"));
+                    .suggest(phrase!("Name no flow, or set the endpoint: ", Task::ExplainSettings)));
             }
         };
         vault.save(
             Slot::Pending,
             &Credentials::default(),
-            &Pending { wanted, expires_at: unix_now().saturating_add(lifetime.as_secs().min(1 << 20) as i64), step },
+            &Pending {
+                wanted,
+                expires_at: self.unix_now().saturating_add(lifetime.as_secs().min(1 << 20) as i64),
+                step,
+            },
         )?;
         report["expires_in"] = lifetime.as_secs().into();
-        report["next"] = self.login_command(Identity::User, &["--resume"]).into();
-        Ok(Started::Pending(report))
+        Ok(Started::Pending(report, self.login(Identity::User, LoginWay::Resume)))
     }
 
     /// Waits for the person's answer and stores the login. `callback` is the redirect's URL, where it was pasted.
     pub fn resume_login(&self, callback: Option<&str>) -> Result<Value> {
         let vault = self.own_vault()?;
         let start_again =
-            |kind, message: &str| Error::new(kind, message).suggest(self.login_command(Identity::User, &[]));
+            |kind, message: &str| Error::new(kind, message).suggest(self.how_to_log_in(Identity::User, &[]));
         let Pending { wanted, expires_at, step } =
             vault.load(Slot::Pending)?.ok_or_else(|| start_again(Kind::Usage, "no login is waiting to be resumed"))?;
-        let remaining = || Duration::from_secs((expires_at - unix_now()).max(0).unsigned_abs());
-        let (transport, rules) = (&self.transport, &self.info.errors);
+        let remaining = || Duration::from_secs((expires_at - self.unix_now()).max(0).unsigned_abs());
+        let line = self.line();
         let outcome = match step {
             Step::Device(code) => serde_json::from_value(code)
                 .map_err(|_| start_again(Kind::CredentialStore, "the waiting login is damaged"))
-                .and_then(|code| oauth::await_device(transport, rules, &wanted, &code, remaining())),
+                .and_then(|code| oauth::await_device(&line, &wanted, &code, remaining())),
             Step::Code { redirect, state, verifier, issuer } => {
                 let answer = || {
                     callback
@@ -180,13 +182,13 @@ impl Auth {
                         .or_else(|| std::fs::read_to_string(vault.callback_file()).ok().filter(|held| *held != state))
                 };
                 while answer().is_none() && !remaining().is_zero() {
-                    std::thread::sleep(listener::POLL);
+                    self.home.world.clock.sleep(listener::POLL);
                 }
                 let answer =
                     answer().ok_or_else(|| start_again(Kind::Unauthenticated, "the login was not approved in time"))?;
                 let redirect: Url = model::http_url(&redirect).map_err(Error::usage)?;
                 code_in(&answer, &state, issuer.as_deref())
-                    .and_then(|code| oauth::redeem_code(transport, rules, &wanted, code.expose(), &redirect, &verifier))
+                    .and_then(|code| oauth::redeem_code(&line, &wanted, code.expose(), &redirect, &verifier))
             }
         };
         let report = outcome.and_then(|credentials| self.store(Identity::User, |_| Ok(credentials)));
@@ -196,7 +198,7 @@ impl Auth {
         }
         report.map_err(|error| {
             if error.kind == Kind::Unauthenticated {
-                error.suggest(self.login_command(Identity::User, &[]))
+                error.suggest(self.how_to_log_in(Identity::User, &[]))
             } else {
                 error
             }
@@ -215,15 +217,13 @@ impl Auth {
         for slot in &slots {
             let credentials =
                 if matches!(slot, Slot::User | Slot::Bot) { vault.load::<Credentials>(*slot) } else { Ok(None) };
-            match credentials.and_then(|held| {
-                held.map_or(Ok(false), |held| oauth::revoke(&self.transport, &self.info.errors, &held))
-            }) {
+            match credentials.and_then(|held| held.map_or(Ok(false), |held| oauth::revoke(&self.line(), &held))) {
                 Ok(done) => revoked |= done,
                 Err(error) if force || error.kind == Kind::Unauthenticated => {}
                 Err(error) => {
                     return Err(error
                         .within("the login is kept, since it could not be revoked")
-                        .again(crate::error::Again::With("yes".to_owned(), None)));
+                        .suggest(Again::with(Control::Yes)));
                 }
             }
             vault.remove(*slot)?;
@@ -232,7 +232,7 @@ impl Auth {
         Ok(json!({
             "status": "logged_out",
             "api": self.api,
-            "profile": self.profile.name,
+            "profile": self.profile().name,
             "removed": !slots.is_empty(),
             "revoked": revoked,
         }))
@@ -251,7 +251,7 @@ impl Auth {
         let outline = source.map(|source| self.outline(source)).unwrap_or_default();
         json::without_nulls(json!({
             "api": self.api,
-            "profile": self.profile.name,
+            "profile": self.profile().name,
             "logged_in": source.is_some(),
             "identity": source.map(|_| identity),
             "source": from,
@@ -270,8 +270,7 @@ fn code_in(answer: &str, state: &str, issuer: Option<&str>) -> Result<Secret> {
         url::form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
     };
     if field("state").as_deref() != Some(state) || field("iss").zip(issuer).is_some_and(|(said, known)| said != known) {
-        return Err(Error::input("the redirect belongs to another login")
-            .suggest("Use the URL of the latest `ocli auth login`."));
+        return Err(Error::input("the redirect belongs to another login").suggest("Use the URL of the latest login."));
     }
     field("code").map(Secret::from).ok_or_else(|| {
         let said: Vec<_> = [field("error"), field("error_description")].into_iter().flatten().collect();

@@ -1,5 +1,6 @@
 //! One API's credentials: where they may go, and putting them on a request.
 
+mod advice;
 mod credentials;
 mod keys;
 pub mod listener;
@@ -22,9 +23,9 @@ pub use vault::{Slot, Vault};
 use crate::config::{self, Home, Profile, Servers};
 use crate::error::{Error, Kind, Result};
 use crate::model::{self, Identity, Info, Operation, Place, Request, Scheme};
-use crate::secret::{self, Secret};
+use crate::secret::{Redactor, Secret};
 use crate::text;
-use crate::transport::Transport;
+use crate::transport::Connection;
 
 /// What became of the credential for one request.
 #[derive(Clone, Debug, Default)]
@@ -40,13 +41,18 @@ pub struct Auth {
     home: Home,
     /// `None` for a description that is not registered, which has nothing stored.
     api: Option<String>,
-    pub info: Arc<Info>,
-    pub profile: Profile,
-    pub servers: Servers,
-    pub transport: Transport,
+    info: Arc<Info>,
+    /// Where its credentials may go, and the way to a login's provider.
+    connection: Arc<Connection>,
     asked: Option<Identity>,
     /// The user's and the bot's, once loaded.
     loaded: Mutex<[Option<Credentials>; 2]>,
+}
+
+/// The names of the headers, parameters and cookies in which an API takes its keys.
+pub fn key_names<'a>(info: &'a Info, profile: &'a Profile) -> impl Iterator<Item = &'a str> {
+    let name = |scheme: &'a Scheme| if let Place::Key(_, name) = &scheme.place { Some(name.as_str()) } else { None };
+    info.schemes.values().filter_map(name).chain(profile.text("auth.name"))
 }
 
 impl Auth {
@@ -54,27 +60,31 @@ impl Auth {
         home: &Home,
         api: Option<&str>,
         info: Arc<Info>,
-        profile: Profile,
-        servers: Servers,
-        transport: Transport,
+        connection: Arc<Connection>,
         asked: Option<Identity>,
     ) -> Self {
-        let declared = info
-            .schemes
-            .values()
-            .filter_map(|scheme| if let Place::Key(_, name) = &scheme.place { Some(name.as_str()) } else { None });
-        declared.chain(profile.text("auth.name")).for_each(secret::remember_key_name);
-        let asked = asked.or(profile.text("as").and_then(Identity::named));
-        Self {
-            home: home.clone(),
-            api: api.map(str::to_owned),
-            info,
-            profile,
-            servers,
-            transport,
-            asked,
-            loaded: Mutex::default(),
-        }
+        let asked = asked.or(connection.profile.text("as").and_then(Identity::named));
+        Self { home: home.clone(), api: api.map(str::to_owned), info, connection, asked, loaded: Mutex::default() }
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.connection.profile
+    }
+
+    fn servers(&self) -> &Servers {
+        &self.connection.servers
+    }
+
+    fn redactor(&self) -> &Redactor {
+        &self.connection.redactor
+    }
+
+    pub fn unix_now(&self) -> i64 {
+        self.home.world.clock.unix_now()
+    }
+
+    fn line(&self) -> oauth::Line<'_> {
+        oauth::Line::new(&self.connection, &self.info.errors, &*self.home.world.clock)
     }
 
     pub fn asked_identity(&self) -> Option<Identity> {
@@ -82,7 +92,7 @@ impl Auth {
     }
 
     pub fn vault(&self) -> Option<Vault> {
-        Some(Vault::new(&self.home.paths, self.api.as_deref()?, &self.profile))
+        Some(Vault::new(&self.home.paths, self.api.as_deref()?, self.profile()))
     }
 
     pub fn variable_name(&self, ending: &str) -> String {
@@ -94,12 +104,12 @@ impl Auth {
     }
 
     fn client_id(&self) -> Option<&str> {
-        self.variable("client-id").or(self.profile.text("auth.client-id"))
+        self.variable("client-id").or(self.profile().text("auth.client-id"))
     }
 
     /// The base URL that a credential from this source belongs to, where the user has set one.
     fn own_base(&self, is_from_environment: bool) -> Option<&Url> {
-        let servers = &self.servers;
+        let servers = self.servers();
         let flag = servers.from_flag.as_ref().filter(|_| self.api.is_none());
         flag.or(servers.from_environment.as_ref().filter(|_| is_from_environment)).or(servers.from_profile.as_ref())
     }
@@ -111,66 +121,12 @@ impl Auth {
         }
         // An unregistered document cannot choose where a token goes.
         let known = if self.api.is_some() {
-            self.servers.declared_urls()
+            self.servers().declared_urls()
         } else {
-            self.servers.source_url.iter().flat_map(|source| source.parse()).collect()
+            self.servers().source_url.iter().flat_map(|source| source.parse()).collect()
         };
         (url.scheme() == "https" || model::is_loopback(url))
             && known.iter().any(|server| server.origin() == url.origin())
-    }
-
-    /// The words of `auth login` for this very API and profile.
-    fn login_words(&self) -> Vec<&str> {
-        let mut words = vec!["ocli", "auth", "login"];
-        let is_default =
-            |api: &&str| self.home.config.default_api() == *api && self.home.world.variable("OCLI_API").is_none();
-        if let Some(api) = self.api.as_deref().filter(|api| !is_default(api)) {
-            words.extend(["--api", api]);
-        }
-        if self.profile.name != config::DEFAULT_PROFILE {
-            words.extend(["--profile", &self.profile.name]);
-        }
-        words
-    }
-
-    pub fn token_login_command(&self) -> String {
-        format!("{} --with-token", text::command_line(self.login_words()))
-    }
-
-    /// The command that logs in, with `extra` words.
-    pub fn login_command(&self, identity: Identity, extra: &[&str]) -> String {
-        let variable = self.variable_name("token");
-        let mut words = self.login_words();
-        if self.api.is_none() {
-            return format!("Set {variable} in the environment.");
-        } else if identity == Identity::Bot {
-            words.extend(["--as", "bot"]);
-        } else if !self.offers_oauth() || (extra.is_empty() && self.is_token_simpler()) {
-            return format!("Set {variable}, or pipe a token to: {}", self.token_login_command());
-        }
-        text::command_line(words.into_iter().chain(extra.iter().copied()))
-    }
-
-    /// Whether the API takes plain tokens too, and no OAuth client has been set up for it.
-    fn is_token_simpler(&self) -> bool {
-        let is_plain = |scheme: &Scheme| scheme.oauth == Default::default() && scheme.exchange.is_none();
-        let has_logged_in = |vault: Vault| {
-            vault.holds(Slot::Pending)
-                || vault.outline(Slot::User).is_ok_and(|held| held.is_some_and(|(_, held)| held.client.is_some()))
-        };
-        self.info.schemes.values().any(is_plain)
-            && self.client_id().is_none()
-            && !self.vault().is_some_and(has_logged_in)
-    }
-
-    /// Why a request went without its credential.
-    pub fn withheld_because(&self, url: &Url) -> (String, String) {
-        let origin = model::origin(url);
-        let fix = match &self.api {
-            Some(api) => format!("If that server is yours: ocli config set {api}.base-url {origin}"),
-            None => format!("If that server is yours, add --base-url {origin}."),
-        };
-        (format!("no credential was sent, because {origin} is not an origin that this API's credential may go to"), fix)
     }
 
     /// Adds the credential that `operation` takes. With `masked`, nothing is read or run, and it shows as `***`.
@@ -181,7 +137,7 @@ impl Auth {
         identity: Identity,
         masked: bool,
     ) -> Result<Attached> {
-        let schemes = place::accepted(&self.info, &self.profile, operation)?;
+        let schemes = place::accepted(&self.info, self.profile(), operation)?;
         if schemes.is_empty() || request.header("authorization").is_some() {
             return Ok(Attached::NotNeeded);
         }
@@ -191,7 +147,7 @@ impl Auth {
                 (self.info.login_required && !is_optional) || (identity == Identity::Bot && self.asked.is_some());
             if must_log_in && !masked && self.trusts(&request.url, true) {
                 let message = format!("not logged in as the {}", identity.name());
-                return Err(Error::new(Kind::Unauthenticated, message).suggest(self.login_command(identity, &[])));
+                return Err(Error::new(Kind::Unauthenticated, message).suggest(self.how_to_log_in(identity, &[])));
             }
             return Ok(Attached::Missing);
         };
@@ -210,7 +166,7 @@ impl Auth {
                 }
                 loaded => loaded?,
             };
-        match place::apply(request, &schemes, &credentials, &self.profile) {
+        match place::apply(request, &schemes, &credentials, &self.connection) {
             Err(missing) if !masked => Err(Error::new(
                 Kind::Unauthenticated,
                 format!("this call needs several credentials at once, and has none for {missing}"),
@@ -221,7 +177,7 @@ impl Auth {
             ))),
             _ if request.headers.iter().any(|(_, value)| value.contains(char::is_control)) => {
                 Err(Error::new(Kind::Unauthenticated, "the credential holds a line end or another control character")
-                    .suggest(self.login_command(identity, &[])))
+                    .suggest(self.how_to_log_in(identity, &[])))
             }
             _ => Ok(Attached::Sent(credentials.token)),
         }
@@ -229,6 +185,6 @@ impl Auth {
 }
 
 /// Removes from a URL that a server gave any query value that holds a credential.
-pub fn scrub(url: &mut Url) {
-    model::retain_query(url, |pair| secret::redact(pair) == pair);
+pub fn scrub(url: &mut Url, redactor: &Redactor) {
+    model::retain_query(url, |pair| redactor.redact(pair) == pair);
 }

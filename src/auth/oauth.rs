@@ -15,77 +15,93 @@ use url::Url;
 
 use super::Credentials;
 use super::credentials::Client;
-use crate::error::{Error, Kind, Result};
+use crate::clock::Clock;
+use crate::error::{Effect, Error, Kind, Result, Task, phrase};
 use crate::model::{self, ClientAuth, ErrorRules, Exchange, Payload, Request, media};
-use crate::secret::{self, Secret};
-use crate::transport::Transport;
+use crate::secret::Secret;
+use crate::transport::{Connection, Failure, Purpose};
 use crate::{json, text};
 
 const MAX_REPLY_BYTES: u64 = 1 << 20;
 
 pub type DeviceCode = StandardDeviceAuthorizationResponse;
 
-/// One request to a provider. A refusal is an error even inside HTTP 200.
-pub fn ask(transport: &Transport, rules: &ErrorRules, request: &Request) -> Result<Value> {
-    let mut response = transport.send_patiently(request).map_err(|failure| failure.into_error())?;
-    let (bytes, _) = response.body.read_up_to(MAX_REPLY_BYTES).map_err(|cause| Error::new(Kind::Unavailable, cause))?;
-    let as_form = || {
-        Value::Object(
-            url::form_urlencoded::parse(&bytes)
-                .filter(|(_, value)| !value.is_empty())
-                .map(|(name, value)| (name.into_owned(), value.into()))
-                .collect(),
-        )
-    };
-    let reply: Value = serde_json::from_slice(&bytes).unwrap_or_else(|_| as_form());
-    for (_, token) in json::fields(&reply).filter(|(name, _)| name.ends_with("_token") || *name == "device_code") {
-        secret::remember(&json::to_text(token));
-    }
-    let code = reply["error"].as_str().filter(|code| !code.is_empty());
-    if response.is_success() && code.is_none() && !rules.failed_when.as_ref().is_some_and(|failed| failed.holds(&reply))
-    {
-        return Ok(reply);
-    }
-    let own_codes: Vec<_> = rules.code.iter().flat_map(|path| path.all(&reply)).map(json::to_text).collect();
-    let is_temporary = response.status >= 500
-        || response.status == 429
-        || code == Some("temporarily_unavailable")
-        || rules.kind_of(&own_codes, "").is_some_and(Kind::is_temporary);
-    let said = [
-        reply.get("error"),
-        reply.get("error_description"),
-        rules.message.as_ref().and_then(|path| path.first(&reply)),
-    ];
-    let said: Vec<_> = said.into_iter().flatten().map(json::to_text).collect();
-    let message = if said.is_empty() {
-        format!("HTTP {}", response.status)
-    } else {
-        text::shorten(&said.join(": "), 300).into_owned()
-    };
-    let mut error = Error::new(
-        if is_temporary { Kind::Unavailable } else { Kind::Unauthenticated },
-        format!("{} answered {message}", model::origin(&request.url)),
-    );
-    error.status = Some(response.status);
-    error.vendor_codes = code.map(str::to_owned).into_iter().collect();
-    error.details = Some(reply).filter(|_| !said.is_empty());
-    Err(if is_temporary {
-        error
-    } else {
-        error.suggest("Check the client's id and secret, and log in again: ocli auth login --help")
-    })
-}
-
-/// Carries the crate's requests, and keeps the provider's refusal, which the crate's errors would blur.
-struct Line<'a> {
-    transport: &'a Transport,
+/// The line to a provider. It carries the crate's requests, and keeps the provider's refusal, which the
+/// crate's errors would blur.
+pub struct Line<'a> {
+    connection: &'a Connection,
     rules: &'a ErrorRules,
+    clock: &'a dyn Clock,
     refusal: RefCell<Option<Error>>,
 }
 
 impl<'a> Line<'a> {
-    fn new(transport: &'a Transport, rules: &'a ErrorRules) -> Self {
-        Self { transport, rules, refusal: RefCell::new(None) }
+    pub fn new(connection: &'a Connection, rules: &'a ErrorRules, clock: &'a dyn Clock) -> Self {
+        Self { connection, rules, clock, refusal: RefCell::new(None) }
+    }
+
+    /// One request to a provider. A refusal is an error even inside HTTP 200.
+    pub fn ask(&self, request: &Request) -> Result<Value> {
+        let (Connection { transport, redactor, .. }, rules) = (self.connection, self.rules);
+        redactor.remember_headers(&request.headers);
+        // Whatever became of this request, the call that needed the token has not left.
+        let unsent = |failure: Failure| Error::from(failure).with_effect(Effect::NotSent);
+        let mut response = transport.send(request, Purpose::Login, &mut |_| {}).map_err(unsent)?;
+        let (bytes, _) =
+            response.body.read_up_to(MAX_REPLY_BYTES).map_err(|cause| Error::new(Kind::Unavailable, cause))?;
+        let as_form = || {
+            Value::Object(
+                url::form_urlencoded::parse(&bytes)
+                    .filter(|(_, value)| !value.is_empty())
+                    .map(|(name, value)| (name.into_owned(), value.into()))
+                    .collect(),
+            )
+        };
+        let reply: Value = serde_json::from_slice(&bytes).unwrap_or_else(|_| as_form());
+        for (_, token) in json::fields(&reply).filter(|(name, _)| name.ends_with("_token") || *name == "device_code") {
+            redactor.remember(&json::to_text(token));
+        }
+        let code = reply["error"].as_str().filter(|code| !code.is_empty());
+        if response.is_success()
+            && code.is_none()
+            && !rules.failed_when.as_ref().is_some_and(|failed| failed.holds(&reply))
+        {
+            return Ok(reply);
+        }
+        let own_codes: Vec<_> = rules.code.iter().flat_map(|path| path.all(&reply)).map(json::to_text).collect();
+        let is_temporary = response.status >= 500
+            || response.status == 429
+            || code == Some("temporarily_unavailable")
+            || rules.kind_of(&own_codes, "").is_some_and(Kind::is_temporary);
+        let said = [
+            reply.get("error"),
+            reply.get("error_description"),
+            rules.message.as_ref().and_then(|path| path.first(&reply)),
+        ];
+        let said: Vec<_> = said.into_iter().flatten().map(json::to_text).collect();
+        let message = if said.is_empty() {
+            format!("HTTP {}", response.status)
+        } else {
+            text::shorten(&said.join(": "), 300).into_owned()
+        };
+        let mut error = Error::new(
+            if is_temporary { Kind::Unavailable } else { Kind::Unauthenticated },
+            format!("{} answered {message}", model::origin(&request.url)),
+        );
+        error.status = Some(response.status);
+        error.vendor_codes = code.map(str::to_owned).into_iter().collect();
+        error.details = Some(reply).filter(|_| !said.is_empty());
+        Err(if is_temporary {
+            error
+        } else {
+            error.suggest(phrase!("Check the client's id and secret, and log in again: ", Task::ExplainLogin))
+        })
+    }
+
+    /// The client that `credentials` came from. The provider's answer may repeat their secrets.
+    fn client_of<'c>(&self, credentials: &'c Credentials) -> Result<&'c Client> {
+        credentials.tell(&self.connection.redactor);
+        client_of(credentials)
     }
 
     fn carry(&self, outgoing: HttpRequest) -> Result<HttpResponse> {
@@ -96,9 +112,8 @@ impl<'a> Line<'a> {
         for (name, value) in outgoing.headers() {
             request.set_header(name.as_str(), String::from_utf8_lossy(value.as_bytes()));
         }
-        secret::remember_headers(&request.headers);
         request.payload = Payload::Whole(outgoing.into_body().into());
-        let outcome = ask(self.transport, self.rules, &request);
+        let outcome = self.ask(&request);
         self.refusal.replace(outcome.as_ref().err().cloned());
         let (status, reply) = match outcome {
             Ok(reply) => (http::StatusCode::OK, standardised(reply)),
@@ -116,7 +131,7 @@ impl<'a> Line<'a> {
     fn explain(&self, cause: impl std::fmt::Display) -> Error {
         self.refusal.take().unwrap_or_else(|| {
             Error::new(Kind::Unauthenticated, format!("the provider's reply is not usable: {cause}"))
-                .suggest("ocli auth login --help")
+                .suggest(Task::ExplainLogin)
         })
     }
 }
@@ -171,9 +186,13 @@ fn scopes(names: &[String]) -> impl Iterator<Item = Scope> {
 }
 
 /// `before` with what a token reply brought. What the reply leaves out, such as the refresh token, stays.
-fn updated(before: &Credentials, reply: &BasicTokenResponse) -> Credentials {
+fn updated(line: &Line, before: &Credentials, reply: &BasicTokenResponse) -> Credentials {
     let mut after = before.clone();
-    after.set_token(reply.access_token().secret().clone(), reply.expires_in().map(|lifetime| lifetime.as_secs()));
+    after.set_token(
+        reply.access_token().secret().clone(),
+        reply.expires_in().map(|lifetime| lifetime.as_secs()),
+        line.clock.unix_now(),
+    );
     after.refresh_token = reply.refresh_token().map(|token| token.secret().clone().into()).or(after.refresh_token);
     if let Some(granted) = reply.scopes() {
         after.scopes = granted.iter().map(|scope| scope.to_string()).filter(|scope| !scope.is_empty()).collect();
@@ -186,33 +205,25 @@ fn client_of(credentials: &Credentials) -> Result<&Client> {
 }
 
 /// A new token: by the refresh token, or for an app by its own id and secret.
-pub fn renew(transport: &Transport, rules: &ErrorRules, current: &Credentials) -> Result<Credentials> {
-    let (client, line) = (client_of(current)?, Line::new(transport, rules));
+pub fn renew(line: &Line, current: &Credentials) -> Result<Credentials> {
+    let client = line.client_of(current)?;
     if let Some(exchange) = &client.exchange {
-        return exchanged(transport, rules, current, client, exchange);
+        return exchanged(line, current, client, exchange);
     }
     let reply = match current.refresh_token.as_ref().filter(|_| !client.is_app) {
         Some(token) => {
             let url = client.refresh_url.as_ref().unwrap_or(&client.token_url);
-            configured(client, url)?
-                .exchange_refresh_token(&RefreshToken::new(token.expose().to_owned()))
-                .request(&line)
+            configured(client, url)?.exchange_refresh_token(&RefreshToken::new(token.expose().to_owned())).request(line)
         }
         None => configured(client, &client.token_url)?
             .exchange_client_credentials()
             .add_scopes(scopes(&current.scopes))
-            .request(&line),
+            .request(line),
     };
-    Ok(updated(current, &reply.map_err(|cause| line.explain(cause))?))
+    Ok(updated(line, current, &reply.map_err(|cause| line.explain(cause))?))
 }
 
-fn exchanged(
-    transport: &Transport,
-    rules: &ErrorRules,
-    current: &Credentials,
-    client: &Client,
-    exchange: &Exchange,
-) -> Result<Credentials> {
+fn exchanged(line: &Line, current: &Credentials, client: &Client, exchange: &Exchange) -> Result<Credentials> {
     let fill = |template: &str| {
         model::substitute(template, |name| match name {
             "client_id" => client.id.clone(),
@@ -228,7 +239,7 @@ fn exchanged(
     let mut request = Request::new("POST", model::http_url(&client.token_url).map_err(Error::usage)?);
     request.set_header("content-type", media::JSON);
     request.payload = Payload::Whole(Value::Object(body).to_string().into_bytes().into());
-    let reply = ask(transport, rules, &request)?;
+    let reply = line.ask(&request)?;
     let token = exchange
         .token
         .first(&reply)
@@ -237,6 +248,7 @@ fn exchanged(
     renewed.set_token(
         json::to_text(token),
         exchange.expires_in.as_ref().and_then(|path| json::to_text(path.first(&reply)?).parse().ok()),
+        line.clock.unix_now(),
     );
     Ok(renewed)
 }
@@ -263,64 +275,54 @@ pub fn authorization_url(
 }
 
 pub fn redeem_code(
-    transport: &Transport,
-    rules: &ErrorRules,
+    line: &Line,
     wanted: &Credentials,
     code: &str,
     redirect: &Url,
     verifier: &Secret,
 ) -> Result<Credentials> {
-    let (client, line) = (client_of(wanted)?, Line::new(transport, rules));
+    let client = line.client_of(wanted)?;
     let configured = configured(client, &client.token_url)?.set_redirect_uri(RedirectUrl::from_url(redirect.clone()));
+    [code, verifier.expose()].iter().for_each(|secret| line.connection.redactor.remember(secret));
     let request = configured
         .exchange_code(AuthorizationCode::new(code.to_owned()))
         .set_pkce_verifier(PkceCodeVerifier::new(verifier.expose().to_owned()));
-    Ok(updated(wanted, &request.request(&line).map_err(|cause| line.explain(cause))?))
+    Ok(updated(line, wanted, &request.request(line).map_err(|cause| line.explain(cause))?))
 }
 
-pub fn start_device(
-    transport: &Transport,
-    rules: &ErrorRules,
-    wanted: &Credentials,
-    endpoint: &Url,
-    auth: ClientAuth,
-) -> Result<DeviceCode> {
-    let (client, line) = (client_of(wanted)?, Line::new(transport, rules));
+pub fn start_device(line: &Line, wanted: &Credentials, endpoint: &Url, auth: ClientAuth) -> Result<DeviceCode> {
+    let client = line.client_of(wanted)?;
     let configured = configured(client, &client.token_url)?
         .set_auth_type(auth_type(auth))
         .set_device_authorization_url(DeviceAuthorizationUrl::from_url(endpoint.clone()));
     let mut request = configured.exchange_device_code().add_scopes(scopes(&wanted.scopes));
     if auth == ClientAuth::Basic && client.secret.is_some() {
-        // Some providers want it in the form as well.
+        // Feishu's CLI sends it in the form as well as in the header.
         request = request.add_extra_param("client_id", &client.id);
     }
-    request.request(&line).map_err(|cause| line.explain(cause))
+    request.request(line).map_err(|cause| line.explain(cause))
 }
 
 /// Polls until a person has answered, as often as the provider allows.
-pub fn await_device(
-    transport: &Transport,
-    rules: &ErrorRules,
-    wanted: &Credentials,
-    code: &DeviceCode,
-    patience: Duration,
-) -> Result<Credentials> {
-    let (client, line) = (client_of(wanted)?, Line::new(transport, rules));
+pub fn await_device(line: &Line, wanted: &Credentials, code: &DeviceCode, patience: Duration) -> Result<Credentials> {
+    let client = line.client_of(wanted)?;
+    line.connection.redactor.remember(code.device_code().secret());
     let reply = configured(client, &client.token_url)?.exchange_device_access_token(code).request(
-        &line,
-        std::thread::sleep,
+        line,
+        |pause| line.clock.sleep(pause),
         Some(patience),
     );
-    Ok(updated(wanted, &reply.map_err(|cause| line.explain(cause))?))
+    Ok(updated(line, wanted, &reply.map_err(|cause| line.explain(cause))?))
 }
 
 /// Revokes the tokens where the provider offers that, and tells whether it does.
-pub fn revoke(transport: &Transport, rules: &ErrorRules, credentials: &Credentials) -> Result<bool> {
+pub fn revoke(line: &Line, credentials: &Credentials) -> Result<bool> {
     let Some((client, url)) =
         credentials.client.as_ref().and_then(|client| Some((client, client.revocation_url.as_ref()?)))
     else {
         return Ok(false);
     };
+    credentials.tell(&line.connection.redactor);
     // The crate's own revocation refuses loopback providers, which have no TLS.
     for (hint, token) in [("refresh_token", &credentials.refresh_token), ("access_token", &credentials.token)] {
         let Some(token) = token else { continue };
@@ -331,11 +333,10 @@ pub fn revoke(transport: &Transport, rules: &ErrorRules, credentials: &Credentia
             (Some(secret), ClientAuth::Basic) => {
                 request.set_header(
                     "authorization",
-                    super::place::basic(&format!(
-                        "{}:{}",
-                        text::percent_encode(&client.id),
-                        text::percent_encode(secret.expose())
-                    )),
+                    super::place::basic(
+                        &format!("{}:{}", text::percent_encode(&client.id), text::percent_encode(secret.expose())),
+                        &line.connection.redactor,
+                    ),
                 );
             }
             (secret, _) => drop(
@@ -346,7 +347,7 @@ pub fn revoke(transport: &Transport, rules: &ErrorRules, credentials: &Credentia
         request.set_header("content-type", media::FORM);
         request.payload = Payload::Whole(form.finish().into_bytes().into());
         // Revoking the refresh token may have ended the access token already.
-        ask(transport, rules, &request).map(drop).or_else(|error| {
+        line.ask(&request).map(drop).or_else(|error| {
             if hint == "access_token" && credentials.refresh_token.is_some() { Ok(()) } else { Err(error) }
         })?;
     }

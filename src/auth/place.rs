@@ -4,10 +4,11 @@ use base64::Engine;
 
 use super::Credentials;
 use crate::config::Profile;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Task};
 use crate::model::{self, Info, Location, Operation, Place, Request, Scheme};
-use crate::secret::{self, MASK, Secret};
+use crate::secret::{MASK, Redactor, Secret};
 use crate::text;
+use crate::transport::Connection;
 
 /// Schemes that are used together, by name.
 pub type Alternative = Vec<(String, Scheme)>;
@@ -42,7 +43,7 @@ pub fn accepted(info: &Info, profile: &Profile, operation: &Operation) -> Result
                     "auth.scheme is {name:?}, and the description has {}",
                     text::listing(&known, 10)
                 ))
-                .suggest("ocli config list"));
+                .suggest(Task::ListSettings));
             }
             (_, Some(name), _) => vec![vec![named(&name.to_owned())]],
             (.., Some(alternatives)) => alternatives
@@ -88,7 +89,7 @@ pub fn apply(
     request: &mut Request,
     alternatives: &[Alternative],
     credentials: &Credentials,
-    profile: &Profile,
+    Connection { profile, redactor, .. }: &Connection,
 ) -> Result<(), String> {
     let (met, unmet): (Vec<_>, Vec<_>) =
         alternatives.iter().map(|alternative| assign(alternative, credentials)).partition(Result::is_ok);
@@ -122,10 +123,10 @@ pub fn apply(
             Place::Bearer => request.set_header("authorization", prefixed("Bearer")),
             Place::Basic if value.ends_with(MASK) => request.set_header("authorization", format!("Basic {MASK}")),
             Place::Basic if value.starts_with("Basic ") => request.set_header("authorization", value),
-            // Some APIs take a key as the user's name, with no password.
+            // A key may be the user's name, with no password, as Stripe's is.
             Place::Basic => request.set_header(
                 "authorization",
-                basic(&if value.contains(':') { value.to_owned() } else { format!("{value}:") }),
+                basic(&if value.contains(':') { value.to_owned() } else { format!("{value}:") }, redactor),
             ),
             Place::Key(Location::Query, name) => {
                 model::retain_query(&mut request.url, |pair| model::name_in_pair(pair) != *name);
@@ -143,8 +144,8 @@ pub fn apply(
     Ok(())
 }
 
-pub fn basic(user_and_password: &str) -> String {
+pub fn basic(user_and_password: &str, redactor: &Redactor) -> String {
     let header = format!("Basic {}", base64::engine::general_purpose::STANDARD.encode(user_and_password));
-    secret::remember(&header);
+    redactor.remember(&header);
     header
 }

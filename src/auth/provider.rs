@@ -4,8 +4,8 @@ use serde_json::Value;
 use url::Url;
 
 use super::credentials::Client;
-use super::{Auth, Credentials, oauth};
-use crate::error::{Error, Kind, Result};
+use super::{Auth, Credentials};
+use crate::error::{Error, Kind, LoginWay, Result, Task, phrase};
 use crate::json;
 use crate::model::{self, ClientAuth, Endpoints, Exchange, Request, Scheme};
 use crate::secret::Secret;
@@ -26,7 +26,7 @@ pub struct Provider {
 impl Auth {
     /// The schemes that have OAuth endpoints: the profile's choice, or else all of them.
     fn oauth_schemes(&self) -> impl Iterator<Item = &Scheme> {
-        let chosen = self.profile.text("auth.scheme");
+        let chosen = self.profile().text("auth.scheme");
         self.info
             .schemes
             .iter()
@@ -43,13 +43,13 @@ impl Auth {
             .schemes
             .values()
             .find_map(|scheme| scheme.exchange.as_ref())
-            .filter(|_| self.profile.text("auth.token-url").is_none())
+            .filter(|_| self.profile().text("auth.token-url").is_none())
     }
 
     fn is_configured(&self) -> bool {
-        self.profile
+        self.profile()
             .text("auth.issuer")
-            .or(self.profile.text("auth.token-url"))
+            .or(self.profile().text("auth.token-url"))
             .or(self.declared(|oauth| &oauth.discovery))
             .is_some()
     }
@@ -66,11 +66,11 @@ impl Auth {
 
     /// An endpoint that the description names, if a client's secret from the environment may be sent there.
     fn endpoint(&self, written: &str) -> Result<Url> {
-        let base = self.servers.base_with(self.own_base(true), &[]).ok();
-        let url = self.servers.endpoint(written, base.as_ref());
+        let base = self.servers().base_with(self.own_base(true), &[]).ok();
+        let url = self.servers().endpoint(written, base.as_ref());
         let url = url.ok_or_else(|| {
             Error::usage(format!("the login endpoint {written:?} is not a whole URL"))
-                .suggest("Set the API's base-url: ocli config set --help")
+                .suggest(phrase!("Set the API's base-url: ", Task::ExplainSettings))
         })?;
         let is_safe = self.api.is_some() && (url.scheme() == "https" || model::is_loopback(&url));
         if is_safe || self.trusts(&url, true) {
@@ -85,9 +85,9 @@ impl Auth {
         let id = self.client_id().map(str::to_owned).or_else(|| self.earlier_client().map(|client| client.id));
         let id = id.ok_or_else(|| {
             let (id, secret) = (self.variable_name("client-id"), self.variable_name("client-secret"));
-            let token = self.token_login_command();
+            let token = self.login(model::Identity::User, LoginWay::Token);
             Error::usage("a login needs the id of an OAuth client that you have registered with the vendor")
-                .suggest(format!("Set {id}, and {secret} if it has one. To store a token that you have: {token}"))
+                .suggest(phrase!("Set {id}, and {secret} if it has one. To store a token that you have: ", token))
         })?;
         let earlier = || {
             self.earlier_client()
@@ -110,20 +110,22 @@ impl Auth {
 
     fn discover(&self) -> Result<Value> {
         const NAMES: [&str; 2] = ["openid-configuration", "oauth-authorization-server"];
-        let urls = match (self.profile.text("auth.issuer"), self.declared(|oauth| &oauth.discovery)) {
+        let urls = match (self.profile().text("auth.issuer"), self.declared(|oauth| &oauth.discovery)) {
             (Some(issuer), _) if issuer.contains("/.well-known/") => model::http_url(issuer).into_iter().collect(),
             (Some(issuer), _) => NAMES
                 .iter()
                 .flat_map(|name| model::http_url(&format!("{}/.well-known/{name}", issuer.trim_end_matches('/'))))
                 .collect(),
-            (None, Some(declared)) if self.profile.text("auth.token-url").is_none() => {
+            (None, Some(declared)) if self.profile().text("auth.token-url").is_none() => {
                 vec![self.endpoint(declared)?]
             }
             _ => Vec::new(),
         };
         let mut outcome = Ok(Value::Null);
         for url in urls {
-            outcome = oauth::ask(&self.transport, &self.info.errors, &Request::new("GET", url.clone()))
+            outcome = self
+                .line()
+                .ask(&Request::new("GET", url.clone()))
                 .map_err(|error| error.within(format!("discovery at {url}")));
             if outcome.is_ok() {
                 break;
@@ -135,24 +137,25 @@ impl Auth {
     pub fn provider(&self) -> Result<Provider> {
         let discovered = self.discover()?;
         // Endpoints that the profile names are another provider's, and are not mixed with the description's.
-        let has_own = self.profile.text("auth.issuer").or(self.profile.text("auth.token-url")).is_some();
+        let has_own = self.profile().text("auth.issuer").or(self.profile().text("auth.token-url")).is_some();
         let declared = |field: fn(&Endpoints) -> &Option<String>| {
             self.declared(field).filter(|_| !has_own).map(|url| self.endpoint(url)).transpose()
         };
-        let find = |setting: &str, key: &str, field| match self.profile.text(setting).or(discovered[key].as_str()) {
+        let find = |setting: &str, key: &str, field| match self.profile().text(setting).or(discovered[key].as_str()) {
             Some(url) => model::http_url(url).map(Some).map_err(|cause| Error::usage(cause).within(setting)),
             None => declared(field),
         };
         let token_url = find("auth.token-url", "token_endpoint", |oauth| &oauth.token)?.ok_or_else(|| {
-            Error::usage("the description names no OAuth endpoints").suggest(format!(
-                "{}. For OAuth, set auth.issuer: ocli config set --help",
-                self.login_command(model::Identity::User, &[])
+            Error::usage("the description names no OAuth endpoints").suggest(phrase!(
+                self.how_to_log_in(model::Identity::User, &[]),
+                ". For OAuth, set auth.issuer: ",
+                Task::ExplainSettings
             ))
         })?;
         let methods = json::strings(&discovered["token_endpoint_auth_methods_supported"]);
         let supports = |method: &str| methods.iter().any(|supported| supported == method);
         let configured_auth =
-            self.profile.text("auth.client-auth").and_then(|name| serde_json::from_value(name.into()).ok());
+            self.profile().text("auth.client-auth").and_then(|name| serde_json::from_value(name.into()).ok());
         let auth = configured_auth
             .or_else(|| self.oauth_schemes().find_map(|scheme| scheme.oauth.client_auth))
             .unwrap_or(if supports("client_secret_post") && !supports("client_secret_basic") {
@@ -176,7 +179,7 @@ impl Auth {
             device: find("auth.device-url", "device_authorization_endpoint", |oauth| &oauth.device)?,
             device_auth: self.oauth_schemes().find_map(|scheme| scheme.oauth.device_client_auth).unwrap_or(auth),
             scopes: self
-                .profile
+                .profile()
                 .text("auth.scopes")
                 .unwrap_or_default()
                 .split([' ', ','])

@@ -3,9 +3,9 @@
 use std::process::{Command, Stdio};
 
 use super::{Auth, Credentials, Slot};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Again, Control, Error, Kind, Result, Task, phrase};
 use crate::model::Identity;
-use crate::secret::Secret;
+use crate::secret::{Redactor, Secret};
 use crate::text;
 
 /// Where a credential is, found without reading a store or running anything.
@@ -40,9 +40,11 @@ impl Auth {
             ..Credentials::default()
         };
         if given.is_usable() {
+            given.tell(self.redactor());
+            password.iter().for_each(|password| self.redactor().remember(password.expose()));
             return Some(Source::Environment(Box::new(given)));
         }
-        self.profile
+        self.profile()
             .text("token-command")
             .map(|command| Source::Command(command.to_owned()))
             .or_else(|| stored(Slot::User))
@@ -52,9 +54,9 @@ impl Auth {
     pub fn identity(&self, allowed: &[Identity]) -> Result<Identity> {
         match (self.asked, allowed) {
             (Some(asked), [only]) if asked != *only => {
-                let again = crate::error::Again::With("as".to_owned(), Some(only.name().to_owned()));
+                let again = Again::with(Control::As.set_to(only.name()));
                 Err(Error::new(Kind::PermissionDenied, format!("only the {} can make this call", only.name()))
-                    .again(again))
+                    .suggest(again))
             }
             (Some(identity), _) | (None, &[identity]) if identity == Identity::User || self.asked.is_some() => {
                 Ok(identity)
@@ -84,11 +86,11 @@ impl Auth {
     }
 }
 
-pub(super) fn run_token_command(command: &str) -> Result<Secret> {
+pub(super) fn run_token_command(command: &str, redactor: &Redactor) -> Result<Secret> {
     let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
     let failed = |cause: String| {
         Error::new(Kind::Unauthenticated, format!("the token-command {cause}"))
-            .suggest("Run it yourself to see why; ocli config list shows it.")
+            .suggest(phrase!("Run it yourself to see why. It is among the settings: ", Task::ListSettings))
     };
     let output = Command::new(shell)
         .args([flag, command])
@@ -96,6 +98,7 @@ pub(super) fn run_token_command(command: &str) -> Result<Secret> {
         .output()
         .map_err(|cause| failed(format!("did not start: {cause}")))?;
     let token = Secret::from(String::from_utf8_lossy(&output.stdout).trim().to_owned());
+    redactor.remember(token.expose());
     if !output.status.success() {
         return Err(failed(format!(
             "failed ({}): {}",

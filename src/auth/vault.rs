@@ -12,11 +12,10 @@ use serde_json::Value;
 use super::Credentials;
 use super::keys::{KeyringFault, new_key, seal, unseal, with_keyring};
 use crate::config::{Paths, Profile};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Kind, Phrase, Result, Task, phrase};
 use crate::files::{self, Durability};
 
 const VERSION: u64 = 1;
-pub(super) const LOG_IN_AGAIN: &str = "Log in to this API again: ocli auth login --help";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Slot {
@@ -63,8 +62,12 @@ pub struct Vault {
     wanted: Option<Store>,
 }
 
-pub(super) fn failure(message: impl Into<String>) -> Error {
-    Error::new(Kind::CredentialStore, message)
+pub(super) fn log_in_again() -> Phrase {
+    phrase!("Log in to this API again: ", Task::ExplainLogin)
+}
+
+pub(super) fn failure(message: impl Into<Phrase>) -> Error {
+    Error::new(Kind::CredentialStore, message.into())
 }
 
 impl Vault {
@@ -118,7 +121,7 @@ impl Vault {
     }
 
     fn damaged(path: &Path) -> Error {
-        failure(format!("{} is damaged", path.display())).suggest(LOG_IN_AGAIN)
+        failure(format!("{} is damaged", path.display())).suggest(log_in_again())
     }
 
     pub fn outline(&self, slot: Slot) -> Result<Option<(Store, Credentials)>> {

@@ -1,18 +1,14 @@
 //! Reads a batch's lines, and checks each.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Entry, Shared};
-use crate::command::{Command, Job};
+use crate::engine::{Controls, Data, Engine, Found, Input, Key, Observer, Order};
 use crate::error::{Error, Result};
-use crate::model::{Controls, Key};
-use crate::pipeline::Session;
-use crate::request::{Data, Input};
 use crate::{files, json, text};
 
 const MOST_FAULTS_SHOWN: usize = 20;
@@ -28,28 +24,22 @@ struct Line {
     idempotency_key: Option<String>,
 }
 
-#[derive(Default)]
-struct Reader {
-    commands: HashMap<String, (Arc<Session>, Command)>,
-    sessions: HashMap<String, Arc<Session>>,
+struct Reader<'a> {
+    engine: Engine,
+    observer: &'a dyn Observer,
+    commands: HashMap<String, Found>,
     /// How often each key part has been seen.
     parts: HashMap<String, usize>,
 }
 
-impl Reader {
+impl Reader<'_> {
     fn entry(&mut self, shared: &Shared, number: usize, text: &str) -> Result<Entry> {
         let line: Line = serde_json::from_str(text)
             .map_err(|cause| Error::input(cause.to_string().replace(" at line 1 ", " at ")))?;
         if !self.commands.contains_key(&line.command) {
-            let (api, command) = shared.selection.find(&line.command)?;
-            let session = match self.sessions.get(&api.name) {
-                Some(session) => Arc::clone(session),
-                None => Arc::new(Session::new(&shared.selection.home, api, shared.selection.settings.clone())?),
-            };
-            self.sessions.insert(session.api.name.clone(), Arc::clone(&session));
-            self.commands.insert(line.command.clone(), (session, command));
+            self.commands.insert(line.command.clone(), shared.selection.find(&line.command)?.into());
         }
-        let (session, command) = self.commands[&line.command].clone();
+        let command = self.commands[&line.command].clone();
         // A line is known by its id, or else by what it says, so that a rerun of an edited file finds it.
         let mut key_of_batch = |key: &Key| {
             let mut said = json!([line.command, line.params, line.data]);
@@ -75,21 +65,17 @@ impl Reader {
             ..shared.input.clone()
         };
         // The batch is confirmed as a whole, before any line is sent.
-        let job = Job::bind(
-            &session,
-            &command,
-            &input,
-            &Controls { key, confirmed: true, ..shared.controls.clone() },
-            shared.open,
-        )?;
-        let risk = job.check(&session)?;
+        let controls = Controls { key, confirmed: true, ..shared.controls.clone() };
+        let order = Order { command, input, controls, settings: shared.selection.settings.clone() };
+        let plan = self.engine.plan(&order, self.observer)?;
+        let risk = plan.check()?;
         let has_batch_key = line.idempotency_key.is_none() && shared.controls.key.is_some();
-        Ok(Entry { id: if line.id.is_null() { number.into() } else { line.id }, session, job, risk, has_batch_key })
+        Ok(Entry { id: if line.id.is_null() { number.into() } else { line.id }, plan, risk, has_batch_key })
     }
 }
 
 /// Every line, ready to run, or else one error for all that is wrong.
-pub(super) fn entries(shared: &Shared, text: &str) -> Result<Vec<Entry>> {
+pub(super) fn entries(shared: &Shared, text: &str, observer: &dyn Observer) -> Result<Vec<Entry>> {
     const SHAPE: &str = r#"Each line is {"id":1,"command":"NAME","params":{},"data":{}}"#;
     if text.trim_start().starts_with('[') {
         return Err(Error::input("a batch is one JSON object a line, and this is a JSON array")
@@ -100,7 +86,9 @@ pub(super) fn entries(shared: &Shared, text: &str) -> Result<Vec<Entry>> {
             Error::input("a batch is one JSON object a line, and this is not JSON").suggest(format!("{SHAPE}."))
         );
     }
-    let (mut reader, mut entries) = (Reader::default(), Vec::new());
+    let engine = Engine::at(shared.selection.home.clone());
+    let (mut reader, mut entries) =
+        (Reader { engine, observer, commands: HashMap::new(), parts: HashMap::new() }, Vec::new());
     // The lines that have each fault.
     let mut faults: IndexMap<String, (Error, Vec<String>)> = IndexMap::new();
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
@@ -109,7 +97,11 @@ pub(super) fn entries(shared: &Shared, text: &str) -> Result<Vec<Entry>> {
         match reader.entry(shared, number, line) {
             Ok(entry) => entries.push(entry),
             Err(error) => {
-                faults.entry(error.message.clone()).or_insert((error, Vec::new())).1.push(number.to_string());
+                faults
+                    .entry(error.message().spell(&shared.spelling()))
+                    .or_insert((error, Vec::new()))
+                    .1
+                    .push(number.to_string());
                 count += 1;
             }
         }
@@ -118,22 +110,22 @@ pub(super) fn entries(shared: &Shared, text: &str) -> Result<Vec<Entry>> {
         }
     }
     let errors = || faults.values().map(|(error, _)| error);
-    let Some(first) = errors().find(|error| error.kind.exit_code() != 2).or(errors().next()) else {
+    let Some(first) = errors().find(|error| !error.kind.is_mistake()).or(errors().next()) else {
         return Ok(entries);
     };
-    let describe = |(error, numbers): &(Error, Vec<String>)| {
+    let describe = |(message, (_, numbers)): (&String, &(Error, Vec<String>))| {
         format!(
             "line{} {}: {}",
             if numbers.len() > 1 { "s" } else { "" },
             numbers.join(", "),
-            text::shorten(&error.message, 300)
+            text::shorten(message, 300)
         )
     };
-    let described = faults.values().map(describe).collect::<Vec<_>>().join("; ");
-    let more = if lines.next().is_some() { "; the later lines were not checked" } else { "" };
-    let suggestion = match first.kind.exit_code() {
-        2 => format!("{SHAPE}; ocli schema NAME shows what a command takes."),
-        _ => first.suggestion.clone(),
-    };
-    Err(Error::new(first.kind, format!("nothing was sent: {described}{more}")).suggest(suggestion))
+    let unchecked = lines.next().map(|_| "the later lines were not checked".to_owned());
+    let all = faults.iter().map(describe).chain(unchecked).map(Into::into).collect();
+    let error = Error::of_faults(first.kind, all).within("nothing was sent");
+    Err(match first.kind.is_mistake() {
+        true => error.suggest(format!("{SHAPE}; ocli schema NAME shows what a command takes.")),
+        false => error.suggest(first.suggestion(&shared.spelling())),
+    })
 }

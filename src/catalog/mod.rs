@@ -22,7 +22,7 @@ pub use source::{Download, Fetch, Source};
 
 use crate::bundle::{self, BUILT_IN_API};
 use crate::config::Home;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Task, phrase};
 use crate::files::{self, Durability};
 use crate::model::schema::Schemas;
 use crate::model::{Finding, Info, Operation, Samples};
@@ -48,6 +48,8 @@ pub struct Api {
     pub standing: Standing,
     pub source: String,
     pub info: Arc<Info>,
+    /// What its index was made from.
+    stamps: Vec<Stamp>,
     index_file: PathBuf,
     store: Store,
     rebuild: Rebuild,
@@ -98,8 +100,8 @@ impl Api {
     pub fn unknown(home: &Home, name: &str) -> Error {
         let names = registry::names(home);
         let suggestion = match text::nearest(name, names.iter().map(String::as_str)).first() {
-            Some(near) => format!("Did you mean {near}? ocli spec list"),
-            None => format!("ocli spec add {} FILE_OR_URL", text::quote(name)),
+            Some(near) => phrase!("Did you mean {near}? ", Task::ListApis),
+            None => Task::AddApi(name.to_owned()).into(),
         };
         Error::usage(format!("no API is named {name:?}; there are {}", text::listing(&names, 10))).suggest(suggestion)
     }
@@ -144,7 +146,7 @@ impl Api {
         cached: Option<(Head, Store)>,
         rebuild: Rebuild,
     ) -> Result<Arc<Self>> {
-        let (Head { info, source, .. }, store) = match cached {
+        let (Head { info, source, stamps }, store) = match cached {
             Some(cached) => cached,
             None => {
                 let store = keep(&index_file, rebuild()?)?;
@@ -157,6 +159,7 @@ impl Api {
             standing,
             source,
             info: Arc::new(info),
+            stamps,
             index_file,
             store,
             rebuild,
@@ -182,6 +185,11 @@ impl Api {
                 .map_err(|cause| Error::description(format!("{name} cannot be read: {cause}")))
         };
         self.bytes(kind, name)?.map(parse).transpose()
+    }
+
+    /// Whether `other` is the same API, opened with no update in between.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (&self.name, &self.source, &self.stamps) == (&other.name, &other.source, &other.stamps)
     }
 
     /// The name, for what is stored or configured under it.

@@ -10,7 +10,7 @@ use url::Url;
 
 use super::index::encode;
 use super::source::Stored;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Task, phrase};
 use crate::files::{self, Durability};
 use crate::openapi::overlay::Overlay;
 use crate::openapi::{self, Compiled, GivenName, Input, Reader};
@@ -47,7 +47,7 @@ pub struct Snapshot {
 fn damaged(path: &Path) -> Error {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     Error::failed(format!("{} is damaged", path.display()))
-        .suggest(format!("ocli spec remove {name}, and then add it again"))
+        .suggest(phrase!("Remove it, and then add it again: ", Task::RemoveApi(name.into_owned())))
 }
 
 impl Header {

@@ -1,138 +1,79 @@
-//! Runs a command of any tier from a line, and prints what comes of it.
+//! Runs a command of any tier from a line.
 
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::local::LocalFiles;
-use super::{Exit, Invocation, help};
+use super::output::{Format, report};
+use super::terminal::Terminal;
+use super::{Exit, Invocation, curl, help, spelling};
 use crate::catalog::Api;
-use crate::command::{Command, Job};
-use crate::error::{Error, Kind, Result};
-use crate::model::{Call, Notice, NoticeKind, Risk, Rows};
-use crate::output::{self, Format, ListPrinter, Printer, report};
-use crate::pipeline::{self, Session};
-use crate::request::{self, GivenFlag};
-use crate::shortcut::Finished;
-use crate::text;
+use crate::command::Command;
+use crate::engine::{Engine, GivenFlag, Input, Observer, Order, Outcome, dry_run_report};
+use crate::error::{Control, Error, Result};
+use crate::{request, text};
 
 /// `words_used` of the line's words named the command.
 pub fn run(invocation: &Invocation, api: Arc<Api>, command: &Command, words_used: usize) -> Result<Exit> {
-    let Invocation { line, options, selection } = invocation;
+    let Invocation { options, selection, .. } = invocation;
     if options.help {
-        return invocation.show(&help::command(selection, &api, command)?);
+        return invocation.show(&help::command(selection, &api, command, &invocation.spelling())?);
     }
-    let files = LocalFiles::new(&selection.home.paths);
-    let open = |name: &str| files.open(name);
+    let mut terminal = Terminal::new(invocation);
+    let order = Order {
+        input: input(invocation, words_used, &terminal)?,
+        command: (api, command.clone()).into(),
+        controls: options.controls.clone(),
+        settings: options.settings.clone(),
+    };
+    let outcome = Engine::at(selection.home.clone()).run(&order, &mut terminal);
+    let outcome =
+        outcome.map_err(|error| if terminal.has_begun() { error } else { with_help(invocation, &order, error) });
+    match outcome {
+        Ok(Outcome::Previewed(previews)) => {
+            let mut printer = terminal.printer()?;
+            match printer.format() {
+                Format::Curl => printer.text(&curl::as_curl(&previews))?,
+                _ => printer.value(&dry_run_report(&previews))?,
+            }
+            Ok(Exit::DryRun)
+        }
+        Ok(Outcome::Done(notice)) => {
+            if let Some(notice) = terminal.finish(notice)? {
+                report::notice(invocation.world(), &notice, &invocation.spelling());
+            }
+            Ok(Exit::Done)
+        }
+        Err(error) => Err(terminal.abandon(error)),
+    }
+}
+
+fn input(invocation: &Invocation, words_used: usize, terminal: &Terminal) -> Result<Input> {
+    let Invocation { line, options, .. } = invocation;
     let mut input = options.input.clone();
     input
         .flags
         .splice(..0, line.own_flags().map(|(name, value)| GivenFlag { name: name.clone(), value: value.clone() }));
     input.strays = line.all_words().skip(words_used).cloned().collect();
-    input.params = match request::read_structured("--params", &options.params, &open)? {
+    input.params = match request::read_structured(Control::Params, &options.params, &|path| terminal.open(path))? {
         None => Default::default(),
         Some(Value::Object(params)) => params,
         Some(_) => {
             return Err(Error::input("--params must be a JSON object").suggest(r#"Write --params '{"name":"value"}'."#));
         }
     };
-    let session = Session::new(&selection.home, api, options.settings.clone())?;
-    let job = Job::bind(&session, command, &input, &options.controls, &open).map_err(|error| {
-        let words = if let Command::Raw { .. } = command {
-            vec!["ocli".to_owned(), "api".to_owned()]
-        } else {
-            selection.words(&session.api, command.name())
-        };
-        if error.kind.exit_code() == 2 {
-            error.or_suggest(format!("{} --help", text::command_line(words)))
-        } else {
-            error
-        }
-    })?;
-
-    let mut printer = invocation.printer()?;
-    if options.settings.mode.is_dry() {
-        let previews = job.preview(&session)?;
-        match printer.format() {
-            Format::Curl => printer.text(&pipeline::as_curl(&previews))?,
-            _ => printer.value(&pipeline::dry_run_report(&previews))?,
-        }
-        return Ok(Exit::DryRun);
-    }
-    printer.suggested_columns = job.columns().to_vec();
-    let notice = match &job {
-        _ if job.is_paged() => all_pages(&session, &job, printer),
-        Job::Single(call) | Job::AllPages(call, _) => single(&session, call, printer),
-        Job::Shortcut(run) => match run.execute(&session)? {
-            Finished::Download(mut reply) => {
-                printer.reply(&mut reply).and_then(|()| printer.finish()).map(|()| reply.notice)
-            }
-            Finished::Value(value, notice) => {
-                printer.rows = Rows::at(run.shortcut.file.rows.as_deref());
-                let risk = run.shortcut.risk(&session.api)?;
-                let is_skipped =
-                    value.is_null() && notice.as_ref().is_some_and(|notice| notice.kind == NoticeKind::Skipped);
-                let printed = if is_skipped { Ok(()) } else { printer.value(&value) };
-                printed
-                    .and_then(|()| printer.finish())
-                    .map(|()| notice)
-                    .map_err(|error| after_success(error, risk, Some(value.to_string())))
-            }
-        },
-    }?;
-    if let Some(notice) = notice {
-        report::notice(invocation.world(), &notice, notice.next.as_ref().and_then(|next| line.again(next)));
-    }
-    Ok(Exit::Done)
+    Ok(input)
 }
 
-/// A failure to print the result of a write must not read as a reason to send it again.
-fn after_success(mut error: Error, risk: Risk, reply: Option<String>) -> Error {
-    if risk == Risk::Read || error.kind == Kind::OutputClosed {
+/// For wrong input with no better next step, that is the command's own help.
+fn with_help(invocation: &Invocation, order: &Order, error: Error) -> Error {
+    if !error.kind.is_mistake() || error.hint.as_ref().is_some_and(|hint| hint.spell(&invocation.spelling()).is_some())
+    {
         return error;
     }
-    error.again = None;
-    error.details = reply
-        .map(|reply| text::shorten(&reply, 4000).into_owned())
-        .map(|reply| reply.parse().unwrap_or(Value::String(reply)));
-    error
-        .within("the call succeeded, but its result could not be printed")
-        .into_kind(Kind::Incomplete)
-        .suggest("Do not send it again: it has taken effect.")
-}
-
-fn single(session: &Session, call: &Call, mut printer: Printer) -> Result<Option<Notice>> {
-    let mut reply = session.send(call)?;
-    printer.rows = Rows::of(&call.operation);
-    let (risk, is_filtered) = (call.operation.risk, printer.is_filtered());
-    let kept = reply.first().filter(|_| risk != Risk::Read).map(|first| String::from_utf8_lossy(first).into_owned());
-    reply.needs_outline = reply.outline.is_none() && session.may_page_in_body(call, &reply);
-    printer.reply(&mut reply).and_then(|()| printer.finish()).map_err(|error| after_success(error, risk, kept))?;
-    let page_notice = || {
-        session.page_notice(call, &reply).map(|notice| match notice.next {
-            // The same line with --page-all would fail, since this filter starts at the envelope.
-            Some(_) if is_filtered && !reply.is_bare_list => {
-                Notice::more_pages(format!("{} (--jq then sees one array of the items)", notice.message), None)
-            }
-            _ => notice,
-        })
+    let start = match &order.command.command {
+        Command::Raw { .. } => "ocli api".to_owned(),
+        command => text::command_line(spelling::words(&invocation.selection, &order.command.api, command.name())),
     };
-    Ok(reply.notice.clone().or_else(page_notice))
-}
-
-fn all_pages(session: &Session, job: &Job, mut printer: Printer) -> Result<Option<Notice>> {
-    let mut list = ListPrinter::new(&mut printer);
-    let outcome = job.all_pages(session, &mut |items, response| {
-        list.envelope = list.envelope.take().or_else(|| response.map(output::envelope));
-        list.push(items)
-    });
-    match outcome {
-        Ok(notice) => list.finish().and_then(|()| printer.finish()).map(|()| notice),
-        Err(mut error) if error.kind == Kind::Incomplete => {
-            list.finish()?;
-            error.message.extend(printer.keep_partial().map(|path| format!(". What came is in {}", path.display())));
-            Err(error)
-        }
-        Err(error) => Err(error),
-    }
+    error.suggest(spelling::run(format!("{start} --help")))
 }

@@ -10,7 +10,7 @@ use super::resolve::{self, Resolved};
 use crate::catalog::registry;
 use crate::command::{Selection, discover};
 use crate::config::{Home, Key};
-use crate::error::Result;
+use crate::error::{Control, Result};
 use crate::model::{BUILT_INS, member_name};
 use crate::request::{Flag, Typed};
 use crate::world::World;
@@ -79,7 +79,8 @@ fn candidates(world: &Arc<World>, before: &[String], current: &str) -> Result<Ca
         Some(Token::Flag(name, Typed::Nothing)) if !current.starts_with("--") => Some(name.clone()),
         _ => None,
     };
-    let reserved = RESERVED.iter().find(|flag| Some(flag.name) == awaiting.as_deref() && !flag.value.is_empty());
+    let reserved =
+        RESERVED.iter().find(|flag| Some(flag.control.name()) == awaiting.as_deref() && !flag.value.is_empty());
     line.0.pop_if(|_| reserved.is_some());
     // Pressing Tab must not reach the network.
     let selection = Options::read(world, &line)?.selection(Home::open(Arc::clone(world))?);
@@ -88,14 +89,14 @@ fn candidates(world: &Arc<World>, before: &[String], current: &str) -> Result<Ca
     }
     if let Some(reserved) = reserved {
         let config = &selection.home.config;
-        return Ok(match reserved.name {
-            "api" => bare(registry::names(&selection.home)),
-            "profile" => bare(config.apis.keys().flat_map(|api| config.profiles(api)).collect::<BTreeSet<_>>()),
+        return Ok(match reserved.control {
+            Control::Api => bare(registry::names(&selection.home)),
+            Control::Profile => bare(config.apis.keys().flat_map(|api| config.profiles(api)).collect::<BTreeSet<_>>()),
             _ => bare(reserved.choices()),
         });
     }
     let words = line.words();
-    let common = RESERVED.iter().map(|flag| (format!("--{}", flag.name), flag.about.to_owned()));
+    let common = RESERVED.iter().map(|flag| (format!("--{}", flag.control.name()), flag.about.to_owned()));
     let wants_flag = current.starts_with('-');
     let named = if let [run, name] = &words[..] { Some(name).filter(|_| run == "run") } else { None };
     if named.is_none() && words.first().is_some_and(|first| BUILT_INS.contains(&first.as_str())) {

@@ -2,10 +2,10 @@
 //! anywhere, and it can be written out again with a change, as a suggestion.
 
 use super::options::RESERVED;
-use crate::error::{Again, Correction, Slip};
-use crate::model::RESERVED_FLAGS;
+use crate::error::{Again, Control, Correction, Setting, Slip};
 use crate::request::Typed;
-use crate::{secret, text};
+use crate::secret::{self, Redactor};
+use crate::text;
 
 #[derive(Clone, Debug)]
 pub enum Token {
@@ -23,9 +23,18 @@ fn as_flag(argument: &str) -> Option<(&str, Option<&str>)> {
     (!name.is_empty() && !name.starts_with('-') && !name.contains(char::is_whitespace)).then_some((name, value))
 }
 
+/// A switch takes its value only after `=`.
+fn typed(value: &str) -> Typed {
+    if value.parse::<bool>().is_ok() { Typed::Joined(value.to_owned()) } else { Typed::Following(value.to_owned()) }
+}
+
 impl Token {
+    pub fn of(Setting { name, value }: &Setting) -> Self {
+        Self::Flag(name.flag().to_owned(), value.as_deref().map_or(Typed::Nothing, typed))
+    }
+
     pub fn is_reserved(&self) -> bool {
-        matches!(self, Self::Flag(name, _) if RESERVED_FLAGS.contains(&name.as_str()))
+        matches!(self, Self::Flag(name, _) if Control::named(name).is_some())
     }
 
     pub fn is(&self, flag: &str) -> bool {
@@ -58,7 +67,7 @@ impl Line {
                 None => tokens.push(Token::Word(argument.clone())),
                 Some((name, Some(value))) => tokens.push(Token::Flag(name.to_owned(), Typed::Joined(value.to_owned()))),
                 Some((name, None)) => {
-                    let is_switch = RESERVED.iter().any(|flag| flag.name == name && flag.value.is_empty());
+                    let is_switch = RESERVED.iter().any(|flag| flag.control.name() == name && flag.value.is_empty());
                     let value = rest.next_if(|next| !is_switch && as_flag(next).is_none());
                     tokens.push(Token::Flag(name.to_owned(), value.cloned().map_or(Typed::Nothing, Typed::Following)));
                 }
@@ -102,10 +111,10 @@ impl Line {
         Self(words.iter().cloned().map(Token::Word).chain(kept.cloned()).collect())
     }
 
-    pub fn render(&self) -> String {
+    pub fn render(&self, redactor: &Redactor) -> String {
         let masked = |token: &Token| match token {
             Token::Flag(flag, Typed::Following(header) | Typed::Joined(header)) if flag == "header" => {
-                let name = header.split(':').next().filter(|name| secret::is_sensitive_name(name));
+                let name = header.split(':').next().filter(|name| redactor.is_sensitive(name));
                 name.map_or_else(
                     || token.arguments(),
                     |name| vec!["--header".to_owned(), format!("{name}: {}", secret::MASK)],
@@ -117,15 +126,12 @@ impl Line {
     }
 
     /// The whole command that a next step stands for. `None` where it cannot be spelled from this line.
-    pub fn again(&self, again: &Again) -> Option<String> {
+    pub fn again(&self, again: &Again) -> Option<Self> {
         let mut line = self.clone();
-        let flag = |name: &str, value: &str| Token::Flag(name.to_owned(), Typed::Following(value.to_owned()));
         match again {
-            Again::With(name, value) => {
-                line.0.retain(|token| !token.is(name));
-                line.0.push(
-                    value.as_ref().map_or_else(|| Token::Flag(name.clone(), Typed::Nothing), |value| flag(name, value)),
-                );
+            Again::With(setting) => {
+                line.0.retain(|token| !token.is(setting.name.flag()));
+                line.0.push(Token::of(setting));
             }
             Again::Corrected(corrections) => corrections.iter().try_for_each(|correction| line.correct(correction))?,
             Again::Raw { api, method, url, headers, body } => {
@@ -136,41 +142,40 @@ impl Line {
                         && token.arguments().last().is_some_and(|old| {
                             headers
                                 .iter()
-                                .any(|new| header_name(new) == header_name(old.trim_start_matches("--header=")))
+                                .any(|(new, _)| new.to_lowercase() == header_name(old.trim_start_matches("--header=")))
                         })
                 };
                 line.0.retain(|token| token.is_reserved() && !is_input(token) && !is_replaced(token));
                 line.0.splice(..0, ["api", method, url].map(|word| Token::Word(word.to_owned())));
-                line.0.extend(
-                    api.iter()
-                        .map(|api| flag("api", api))
-                        .chain(headers.iter().map(|header| flag("header", header)))
-                        .chain(body.iter().map(|body| flag("data", body))),
-                );
+                let headers = headers.iter().map(|(name, value)| Control::Header.set_to(format!("{name}: {value}")));
+                let settings = api
+                    .iter()
+                    .map(|api| Control::Api.set_to(api))
+                    .chain(headers)
+                    .chain(body.iter().map(|body| Control::Data.set_to(body)));
+                line.0.extend(settings.map(|setting| Token::of(&setting)));
             }
         }
         // Resuming into the same file would replace the pages that came first.
         if line.0.iter().any(|token| token.is("page-all") || token.is("page-limit"))
-            && !matches!(again, Again::Corrected(_) | Again::With(_, None))
+            && !matches!(again, Again::Corrected(_) | Again::With(Setting { value: None, .. }))
         {
             line.0.retain(|token| !token.is("output"));
         }
-        Some(line.render())
+        Some(line)
     }
 
-    fn correct(&mut self, Correction { slip, flag, value }: &Correction) -> Option<()> {
+    fn correct(&mut self, Correction { slip, meant }: &Correction) -> Option<()> {
+        let (flag, given) = (meant.name.flag(), meant.value.as_deref().map(typed));
         let is_meant = |token: &Token| match (slip, token) {
             (Slip::Word(meant), Token::Word(typed)) | (Slip::Flag(meant), Token::Flag(typed, _)) => meant == typed,
             (Slip::Value(meant), Token::Flag(name, Typed::Following(typed) | Typed::Joined(typed))) => {
-                text::kebab(name) == *flag && meant == typed
+                text::kebab(name) == flag && meant == typed
             }
             _ => false,
         };
-        let given = value
-            .clone()
-            .map(|value| if value.parse::<bool>().is_ok() { Typed::Joined(value) } else { Typed::Following(value) });
         if let Slip::Omission = slip {
-            self.0.push(Token::Flag(flag.clone(), given?));
+            self.0.push(Token::Flag(flag.to_owned(), given?));
             return Some(());
         }
         let token = self.0.iter_mut().rfind(|token| is_meant(token))?;
@@ -178,7 +183,7 @@ impl Line {
             Token::Word(word) => Typed::Following(word.clone()),
             Token::Flag(_, typed) => typed.clone(),
         };
-        *token = Token::Flag(flag.clone(), given.unwrap_or(kept));
+        *token = Token::Flag(flag.to_owned(), given.unwrap_or(kept));
         Some(())
     }
 }

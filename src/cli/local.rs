@@ -6,7 +6,7 @@ use std::path::Path;
 
 use tempfile::TempPath;
 
-use crate::config::Paths;
+use crate::config::Home;
 use crate::error::{Error, Result};
 use crate::interrupt::{self, Guard};
 use crate::model::Source;
@@ -16,14 +16,14 @@ use crate::text;
 const IN_MEMORY: u64 = 4 << 20;
 
 pub struct LocalFiles<'a> {
-    paths: &'a Paths,
+    home: &'a Home,
     has_read_stdin: Cell<bool>,
     spooled: RefCell<Vec<(TempPath, Guard)>>,
 }
 
 impl<'a> LocalFiles<'a> {
-    pub fn new(paths: &'a Paths) -> Self {
-        Self { paths, has_read_stdin: Cell::new(false), spooled: RefCell::default() }
+    pub fn new(home: &'a Home) -> Self {
+        Self { home, has_read_stdin: Cell::new(false), spooled: RefCell::default() }
     }
 
     /// A source can be read more than once, as a retry and the ledger need, so a pipe is drained here.
@@ -32,10 +32,15 @@ impl<'a> LocalFiles<'a> {
             if self.has_read_stdin.replace(true) {
                 return Err(Error::usage("standard input can fill only one value").suggest("Give the others as files."));
             }
-            return self.drain(io::stdin().lock()).map_err(|cause| Error::unreadable("standard input".as_ref(), cause));
+            return self
+                .home
+                .world
+                .stdin
+                .read(|input| self.drain(input))
+                .map_err(|cause| Error::unreadable("standard input".as_ref(), cause));
         }
         let path = Path::new(name);
-        self.paths.guard(path)?;
+        self.home.paths.guard(path)?;
         let open = || {
             let file = std::fs::File::open(path)?;
             let about = file.metadata()?;

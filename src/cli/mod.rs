@@ -3,11 +3,15 @@
 mod builtin;
 mod call;
 mod complete;
+mod curl;
 mod help;
 mod line;
 mod local;
 mod options;
+mod output;
 mod resolve;
+mod spelling;
+mod terminal;
 mod unknown;
 
 use std::ffi::OsString;
@@ -18,12 +22,13 @@ use crate::command::Selection;
 use crate::config::Home;
 use crate::error::{Error, Kind, Result};
 use crate::model::BUILT_INS;
-use crate::output::{Printer, report};
 use crate::world::World;
-use crate::{mcp, secret, text};
+use crate::{mcp, text};
 use line::Line;
 use options::Options;
+use output::{Printer, report};
 use resolve::Resolved;
+use spelling::Flags;
 
 pub use builtin::reference;
 
@@ -52,14 +57,26 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, world: World) -> u8 {
     let line = Line::read(arguments.as_deref().unwrap_or_default());
     match arguments.and_then(|arguments| run(&world, &arguments, &line)) {
         Ok(exit) => exit as u8,
-        Err(error) if error.kind == Kind::OutputClosed => 0,
-        Err(mut error) => {
-            if let Some(again) = error.again.as_ref().and_then(|again| line.again(again)) {
-                error.suggestion = again;
+        Err(error) => {
+            if error.kind != Kind::OutputClosed {
+                report::error(&world, &error, &Flags { line: &line, redactor: &world.redactor });
             }
-            report::error(&world, &error);
-            error.kind.exit_code()
+            exit_code(error.kind)
         }
+    }
+}
+
+fn exit_code(kind: Kind) -> u8 {
+    match kind {
+        Kind::OutputClosed => 0,
+        Kind::Failed | Kind::CredentialStore => 1,
+        Kind::Usage | Kind::InvalidInput | Kind::InvalidDescription => 2,
+        Kind::NotFound => 3,
+        Kind::Unauthenticated | Kind::PermissionDenied => 4,
+        Kind::Conflict | Kind::AlreadyExists => 5,
+        Kind::RateLimited | Kind::Unavailable => 6,
+        Kind::ConfirmationRequired | Kind::PolicyDenied | Kind::BreakerOpen => 7,
+        Kind::OutcomeUnknown | Kind::Incomplete => 8,
     }
 }
 
@@ -114,6 +131,15 @@ impl Invocation<'_> {
         &self.selection.home.world
     }
 
+    fn spelling(&self) -> Flags<'_> {
+        Flags { line: self.line, redactor: &self.world().redactor }
+    }
+
+    /// The text of a line that the user may run next.
+    fn render(&self, line: &Line) -> String {
+        line.render(&self.world().redactor)
+    }
+
     fn show(&self, page: &str) -> Result<Exit> {
         self.world().stdout.write(text::printable(page).as_bytes()).map(|()| Exit::Done)
     }
@@ -138,7 +164,10 @@ fn start_logging(world: &Arc<World>, is_verbose: bool) {
 
     impl std::io::Write for Log {
         fn write(&mut self, line: &[u8]) -> std::io::Result<usize> {
-            let _ = self.0.stderr.write(text::printable(&secret::redact(&String::from_utf8_lossy(line))).as_bytes());
+            let _ = self
+                .0
+                .stderr
+                .write(text::printable(&self.0.redactor.redact(&String::from_utf8_lossy(line))).as_bytes());
             Ok(line.len())
         }
 

@@ -3,57 +3,58 @@
 use std::time::Duration;
 
 use super::line::{Line, Token};
+use super::output::{self, Format};
+use super::spelling;
 use crate::command::Selection;
 use crate::config::Home;
-use crate::error::{Again, Correction, Error, Result, Slip};
+use crate::error::{Again, Control, Correction, Error, Kind, Name, Result, Slip};
 use crate::model::{Controls, Identity, Key};
-use crate::output::{self, Format};
 use crate::pipeline::{Mode, Settings};
 use crate::request::{Data, GivenFlag, Input, Typed};
 use crate::text;
 use crate::world::World;
 
 pub struct Reserved {
-    pub name: &'static str,
+    pub control: Control,
     /// Empty for a switch. Words between bars are the choices.
     pub value: &'static str,
     pub about: &'static str,
 }
 
-const fn flag(name: &'static str, value: &'static str, about: &'static str) -> Reserved {
-    Reserved { name, value, about }
+const fn flag(control: Control, value: &'static str, about: &'static str) -> Reserved {
+    Reserved { control, value, about }
 }
 
 pub const RESERVED: [Reserved; 29] = [
-    flag("help", "", "Show examples and flags"),
-    flag("format", "json|ndjson|table|csv|yaml|pretty|curl", "Default: json in a pipe, pretty on a terminal"),
-    flag("jq", "FILTER", "Filter the result; strings print raw"),
-    flag("columns", "A,B.C", "Keep these fields of each row"),
-    flag("output", "FILE", "Write the result to a file, which is replaced only by a whole one"),
-    flag("include-headers", "", "Wrap the result as {status, headers, body}"),
-    flag("data", "JSON|@FILE|-", "The body; flags win over it"),
-    flag("params", "JSON|@FILE|-", "Parameters by wire name; flags win over them"),
-    flag("from-file", "FLAG=PATH", "Fill a flag from a file, or from standard input with -"),
-    flag("header", "'NAME: VALUE'", "Add a header; may be repeated"),
-    flag("content-type", "TYPE", "Choose the body's media type"),
-    flag("dry-run", "", "Show the requests, send nothing, and exit 10"),
-    flag("diff", "", "With --dry-run: read the resource and show what would change"),
-    flag("mock", "", "Answer from the description, with no network"),
-    flag("yes", "", "Agree to a destructive call"),
-    flag("idempotency-key", "KEY", "Make a write safe to run again"),
-    flag("if-not-exists", "", "Count \"already exists\" as done"),
-    flag("page-all", "", "Fetch every page, as one array"),
-    flag("page-limit", "N", "Fetch at most N pages"),
-    flag("page-delay", "MS", "Wait between pages"),
-    flag("no-validate", "", "Send input that the description forbids"),
-    flag("timeout", "SECONDS", "How long to wait for a reply (30)"),
-    flag("retries", "N", "Retries, where they cannot duplicate anything (2)"),
-    flag("api", "NAME", "The default API for this call"),
-    flag("spec", "FILE|DIR|URL", "Use a description without registering it"),
-    flag("base-url", "URL", "Replace the description's servers"),
-    flag("profile", "NAME", "Use this profile's server, credential and defaults"),
-    flag("as", "user|bot", "Call as the user or as the app"),
-    flag("verbose", "", "Log requests on standard error, with secrets masked"),
+    flag(Control::Help, "", "Show examples and flags"),
+    flag(Control::Format, "json|ndjson|table|csv|yaml|pretty|curl", "Default: json in a pipe, pretty on a terminal"),
+    flag(Control::Jq, "FILTER", "Filter the result; strings print raw"),
+    flag(Control::Columns, "A,B.C", "Keep these fields of each row"),
+    flag(Control::Output, "FILE", "Write the result to a file, which is replaced only by a whole one"),
+    flag(Control::IncludeHeaders, "", "Wrap the result as {status, headers, body}"),
+    flag(Control::Data, "JSON|@FILE|-", "The body; flags win over it"),
+    flag(Control::Params, "JSON|@FILE|-", "Parameters by wire name; flags win over them"),
+    flag(Control::FromFile, "FLAG=PATH", "Fill a flag from a file, or from standard input with -"),
+    flag(Control::Header, "'NAME: VALUE'", "Add a header; may be repeated"),
+    flag(Control::ContentType, "TYPE", "Choose the body's media type"),
+    flag(Control::DryRun, "", "Show the requests, send nothing, and exit 10"),
+    flag(Control::Diff, "", "With --dry-run: read the resource and show what would change"),
+    flag(Control::Mock, "", "Answer from the description, with no network"),
+    flag(Control::Yes, "", "Agree to a destructive call"),
+    flag(Control::IdempotencyKey, "KEY", "Make a write safe to run again"),
+    flag(Control::IfNotExists, "", "Count \"already exists\" as done"),
+    flag(Control::PageAll, "", "Fetch every page, as one array"),
+    flag(Control::PageLimit, "N", "Fetch at most N pages"),
+    flag(Control::PageDelay, "MS", "Wait between pages"),
+    flag(Control::NoValidate, "", "Send input that the description forbids"),
+    flag(Control::Timeout, "SECONDS", "How long to wait for a reply (30)"),
+    flag(Control::Retries, "N", "Retries, where they cannot duplicate anything (2)"),
+    flag(Control::Api, "NAME", "The default API for this call"),
+    flag(Control::Spec, "FILE|DIR|URL", "Use a description without registering it"),
+    flag(Control::BaseUrl, "URL", "Replace the description's servers"),
+    flag(Control::Profile, "NAME", "Use this profile's server, credential and defaults"),
+    flag(Control::As, "user|bot", "Call as the user or as the app"),
+    flag(Control::Verbose, "", "Log requests on standard error, with secrets masked"),
 ];
 
 impl Reserved {
@@ -90,28 +91,30 @@ impl Options {
         let (mut switches, mut seen, mut faults, mut corrections) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for token in &line.0 {
             let Token::Flag(name, typed) = token else { continue };
-            let Some(reserved) = RESERVED.iter().find(|reserved| reserved.name == name) else { continue };
+            let Some(reserved) = RESERVED.iter().find(|reserved| reserved.control.name() == name) else { continue };
             let outcome = match typed {
                 Typed::Nothing if reserved.value.is_empty() => {
-                    switches.push(reserved.name);
+                    switches.push(reserved.control);
                     Ok(())
                 }
                 Typed::Joined(value) if reserved.value.is_empty() => value
                     .parse::<bool>()
-                    .map(|is_on| switches.extend(is_on.then_some(reserved.name)))
+                    .map(|is_on| switches.extend(is_on.then_some(reserved.control)))
                     .map_err(|_| "takes no value".to_owned()),
                 Typed::Joined(_) | Typed::Following(_)
-                    if seen.contains(&name) && !["header", "from-file", "columns"].contains(&reserved.name) =>
+                    if seen.contains(&name)
+                        && !matches!(reserved.control, Control::Header | Control::FromFile | Control::Columns) =>
                 {
                     Err("is given twice".to_owned())
                 }
                 Typed::Joined(value) | Typed::Following(value) if !value.is_empty() => {
-                    options.set(reserved.name, value).map_err(|()| {
+                    options.set(reserved.control, value).map_err(|()| {
                         let near = text::nearest(value, reserved.choices()).first().copied();
-                        corrections
-                            .extend(near.map(|near| Correction::new(Slip::Value(value.clone()), name, Some(near))));
+                        corrections.extend(near.map(|near| {
+                            Correction::new(Slip::Value(value.clone()), Name::Control(reserved.control), Some(near))
+                        }));
                         // A header's value may be a secret.
-                        let given = if reserved.name == "header" {
+                        let given = if reserved.control == Control::Header {
                             String::new()
                         } else {
                             format!(", not {:?}", text::shorten(value, 40))
@@ -127,88 +130,93 @@ impl Options {
             seen.push(name);
             faults.extend(outcome.err().map(|fault| format!("--{name} {fault}")));
         }
-        let is_on = |name: &str| switches.contains(&name);
-        let is_dry = is_on("dry-run")
+        let is_on = |control: Control| switches.contains(&control);
+        let is_dry = is_on(Control::DryRun)
             || world.variable("OCLI_DRY_RUN").is_some_and(|value| !["0", "false", "no"].contains(&value));
-        options.settings.mode = match (is_dry, is_on("diff"), is_on("mock")) {
+        options.settings.mode = match (is_dry, is_on(Control::Diff), is_on(Control::Mock)) {
             (true, true, false) => Mode::Diff,
             (true, ..) => Mode::DryRun,
             (false, _, true) => Mode::Mock,
             (false, ..) => Mode::Live,
         };
-        (options.help, options.verbose) = (is_on("help"), is_on("verbose"));
-        (options.output.include_headers, options.input.no_validate) = (is_on("include-headers"), is_on("no-validate"));
-        (options.controls.confirmed, options.controls.if_not_exists) = (is_on("yes"), is_on("if-not-exists"));
-        options.controls.all_pages = is_on("page-all") || options.controls.pages.pages.is_some();
-        (options.settings.may_ask, options.settings.shows_progress) = (true, true);
+        (options.help, options.verbose) = (is_on(Control::Help), is_on(Control::Verbose));
+        (options.output.include_headers, options.input.no_validate) =
+            (is_on(Control::IncludeHeaders), is_on(Control::NoValidate));
+        (options.controls.confirmed, options.controls.if_not_exists) =
+            (is_on(Control::Yes), is_on(Control::IfNotExists));
+        options.controls.all_pages = is_on(Control::PageAll) || options.controls.pages.pages.is_some();
         if options.api.is_some() && options.spec.is_some() {
             faults.push("--api and --spec each choose the API, so give only one".to_owned());
         }
         if !faults.is_empty() {
-            let error = Error::usage(faults.join("; ")).suggest("ocli help flags");
-            return Err(if corrections.len() == faults.len() {
-                error.again(Again::Corrected(corrections))
-            } else {
-                error
-            });
+            let corrected = (corrections.len() == faults.len()).then_some(Again::Corrected(corrections));
+            let hint = corrected
+                .filter(|again| line.again(again).is_some())
+                .map_or_else(|| spelling::run("ocli help flags"), Into::into);
+            return Err(Error::of_faults(Kind::Usage, faults.into_iter().map(Into::into).collect()).suggest(hint));
         }
         // Other tools choose their format with --output, and here that would print nothing and make a file.
         if let Some((name, _)) =
             Format::NAMES.iter().find(|(name, _)| options.output.file.as_deref() == Some(name.as_ref()))
         {
-            let correction = Correction::new(Slip::Flag("output".to_owned()), "format", None);
+            let correction = Correction::new(Slip::Flag("output".to_owned()), Name::Control(Control::Format), None);
             let message = format!(
                 "--output names a file (did you mean --format {name}? For a file of that name, write ./{name})"
             );
-            return Err(Error::usage(message).again(Again::Corrected(vec![correction])));
+            return Err(Error::usage(message).suggest(Again::Corrected(vec![correction])));
         }
-        if !is_dry && (is_on("diff") || options.output.format == Some(Format::Curl)) {
-            return Err(Error::usage("--diff and --format curl are for dry runs")
-                .again(Again::With("dry-run".to_owned(), None)));
+        if !is_dry && (is_on(Control::Diff) || options.output.format == Some(Format::Curl)) {
+            return Err(Error::usage("--diff and --format curl are for dry runs").suggest(Again::with(Control::DryRun)));
         }
         Ok(options)
     }
 
-    fn set(&mut self, name: &str, value: &str) -> Result<(), ()> {
+    fn set(&mut self, control: Control, value: &str) -> Result<(), ()> {
         let owned = Some(value.to_owned());
-        match name {
-            "format" => self.output.format = Some(Format::NAMES.iter().find(|(name, _)| *name == value).ok_or(())?.1),
-            "jq" => self.output.jq = owned,
-            "columns" => self
+        match control {
+            Control::Format => {
+                self.output.format = Some(Format::NAMES.iter().find(|(name, _)| *name == value).ok_or(())?.1)
+            }
+            Control::Jq => self.output.jq = owned,
+            Control::Columns => self
                 .output
                 .columns
                 .extend(value.split(',').map(|column| column.trim().to_owned()).filter(|column| !column.is_empty())),
-            "output" => self.output.file = (value != "-").then(|| value.into()),
-            "data" => self.input.data = data(value),
-            "params" => self.params = data(value),
-            "from-file" => {
+            Control::Output => self.output.file = (value != "-").then(|| value.into()),
+            Control::Data => self.input.data = data(value),
+            Control::Params => self.params = data(value),
+            Control::FromFile => {
                 let (flag, path) = value.split_once('=').ok_or(())?;
                 self.input.flags.push(GivenFlag {
                     name: flag.trim_start_matches('-').to_owned(),
                     value: Typed::File(path.to_owned()),
                 });
             }
-            "header" => {
+            Control::Header => {
                 let (name, value) = value.split_once(':').ok_or(())?;
                 self.input.headers.push((name.trim().to_owned(), value.trim_matches(' ').to_owned()));
             }
-            "content-type" => self.input.content_type = Some(value.contains('/').then(|| value.to_owned()).ok_or(())?),
-            "idempotency-key" => self.controls.key = Some(Key { given: value.to_owned(), part: None }),
-            "page-limit" => self.controls.pages.pages = Some(value.parse().ok().filter(|pages| *pages > 0).ok_or(())?),
-            "page-delay" => {
+            Control::ContentType => {
+                self.input.content_type = Some(value.contains('/').then(|| value.to_owned()).ok_or(())?)
+            }
+            Control::IdempotencyKey => self.controls.key = Some(Key { given: value.to_owned(), part: None }),
+            Control::PageLimit => {
+                self.controls.pages.pages = Some(value.parse().ok().filter(|pages| *pages > 0).ok_or(())?)
+            }
+            Control::PageDelay => {
                 self.controls.pages.delay = Duration::from_millis(value.parse::<u32>().map_err(drop)?.into())
             }
-            "timeout" => {
+            Control::Timeout => {
                 let seconds =
                     value.trim_end_matches('s').parse::<f64>().ok().filter(|seconds| *seconds < 1e9).ok_or(())?;
                 self.settings.timeout = Some(Duration::try_from_secs_f64(seconds).map_err(drop)?);
             }
-            "retries" => self.settings.retries = Some(value.parse().map_err(drop)?),
-            "api" => self.api = owned,
-            "spec" => self.spec = owned,
-            "base-url" => self.settings.base_url = owned,
-            "profile" => self.settings.profile = owned,
-            "as" => self.settings.identity = Some(Identity::named(value).ok_or(())?),
+            Control::Retries => self.settings.retries = Some(value.parse().map_err(drop)?),
+            Control::Api => self.api = owned,
+            Control::Spec => self.spec = owned,
+            Control::BaseUrl => self.settings.base_url = owned,
+            Control::Profile => self.settings.profile = owned,
+            Control::As => self.settings.identity = Some(Identity::named(value).ok_or(())?),
             _ => return Err(()),
         }
         Ok(())
@@ -229,6 +237,6 @@ impl Options {
 mod tests {
     #[test]
     fn every_reserved_flag_is_described() {
-        assert_eq!(super::RESERVED.map(|flag| flag.name), crate::model::RESERVED_FLAGS);
+        assert_eq!(super::RESERVED.map(|flag| flag.control), super::Control::ALL);
     }
 }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::Invocation;
+use super::{Invocation, spelling};
 use crate::catalog::{Api, registry};
 use crate::command::{Command, Selection, discover, guess};
 use crate::error::{Error, Result};
@@ -23,7 +23,7 @@ impl Rewording {
     }
 
     fn to_command(selection: &Selection, api: &Api, name: &str, count: usize) -> Self {
-        Self::of(count, &selection.words(api, name)[1..])
+        Self::of(count, &spelling::words(selection, api, name)[1..])
     }
 
     fn suggestion(&self, invocation: &Invocation) -> String {
@@ -35,7 +35,7 @@ impl Rewording {
         if self.words.iter().any(|word| word == "--spec") {
             line.0.retain(|token| !token.is("spec"));
         }
-        line.render()
+        invocation.render(&line)
     }
 }
 
@@ -43,7 +43,7 @@ impl Rewording {
 pub fn incomplete(invocation: &Invocation, api: &Api, group: &str) -> Result<Error> {
     let (selection, typed) = (&invocation.selection, invocation.line.words());
     let members = discover::member_words(&selection.home, api, group)?;
-    let start = text::command_line(selection.words(api, group));
+    let start = text::command_line(spelling::words(selection, api, group));
     let suggestion = match &members[..] {
         [only] => {
             let name = member_name(group, only);
@@ -55,7 +55,7 @@ pub fn incomplete(invocation: &Invocation, api: &Api, group: &str) -> Result<Err
     };
     let listed = text::listing(&members, 20);
     Ok(Error::usage(format!("`{start}` needs one more word, before any flag of the command's own: {listed}"))
-        .suggest(suggestion))
+        .suggest(spelling::run(suggestion)))
 }
 
 /// `start` is 1 where the first of `words` named the API.
@@ -102,14 +102,15 @@ pub fn command(invocation: &Invocation, api: &Api, words: &[String], start: usiz
     let known = groups
         .find(|group| discover::member_words(&selection.home, api, group).is_ok_and(|members| !members.is_empty()))
         .unwrap_or_default();
-    let group = text::command_line(selection.words(api, &known));
+    let group = text::command_line(spelling::words(selection, api, &known));
     let near: IndexSet<String> = guesses.iter().map(|guess| text::command_line(&guess.words)).collect();
     let near = near.into_iter().take(3).collect::<Vec<_>>().join("` or `");
     let hint = if near.is_empty() { near } else { format!(" (did you mean `{near}`?)") };
     let (typed, listed) =
         (text::command_line(words), text::listing(&discover::member_words(&selection.home, api, &known)?, 12));
     let suggestion = guesses.first().map_or_else(|| format!("{group} --help"), |best| best.suggestion(invocation));
-    Ok(Error::usage(format!("unknown command `{typed}`{hint}. After `{group}` come {listed}")).suggest(suggestion))
+    Ok(Error::usage(format!("unknown command `{typed}`{hint}. After `{group}` come {listed}"))
+        .suggest(spelling::run(suggestion)))
 }
 
 /// A built-in or an API's name misspelt, or what other tools call a built-in.

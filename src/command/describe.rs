@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Command, Selection, discover, shape};
 use crate::catalog::{Api, Entry};
-use crate::error::{Error, Result};
+use crate::error::{ApiChoice, Error, Plain, Result, Setting, Task};
 use crate::json::{self, Object};
 use crate::model::schema::{Type, View};
 use crate::model::{Location, Operation, member_name};
@@ -33,11 +33,25 @@ const LIMITS: [&str; 11] = [
     "format",
 ];
 
-impl Selection {
+/// How a schema shows the way to give a command, which is the front end's to say.
+pub trait Usage: Sync {
+    /// What runs the command with this dotted name.
+    fn command(&self, selection: &Selection, api: &Api, name: &str) -> String;
+
+    /// What sets an input, followed by its value if it has one.
+    fn words(&self, setting: &Setting) -> Vec<String>;
+}
+
+pub struct Describer<'a> {
+    pub selection: &'a Selection,
+    pub usage: &'a dyn Usage,
+}
+
+impl Describer<'_> {
     fn generated_entry(&self, api: &Api, entry: &Entry) -> Value {
         json!({
             "name": entry.name,
-            "command": text::command_line(self.words(api, &entry.name)),
+            "command": self.usage.command(self.selection, api, &entry.name),
             "tier": 2,
             "operation_id": entry.id,
             "method": entry.method,
@@ -50,7 +64,7 @@ impl Selection {
     fn shortcut_entry(&self, api: &Api, shortcut: &Shortcut) -> Result<Value> {
         Ok(json!({
             "name": shortcut.name,
-            "command": text::command_line(self.words(api, &shortcut.name)),
+            "command": self.usage.command(self.selection, api, &shortcut.name),
             "tier": 1,
             "operation_id": null,
             "method": null,
@@ -63,7 +77,7 @@ impl Selection {
     /// Every command in a group, or with the empty name in the API.
     pub fn all_commands(&self, api: &Api, group: &str) -> Result<Vec<Value>> {
         let prefix = member_name(group, "");
-        let shortcuts = library::load_under(&self.home, api, &prefix);
+        let shortcuts = library::load_under(&self.selection.home, api, &prefix);
         let entries = api.entries()?;
         let generated = entries
             .iter()
@@ -75,36 +89,40 @@ impl Selection {
     /// A command, or a group's members, by dotted name. `field` opens one nested field.
     pub fn schema(&self, name: &str, field: Option<&str>) -> Result<Value> {
         let dotted = name.split_whitespace().collect::<Vec<_>>().join(".");
-        let (api, rest) = self.split(&dotted)?;
-        match (self.lookup(&api, rest)?, field) {
+        let (api, rest) = self.selection.split(&dotted)?;
+        match (self.selection.lookup(&api, rest)?, field) {
             (Some(command), None) => self.describe(&api, &command),
             (Some(command), Some(field)) => open_field(&api, &command, field),
             (None, _) => self
                 .members(&api, rest)?
-                .map_or_else(|| self.find(name).and_then(|(api, command)| self.describe(&api, &command)), Ok),
+                .map_or_else(|| self.selection.find(name).and_then(|(api, command)| self.describe(&api, &command)), Ok),
         }
     }
 
     fn members(&self, api: &Api, name: &str) -> Result<Option<Value>> {
-        let children = discover::children(&self.home, api, name)?;
+        let children = discover::children(&self.selection.home, api, name)?;
         let group = api.group(name)?.unwrap_or_default();
         let member = |(word, about): &(String, String)| {
             let full = member_name(name, word);
-            let shortcut = word.starts_with('+').then(|| library::find(&self.home, api, &full).ok()?).flatten();
+            let shortcut =
+                word.starts_with('+').then(|| library::find(&self.selection.home, api, &full).ok()?).flatten();
             let summary = shortcut.as_ref().map_or(about, |shortcut| &shortcut.file.summary);
             let commands = group.groups.get(word).map(|(count, _)| count);
-            json::without_nulls(json!({"name": self.qualified(api, &full), "summary": summary, "commands": commands}))
+            json::without_nulls(
+                json!({"name": self.selection.qualified(api, &full), "summary": summary, "commands": commands}),
+            )
         };
         Ok((!children.is_empty()).then(|| children.iter().map(member).collect()))
     }
 
     fn describe(&self, api: &Api, command: &Command) -> Result<Value> {
-        let is_shortcut = matches!(command, Command::Shortcut(_));
-        let parameters: Vec<Value> = command.flags(api).iter().map(|flag| parameter(flag, is_shortcut)).collect();
+        let parameters: Vec<Value> = command.flags(api).iter().map(|flag| parameter(flag, self.usage)).collect();
         let (mut described, details) = match command {
-            Command::Raw { .. } => return Err(Error::usage("a raw call has no schema").suggest("ocli search WORDS")),
+            Command::Raw { .. } => {
+                return Err(Error::usage("a raw call has no schema").suggest(Task::Search(None, ApiChoice::Implied)));
+            }
             Command::Generated(operation) => {
-                (self.generated_entry(api, &Entry::of(operation)), generated(api, operation, parameters)?)
+                (self.generated_entry(api, &Entry::of(operation)), generated(api, operation, parameters, self.usage)?)
             }
             Command::Shortcut(shortcut) => {
                 let operations = shortcut.operations(api)?;
@@ -148,7 +166,7 @@ fn unless_empty<T>(items: Vec<T>) -> Option<Vec<T>> {
     Some(items).filter(|items| !items.is_empty())
 }
 
-fn generated(api: &Api, operation: &Operation, parameters: Vec<Value>) -> Result<Value> {
+fn generated(api: &Api, operation: &Operation, parameters: Vec<Value>, usage: &dyn Usage) -> Result<Value> {
     let samples = api.samples(operation)?;
     let shape = (!samples.schema.is_null()).then(|| shape::within(&View::all(api, [&samples.schema]), RESPONSE_BUDGET));
     let description = &operation.description;
@@ -156,14 +174,14 @@ fn generated(api: &Api, operation: &Operation, parameters: Vec<Value>) -> Result
     let mut details = json::without_nulls(json!({
         "description": adds_something.then_some(description),
         "deprecated": operation.deprecated.then_some(true),
-        "broken": operation.broken,
+        "broken": operation.broken.as_ref().map(|cause| cause.spell(&Plain)),
     }));
     let always = json!({
         "parameters": parameters,
         "body": body(api, operation, parameters.iter().any(|parameter| parameter["in"] == "body")),
         "response": shape.or(samples.media_type.map(Value::from)),
         "scopes": operation.scopes(),
-        "example": example::words(api, operation),
+        "example": example::settings(api, operation).iter().flat_map(|setting| usage.words(setting)).collect::<Vec<_>>(),
     });
     json::extend(&mut details, always);
     Ok(details)
@@ -195,12 +213,12 @@ fn nests(view: &View) -> bool {
         || wide.items().types() == [Type::Array]
 }
 
-fn parameter(flag: &Flag, is_shortcut: bool) -> Value {
+fn parameter(flag: &Flag, usage: &dyn Usage) -> Value {
     let view = flag.constraints();
-    let place = if is_shortcut { "shortcut" } else { flag.location.name() };
+    let place = if flag.is_shortcuts() { "shortcut" } else { flag.location.name() };
     let mut described = json!({
         "name": flag.wire,
-        "flag": format!("--{}", flag.name),
+        "flag": usage.words(&flag.named().into()).concat(),
         "in": place,
         "type": flag.type_name(),
         "required": flag.required,

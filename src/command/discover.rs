@@ -6,7 +6,7 @@ use super::Selection;
 use crate::catalog::search::{Hit, Subject};
 use crate::catalog::{Api, registry};
 use crate::config::Home;
-use crate::error::{Error, Result};
+use crate::error::{ApiChoice, Error, Result, Task};
 use crate::model::member_name;
 use crate::shortcut::library;
 
@@ -41,7 +41,8 @@ pub fn search(selection: &Selection, query: &str, in_all: bool, limit: usize) ->
         (registry::names(home).iter().map(|name| Api::open(home, name)).collect::<Result<_>>()?, query)
     };
     if query.trim().is_empty() {
-        return Err(Error::usage("search needs words").suggest("ocli search create event"));
+        return Err(Error::usage("search needs words")
+            .suggest(Task::Search(Some("create event".to_owned()), ApiChoice::Implied)));
     }
     let mut hits = Vec::new();
     for api in &apis {

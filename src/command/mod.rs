@@ -1,24 +1,22 @@
-//! Commands as every interface sees them: found by name, bound to input, previewed and run.
+//! Commands as every interface sees them: found by name or by guess, and described.
 
 pub mod describe;
 pub mod discover;
 pub mod guess;
-mod job;
 mod shape;
 
 use std::sync::Arc;
 
-pub use job::Job;
-
 use crate::bundle::BUILT_IN_API;
 use crate::catalog::{Api, Source, Standing, registry};
 use crate::config::Home;
-use crate::error::{Error, Result};
-use crate::model::{BUILT_INS, Operation};
+use crate::error::{ApiChoice, Error, Result, Task};
+use crate::model::Operation;
 use crate::pipeline::{self, Settings};
 use crate::request::{self, Flag};
 use crate::shortcut::{Shortcut, library};
-use crate::text;
+
+const PROGRAM: &str = env!("CARGO_PKG_NAME");
 
 #[derive(Clone)]
 pub enum Command {
@@ -57,9 +55,9 @@ impl Command {
 #[derive(Clone)]
 pub struct Selection {
     pub home: Home,
-    /// From `--api`.
+    /// The API that the caller chose.
     pub api: Option<String>,
-    /// From `--spec`, as it was typed.
+    /// A description to use without registering it, as it was typed.
     pub spec: Option<String>,
     pub settings: Settings,
     pub headers: Vec<(String, String)>,
@@ -126,7 +124,10 @@ impl Selection {
     /// As `run`, batch lines and MCP name a command: dotted or spaced, by operationId, or `METHOD /path`.
     pub fn find(&self, name: &str) -> Result<(Arc<Api>, Command)> {
         // A schema's `command` starts with the program's name.
-        let name = name.strip_prefix("ocli ").filter(|_| !self.is_api("ocli")).unwrap_or(name);
+        let name = name
+            .split_once(' ')
+            .filter(|(first, _)| *first == PROGRAM && !self.is_api(first))
+            .map_or(name, |(_, rest)| rest);
         let words: Vec<&str> = name.split_whitespace().collect();
         if let [method, path] | ["api", method, path] = words[..]
             && (path.starts_with('/') || path.contains("://"))
@@ -151,13 +152,13 @@ impl Selection {
             .collect();
         let hint = if near.is_empty() { String::new() } else { format!(" (did you mean {}?)", near.join(" or ")) };
         let suggestion = match near.first() {
-            Some(nearest) => self.built_in_line(api, &["schema", nearest]),
-            None => self.built_in_line(api, &["search", &words.join(" ")]),
+            Some(nearest) => Task::Describe(nearest.clone(), self.choice(api, nearest)),
+            None => Task::Search(Some(words.join(" ")), self.choice(api, "")),
         };
         Ok(Error::usage(format!("there is no command {name:?}{hint}")).suggest(suggestion))
     }
 
-    fn is_default(&self, api: &Api) -> bool {
+    pub fn is_default(&self, api: &Api) -> bool {
         api.standing == Standing::Unregistered || self.standing_default().unwrap_or(BUILT_IN_API) == api.name
     }
 
@@ -167,29 +168,12 @@ impl Selection {
         if is_selected { name.to_owned() } else { format!("{}.{name}", api.name) }
     }
 
-    /// The words that start a line which runs the command or group `name`.
-    pub fn words(&self, api: &Api, name: &str) -> Vec<String> {
-        let own = name.split('.').filter(|word| !word.is_empty());
-        let first = own.clone().next().unwrap_or_default();
-        let start: Vec<&str> = match &self.spec {
-            Some(spec) if BUILT_INS.contains(&first) => {
-                return ["ocli", "--spec", spec, "run", name].map(str::to_owned).to_vec();
-            }
-            Some(spec) => vec!["ocli", "--spec", spec],
-            None if self.is_default(api) && !BUILT_INS.contains(&first) && !self.is_api(first) => vec!["ocli"],
-            None => vec!["ocli", &api.name],
-        };
-        start.into_iter().chain(own).map(str::to_owned).collect()
-    }
-
-    /// A built-in's command line that works on `api`.
-    pub fn built_in_line(&self, api: &Api, words: &[&str]) -> String {
-        let is_named = words.get(1).is_some_and(|name| name.starts_with(&format!("{}.", api.name)));
-        let choice = match &self.spec {
-            Some(spec) => vec!["--spec", spec],
-            None if self.is_default(api) || is_named => Vec::new(),
-            None => vec!["--api", &api.name],
-        };
-        text::command_line(["ocli"].iter().chain(words).chain(&choice))
+    /// How a task on `api` says which API it is for. A `name` that starts with the API's says so itself.
+    pub fn choice(&self, api: &Api, name: &str) -> ApiChoice {
+        match &self.spec {
+            Some(spec) => ApiChoice::Source(spec.clone()),
+            None if self.is_default(api) || name.starts_with(&format!("{}.", api.name)) => ApiChoice::Implied,
+            None => ApiChoice::Named(api.name.clone()),
+        }
     }
 }

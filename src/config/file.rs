@@ -33,7 +33,7 @@ pub struct ApiConfig {
 impl Config {
     /// A key that is unknown or ill-typed is an error: skipping a misspelt `read-only` would be unsafe.
     pub fn read(path: &Path) -> Result<Self> {
-        Self::lower(&load(path)?).map_err(|error| broken(path, &error.message))
+        Self::lower(&load(path)?).map_err(|error| broken(path, &error.to_string()))
     }
 
     fn lower(document: &DocumentMut) -> Result<Self> {

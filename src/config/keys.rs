@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::error::{Error, Result};
+use crate::error::{Control, Error, Result, Task, phrase};
 use crate::{json, model, text};
 
 #[derive(Clone, Copy)]
@@ -66,9 +66,9 @@ pub struct Key<'a> {
 
 impl<'a> Key<'a> {
     pub fn parse(name: &'a str) -> Result<Self> {
-        if let Some(flag) = name.strip_prefix("default.").filter(|flag| model::RESERVED_FLAGS.contains(flag)) {
-            return Err(Error::usage(format!("default.FLAG is for an API's own flags, and --{flag} is ocli's"))
-                .suggest("ocli config set --help"));
+        if let Some(control) = name.strip_prefix("default.").and_then(Control::named) {
+            return Err(Error::usage(phrase!("default.FLAG is for an API's own flags, and ", control, " is ocli's"))
+                .suggest(Task::ExplainSettings));
         }
         let in_family = FAMILIES.iter().any(|family| name.strip_prefix(family).is_some_and(|rest| !rest.is_empty()));
         if let Some(holds) =
@@ -79,10 +79,10 @@ impl<'a> Key<'a> {
         let all: Vec<_> = Self::names().collect();
         let suggestion = match &text::nearest(name, all.iter().copied())[..] {
             _ if name == "token" || crate::secret::is_sensitive_name(name) => {
-                "Secrets are not configuration: ocli auth login --help".to_owned()
+                phrase!("Secrets are not configuration: ", Task::ExplainLogin)
             }
-            [] => format!("The keys are {}.", all.join(", ")),
-            near => format!("Did you mean {}?", near.join(" or ")),
+            [] => phrase!("The keys are ", all.join(", "), "."),
+            near => phrase!("Did you mean ", near.join(" or "), "?"),
         };
         Err(Error::usage(format!("{name:?} is not a configuration key")).suggest(suggestion))
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::{Home, Settings};
-use crate::error::{Error, Result};
+use crate::error::{Error, Login, Result, Task};
 use crate::text;
 
 pub const DEFAULT_PROFILE: &str = "default";
@@ -26,8 +26,9 @@ impl Profile {
         if name != DEFAULT_PROFILE {
             let own = config.and_then(|config| config.profiles.get(&name)).ok_or_else(|| {
                 let known: Vec<_> = home.config.profiles(api).collect();
+                let login = Login { api: Some(api.to_owned()), profile: Some(name.clone()), ..Login::default() };
                 Error::usage(format!("{api} has no profile {name:?}; it has {}", text::listing(&known, 10)))
-                    .suggest(text::command_line(["ocli", "auth", "login", "--api", api, "--profile", &name]))
+                    .suggest(Task::LogIn(login))
             })?;
             // These say who the caller is, so another account or server must not inherit them.
             settings.retain(|key, _| key != "token-command" && !key.starts_with("header."));

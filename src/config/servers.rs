@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use url::Url;
 
 use super::Profile;
-use crate::error::{Error, Result};
+use crate::error::{Control, Error, Phrase, Result, Task, phrase};
 use crate::model::{self, Info, Server};
 use crate::world::World;
 
@@ -25,15 +25,15 @@ pub struct Servers {
 impl Servers {
     pub fn new(world: &World, name: Option<&str>, info: &Info, profile: &Profile, flag: Option<&str>) -> Result<Self> {
         let variable = format!("{}BASE_URL", super::variable_prefix(name));
-        let parse = |place: &str, url: Option<&str>| {
+        let parse = |place: Phrase, url: Option<&str>| {
             url.map(model::http_url)
                 .transpose()
                 .map_err(|cause| Error::input(cause).within(place).suggest("Write it as https://host[:port][/path]."))
         };
         Ok(Self {
-            from_flag: parse("--base-url", flag)?,
-            from_environment: parse(&variable, world.variable(&variable))?,
-            from_profile: parse("base-url", profile.text("base-url"))?,
+            from_flag: parse(Control::BaseUrl.into(), flag)?,
+            from_environment: parse(variable.as_str().into(), world.variable(&variable))?,
+            from_profile: parse("base-url".into(), profile.text("base-url"))?,
             source_url: info.source_url.clone(),
             name: name.map(str::to_owned),
             declared: info.servers.clone(),
@@ -100,14 +100,16 @@ impl Servers {
         let unfilled =
             |url: &Url| model::placeholders(&crate::text::percent_decode(url.path())).next().map(str::to_owned);
         if let Some(variable) = found.as_ref().and_then(unfilled) {
-            let setting = self.name.as_ref().map(|name| format!("ocli config set {name}.server.{variable} VALUE"));
-            return Err(Error::usage(format!("the server's variable {{{variable}}} has no value"))
-                .suggest(setting.unwrap_or("Give the whole --base-url, with its path.".to_owned())));
+            let suggestion = match &self.name {
+                Some(name) => Task::Set(format!("{name}.server.{variable}"), "VALUE".to_owned()).into(),
+                None => phrase!("Give the whole ", Control::BaseUrl, ", with its path."),
+            };
+            return Err(Error::usage(format!("the server's variable {{{variable}}} has no value")).suggest(suggestion));
         }
         found.ok_or_else(|| {
             let suggestion = match &self.name {
-                Some(name) => format!("ocli config set {name}.base-url https://HOST"),
-                None => "Add --base-url https://HOST.".to_owned(),
+                Some(name) => Task::Set(format!("{name}.base-url"), "https://HOST".to_owned()).into(),
+                None => phrase!("Add ", Control::BaseUrl.set_to("https://HOST"), "."),
             };
             let declared = servers.first().map(|server| format!(" (it has {})", server.url)).unwrap_or_default();
             Error::usage(format!("the description names no server that can be called{declared}")).suggest(suggestion)

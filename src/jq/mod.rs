@@ -8,6 +8,7 @@ use jaq_core::native::{Fun, bome, run, unary, v};
 use jaq_core::{Compiler, Ctx, Vars};
 use jaq_json::Num;
 use jiff::Zoned;
+use jiff::tz::TimeZone;
 use serde_json::Value;
 
 pub use items::Need;
@@ -29,7 +30,7 @@ impl Program {
             .chain(time_functions())
             .collect();
         let arena = Arena::default();
-        let modules = Loader::new(library::used_by(code))
+        let modules = Loader::new(library::all())
             .load(&arena, File { code, path: () })
             .map_err(|errors| errors.iter().map(|(_, error)| syntax_error(error)).collect::<Vec<_>>().join("; "))?;
         load::import(&modules, |_| Err(String::new())).map_err(|_| "files cannot be imported")?;
@@ -67,15 +68,13 @@ fn syntax_error(error: &load::Error<&str>) -> String {
 fn time_functions() -> impl Iterator<Item = Fun<Data>> {
     fn local(seconds: &Val) -> Result<Zoned, String> {
         let seconds: f64 = to_text(seconds).parse().map_err(|_| format!("{seconds} is not Unix seconds"))?;
-        time::at_second(seconds as i64, time::zone())
+        time::at_second(seconds as i64, &TimeZone::system())
     }
     fn unix(at: Result<Zoned, impl ToString>) -> Result<Val, String> {
         at.map(|at| Val::Num(Num::from_integral(at.timestamp().as_second()))).map_err(|cause| cause.to_string())
     }
     fn typed(text: &Val) -> Result<Val, String> {
-        unix(
-            time::parse(&to_text(text), &jiff::Timestamp::now().to_zoned(time::zone().clone())).map(|moment| moment.at),
-        )
+        unix(time::parse(&to_text(text), &Zoned::now()).map(|moment| moment.at))
     }
     fn days_on(from: &Val, days: &Val) -> Result<Val, String> {
         let days: i64 = days.to_string().parse().map_err(|_| format!("{days} is not a number of days"))?;

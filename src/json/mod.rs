@@ -7,7 +7,7 @@ mod yaml;
 use serde_json::Value;
 
 pub use path::{ReplyPath, find, set};
-pub use yaml::{line_of, parse as parse_yaml};
+pub use yaml::{line_of, parse as parse_yaml, parse_located as parse_yaml_located};
 
 use crate::text;
 

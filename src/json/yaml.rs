@@ -26,14 +26,27 @@ struct Open {
     key: Option<String>,
 }
 
+#[derive(Debug, PartialEq)]
+pub struct SyntaxError {
+    /// It names the line too.
+    pub message: String,
+    pub line: usize,
+}
+
 pub fn parse(text: &str) -> Result<Value, String> {
+    parse_located(text).map_err(|error| error.message)
+}
+
+pub fn parse_located(text: &str) -> Result<Value, SyntaxError> {
     let mut open: Vec<Open> = Vec::new();
     let mut anchors: HashMap<usize, Node> = HashMap::new();
     let mut copied = 0;
     let mut document = None;
     for event in Parser::new_from_str(text) {
-        let (event, span) = event.map_err(|cause| format!("invalid YAML: {cause}"))?;
-        let at_line = |problem: &str| format!("{problem} at line {}", span.start.line());
+        let (event, span) = event
+            .map_err(|cause| SyntaxError { message: format!("invalid YAML: {cause}"), line: cause.marker().line() })?;
+        let line = span.start.line();
+        let at_line = |problem: &str| SyntaxError { message: format!("{problem} at line {line}"), line };
         let start = |value, anchor| Open { node: Node { value, weight: NODE_WEIGHT, depth: 1 }, anchor, key: None };
         let (node, anchor) = match event {
             Event::MappingStart { anchor_id, .. } => {
@@ -85,7 +98,7 @@ pub fn parse(text: &str) -> Result<Value, String> {
             None => document = Some(node.value),
         }
     }
-    document.ok_or_else(|| "it is empty".to_owned())
+    document.ok_or_else(|| SyntaxError { message: "it is empty".to_owned(), line: 1 })
 }
 
 impl Open {

@@ -32,7 +32,9 @@ pub fn apply(code: &str, input: &Value) -> Result<String, String> {
 /// Reads `[code, input]` on standard input, and prints the outputs or the fault.
 pub fn serve(world: &World) {
     const PATIENCE: std::time::Duration = std::time::Duration::from_secs(5);
-    let Ok((code, input)) = serde_json::from_reader::<_, (String, Value)>(std::io::stdin().lock()) else { return };
+    let Ok((code, input)) = world.stdin.read(|input| serde_json::from_reader::<_, (String, Value)>(input)) else {
+        return;
+    };
     std::thread::spawn(|| {
         std::thread::sleep(PATIENCE);
         std::process::exit(1);

@@ -2,6 +2,7 @@
 
 pub mod filter;
 mod result;
+mod spelling;
 mod tools;
 
 use std::sync::Arc;
@@ -14,20 +15,22 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 
-use crate::command::{Job, Selection, discover};
+use crate::command::describe::{Describer, Usage};
+use crate::command::{Selection, discover};
 use crate::config::Home;
-use crate::error::{Error, Result};
+use crate::engine::{Collector, Controls, Data, Engine, Input, Key, Mode, Order, PageLimits};
+use crate::error::{Control, Error, Result};
 use crate::jq::Program;
 use crate::json;
-use crate::model::{Controls, Key, PageLimits};
-use crate::pipeline::{self, Mode, Session};
-use crate::request::{Data, Input};
+use spelling::Arguments;
 use tools::{CallArguments, Schema, Search};
 
 #[derive(Clone)]
 struct Server {
     selection: Selection,
     allows_destructive: bool,
+    /// A schema is the same here as on the command line.
+    usage: &'static dyn Usage,
 }
 
 impl Server {
@@ -48,7 +51,10 @@ impl Server {
                 .and_then(|Search { query, limit }| discover::search(&selection, &query, false, limit.unwrap_or(5)))
                 .map(|hits| vec![hits.to_string()]),
             "schema" => read(arguments)
-                .and_then(|Schema { name, field }| selection.schema(&name.unwrap_or_default(), field.as_deref()))
+                .and_then(|Schema { name, field }| {
+                    Describer { selection: &selection, usage: self.usage }
+                        .schema(&name.unwrap_or_default(), field.as_deref())
+                })
                 .map(|schema| vec![schema.to_string()]),
             "call" => self.call(selection, read(arguments)?),
             _ => {
@@ -66,9 +72,8 @@ impl Server {
             .jq
             .iter()
             .try_for_each(|code| Program::compile(code, &[]).map(drop))
-            .map_err(|cause| Error::usage(cause).within("jq"))?;
-        let (api, command) = selection.find(&given.command)?;
-        let session = Session::new(&selection.home, api, selection.settings.clone())?;
+            .map_err(|cause| Error::usage(cause).within(Control::Jq))?;
+        let command = selection.find(&given.command)?.into();
         // Some clients can send an untyped argument only as text.
         let parsed = |data: Value| {
             data.as_str()
@@ -90,15 +95,12 @@ impl Server {
             pages: PageLimits { pages: given.page_limit, ..PageLimits::default() },
             if_not_exists: given.if_not_exists == Some(true),
         };
-        let no_files = |_: &str| {
-            Err(Error::input("this server has no access to local files")
-                .suggest("Upload files with the ocli command line."))
-        };
-        let job = Job::bind(&session, &command, &input, &controls, &no_files)?;
-        if session.settings.mode.is_dry() {
-            return Ok(vec![pipeline::dry_run_report(&job.preview(&session)?).to_string()]);
+        let order = Order { command, input, controls, settings: selection.settings.clone() };
+        let engine = Engine::at(selection.home);
+        let outcome = Collector::heeding_signals().collect(|observer| engine.run(&order, observer))?;
+        if order.settings.mode.is_dry() {
+            return Ok(vec![outcome.value.to_string()]);
         }
-        let outcome = job.collect(&session)?;
         let mut blocks = match given.jq.as_deref().map(|code| filter::apply(code, &outcome.value)) {
             None => vec![outcome.value.to_string()],
             Some(Ok(lines)) => vec![lines],
@@ -108,7 +110,9 @@ impl Server {
                 format!("The call succeeded. Its jq failed ({cause}), so this is the whole result."),
             ],
         };
-        blocks.extend(outcome.notice.as_ref().map(result::notice));
+        blocks.extend(
+            outcome.notice.map(|notice| notice.to_json(&Arguments, &self.selection.home.world.redactor).to_string()),
+        );
         Ok(blocks)
     }
 }
@@ -140,15 +144,17 @@ impl ServerHandler for Server {
             Ok(blocks) => {
                 CallToolResult::success(blocks.into_iter().map(result::bounded).map(ContentBlock::text).collect())
             }
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(result::error(error))]),
+            Err(error) => {
+                let report = error.to_json(&Arguments, &self.selection.home.world.redactor);
+                CallToolResult::error(vec![ContentBlock::text(report.to_string())])
+            }
         };
         Ok(result.into())
     }
 }
 
 /// Serves on standard input and output until the client goes.
-pub fn serve(mut selection: Selection, allows_destructive: bool) -> Result<()> {
-    (selection.settings.may_ask, selection.settings.shows_progress) = (false, false);
+pub fn serve(selection: Selection, allows_destructive: bool, usage: &'static dyn Usage) -> Result<()> {
     let failed = |cause: &dyn std::fmt::Display| {
         Error::failed(format!("the MCP session failed: {cause}"))
             .suggest("Start `ocli mcp` from an MCP client, over stdio.")
@@ -156,7 +162,7 @@ pub fn serve(mut selection: Selection, allows_destructive: bool) -> Result<()> {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(|cause| failed(&cause))?;
     let served = runtime.block_on(async {
-        let service = Server { selection, allows_destructive }
+        let service = Server { selection, allows_destructive, usage }
             .serve(rmcp::transport::stdio())
             .await
             .map_err(|cause| failed(&cause))?;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{ErrorRules, Idempotency, Location, Paging};
+use crate::error::Phrase;
 use crate::json::ReplyPath;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -95,7 +96,7 @@ pub struct Exchange {
     pub expires_in: Option<ReplyPath>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Identity {
     User,
@@ -121,7 +122,7 @@ pub struct Finding {
     pub kind: FindingKind,
     pub file: String,
     pub pointer: String,
-    pub message: String,
+    pub message: Phrase,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

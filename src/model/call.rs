@@ -62,6 +62,7 @@ pub struct Upload {
 /// An idempotency key for a whole command.
 #[derive(Clone, Debug)]
 pub struct Key {
+    /// The caller's own text.
     pub given: String,
     /// Tells apart the calls that one command makes with it.
     pub part: Option<String>,
@@ -70,16 +71,24 @@ pub struct Key {
 /// What a caller asks of a command as a whole, beside its input.
 #[derive(Clone, Debug, Default)]
 pub struct Controls {
+    /// Makes its writes safe to repeat.
     pub key: Option<Key>,
+    /// Whether the caller has agreed to it, should it be destructive.
     pub confirmed: bool,
+    /// Whether "already exists" counts as done.
     pub if_not_exists: bool,
+    /// Whether to fetch every page of a list.
     pub all_pages: bool,
+    /// Bounds on that.
     pub pages: PageLimits,
 }
 
+/// Bounds on fetching a list's pages.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PageLimits {
+    /// The most pages to fetch.
     pub pages: Option<u64>,
+    /// The pause between two pages.
     pub delay: std::time::Duration,
 }
 

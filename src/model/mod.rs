@@ -39,39 +39,6 @@ pub const BUILT_INS: [&str; 13] = [
     "help",
 ];
 
-/// The flags that mean the same on every command.
-pub const RESERVED_FLAGS: [&str; 29] = [
-    "help",
-    "format",
-    "jq",
-    "columns",
-    "output",
-    "include-headers",
-    "data",
-    "params",
-    "from-file",
-    "header",
-    "content-type",
-    "dry-run",
-    "diff",
-    "mock",
-    "yes",
-    "idempotency-key",
-    "if-not-exists",
-    "page-all",
-    "page-limit",
-    "page-delay",
-    "no-validate",
-    "timeout",
-    "retries",
-    "api",
-    "spec",
-    "base-url",
-    "profile",
-    "as",
-    "verbose",
-];
-
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

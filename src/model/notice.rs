@@ -1,31 +1,57 @@
-//! What a successful call may have to add on standard error.
+//! What a successful call may have to add to its data.
 
-use crate::error::Again;
+use serde_json::{Value, json};
+
+use crate::error::{Again, Control, Phrase, Spelling, phrase};
+use crate::secret::Redactor;
 
 /// Says that the data is not the whole, live answer.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Notice {
+    /// In what way it is not.
     pub kind: NoticeKind,
-    pub message: String,
+    /// The same in words.
+    pub message: Phrase,
     /// How to get the rest.
     pub next: Option<Again>,
 }
 
+/// In what way data is not the whole, live answer.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum NoticeKind {
+    /// It is only part of a list.
     MorePages,
+    /// It is made up from the description.
     Mock,
+    /// It is the stored reply to an earlier call with the same key.
     Replayed,
+    /// There is none, since what was to be made exists already.
     Skipped,
 }
 
 impl Notice {
-    pub fn new(kind: NoticeKind, message: impl Into<String>) -> Self {
+    pub(crate) fn new(kind: NoticeKind, message: impl Into<Phrase>) -> Self {
         Self { kind, message: message.into(), next: None }
     }
 
-    pub fn more_pages(message: impl Into<String>, next: Option<Again>) -> Self {
+    pub(crate) fn more_pages(message: impl Into<Phrase>, next: Option<Again>) -> Self {
         Self { next, ..Self::new(NoticeKind::MorePages, message) }
+    }
+
+    /// For one page of a list that could be had whole. `sign` is what shows that there is more.
+    pub(crate) fn one_page(sign: &str, next: Option<Again>) -> Self {
+        Self::more_pages(phrase!("{sign}; add ", Control::PageAll, " to get them all"), next)
+    }
+
+    pub(crate) fn mock() -> Self {
+        Self::new(NoticeKind::Mock, "this is made up from the description; nothing was sent")
+    }
+
+    pub(crate) fn to_json(&self, spelling: &dyn Spelling, redactor: &Redactor) -> Value {
+        let next = self.next.as_ref().and_then(|next| spelling.again(next));
+        let mut report = json!({"notice": self.kind, "message": self.message.spell(spelling), "next": next});
+        redactor.redact_json(&mut report);
+        crate::json::without_nulls(report)
     }
 }

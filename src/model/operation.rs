@@ -7,6 +7,7 @@ use wildmatch::WildMatch;
 
 use super::media::Media;
 use super::{Idempotency, Identity, Paging, Requirement, Risk, Server, is_default, media};
+use crate::error::Phrase;
 
 /// The dotted name of `word` within a group. The API's top level is the empty group, and with an empty
 /// `word` this is what the names of all the group's members start with.
@@ -57,7 +58,7 @@ pub struct Operation {
     pub keywords: Vec<String>,
     /// Why it cannot be called, where its description is beyond repair.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub broken: Option<String>,
+    pub broken: Option<Phrase>,
 }
 
 impl Operation {

@@ -137,6 +137,11 @@ pub fn http_url(text: &str) -> Result<Url, String> {
     }
 }
 
+/// Where a link that a server gave leads.
+pub fn join_url(from: &Url, link: &str) -> Result<Url, String> {
+    http_url(from.join(link).map_err(|cause| cause.to_string())?.as_str())
+}
+
 /// A server or endpoint URL, made absolute against `base` where it is relative.
 pub fn absolute(url: &str, base: Option<&str>) -> Option<Url> {
     let first = url.split('/').next().unwrap_or_default();

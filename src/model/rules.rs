@@ -108,6 +108,12 @@ pub struct Condition {
 }
 
 impl Condition {
+    /// A value at the path for which it does not hold.
+    pub fn passing_value(&self) -> Value {
+        let opposite = self.is.as_ref().and_then(Value::as_bool).map(|is| Value::Bool(!is));
+        self.not.clone().or(opposite).unwrap_or_default()
+    }
+
     pub fn holds(&self, reply: &Value) -> bool {
         self.path.first(reply).is_some_and(|found| {
             let equals = |expected: &Value| json::to_text(expected) == json::to_text(found);

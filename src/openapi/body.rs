@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::node::{Node, Resolved};
 use super::{Context, parameter};
+use crate::error::phrase;
 use crate::json;
 use crate::model::media::{self, Media};
 use crate::model::{Content, Location, Operation, Samples};
@@ -12,7 +13,7 @@ pub fn request<'a>(context: &mut Context<'a>, written: Node<'a>, operation: &mut
     let documents = context.documents;
     let Ok(body) = documents
         .resolve(written)
-        .map_err(|cause| documents.repair(written, format!("accepts any JSON body: {cause}")))
+        .map_err(|cause| documents.repair(written, phrase!("accepts any JSON body: ", cause)))
     else {
         operation.bodies.push(Content { media_type: media::JSON.to_owned(), schema: json!({}), ..Content::default() });
         return;

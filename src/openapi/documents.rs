@@ -10,7 +10,7 @@ use url::Url;
 
 use super::entries::dialect_of;
 use super::node::{Dialect, Document, Node, Resolved, local_key, pointer_of, walk};
-use crate::error::{Error, Result};
+use crate::error::{Control, Error, Phrase, Result, Task, phrase};
 use crate::model::{self, Finding, FindingKind};
 use crate::{json, text};
 
@@ -33,7 +33,7 @@ struct Note {
     address: usize,
     document: Url,
     kind: FindingKind,
-    message: String,
+    message: Phrase,
 }
 
 pub struct Documents<'r> {
@@ -104,11 +104,10 @@ impl<'r> Documents<'r> {
             return Ok(Value::String(text.into_owned()));
         }
         if text.trim_start().starts_with('<') {
-            let hint = "Give the URL of the JSON or YAML document. For one behind a login, set the API's token or \
-                        pass --header.";
-            return Err(
-                refuse("it is an HTML or XML page, such as a login or error page, and not a description").suggest(hint)
-            );
+            let hint =
+                "Give the URL of the JSON or YAML document. For one behind a login, set the API's token or pass ";
+            return Err(refuse("it is an HTML or XML page, such as a login or error page, and not a description")
+                .suggest(phrase!(hint, Control::Header, ".")));
         }
         super::parse::parse(&text).map_err(|cause| refuse(&cause).suggest("Correct the document there."))
     }
@@ -117,14 +116,14 @@ impl<'r> Documents<'r> {
         self.over_limit.get().cloned().map_or(Ok(()), Err)
     }
 
-    fn document(&self, from: &Url, url: Url) -> Result<&Document, String> {
+    fn document(&self, from: &Url, url: Url) -> Result<&Document, Phrase> {
         let is_remote = |url: &Url| matches!(url.scheme(), "http" | "https");
         if is_remote(from) && !is_remote(&url) {
-            return Err("a remote document may not read a local file".to_owned());
+            return Err("a remote document may not read a local file".into());
         }
         let origin = model::origin(&url);
         if is_remote(from) && from.origin() != url.origin() && !self.allowed_origins.contains(&origin) {
-            return Err(format!("it is on another origin; allow that with spec add --allow-origin {origin}"));
+            return Err(phrase!("it is on another origin; to allow that: ", Task::AllowOrigin(origin)));
         }
         let loaded = self.loaded.get(&url).unwrap_or_else(|| {
             let document = self.parse(&url).map(|root| {
@@ -133,12 +132,12 @@ impl<'r> Documents<'r> {
             });
             self.loaded.insert(url, Box::new(document))
         });
-        loaded.as_ref().map_err(|error| error.message.clone())
+        loaded.as_ref().map_err(|error| error.message())
     }
 
     /// The node that one reference names.
-    pub fn follow<'a>(&'a self, from: Node<'a>, reference: &str) -> Result<Node<'a>, String> {
-        let unresolved = |cause: &str| format!("cannot resolve $ref {reference:?}: {cause}");
+    pub fn follow<'a>(&'a self, from: Node<'a>, reference: &str) -> Result<Node<'a>, Phrase> {
+        let unresolved = |cause: Phrase| phrase!("cannot resolve $ref {reference:?}: ", cause);
         let (file, fragment) = reference.trim().split_once('#').unwrap_or((reference.trim(), ""));
         let has_ids = !file.is_empty() && from.document.dialect == Dialect::OpenApi31;
         let root = match (file, has_ids.then(|| from.document.anchor(file)).flatten()) {
@@ -146,8 +145,8 @@ impl<'r> Documents<'r> {
             (_, Some(embedded)) => from.at(embedded),
             _ => {
                 let base = self.reader.moved_to(&from.document.url).unwrap_or_else(|| from.document.url.clone());
-                let url = base.join(file).map_err(|cause| unresolved(&cause.to_string()))?;
-                let document = self.document(&base, url).map_err(|cause| unresolved(&cause))?;
+                let url = base.join(file).map_err(|cause| unresolved(cause.to_string().into()))?;
+                let document = self.document(&base, url).map_err(unresolved)?;
                 Node { document, value: &document.root }
             }
         };
@@ -165,15 +164,15 @@ impl<'r> Documents<'r> {
                 self.repair(from, format!("read $ref {reference:?} as the schema named {name}"));
                 Some(value)
             });
-        found.map(|value| root.at(value)).ok_or_else(|| unresolved("nothing is there"))
+        found.map(|value| root.at(value)).ok_or_else(|| unresolved("nothing is there".into()))
     }
 
     /// Follows a chain of references to its end.
-    pub fn resolve<'a>(&'a self, written: Node<'a>) -> Result<Resolved<'a>, String> {
+    pub fn resolve<'a>(&'a self, written: Node<'a>) -> Result<Resolved<'a>, Phrase> {
         let mut resolved = Resolved { written, targets: Vec::new() };
         while let Some(reference) = json::field(resolved.target().value, "$ref").and_then(Value::as_str) {
             if resolved.targets.len() == MAX_REFERENCE_CHAIN {
-                return Err(format!("$ref {reference:?} is part of a loop of references"));
+                return Err(phrase!("$ref {reference:?} is part of a loop of references"));
             }
             resolved.targets.push(self.follow(resolved.target(), reference)?);
         }
@@ -182,7 +181,7 @@ impl<'r> Documents<'r> {
 
     /// As `resolve`, reporting a failure as the loss of `what`.
     pub fn resolve_or_skip<'a>(&'a self, node: Node<'a>, what: &str) -> Option<Resolved<'a>> {
-        self.resolve(node).map_err(|cause| self.skip(node, format!("left out {what}: {cause}"))).ok()
+        self.resolve(node).map_err(|cause| self.skip(node, phrase!("left out {what}: ", cause))).ok()
     }
 
     /// A summary or description, which may itself be a reference.
@@ -196,15 +195,15 @@ impl<'r> Documents<'r> {
         }
     }
 
-    pub fn repair(&self, node: Node, message: impl Into<String>) {
+    pub fn repair(&self, node: Node, message: impl Into<Phrase>) {
         self.note(node, FindingKind::Repair, message.into());
     }
 
-    pub fn skip(&self, node: Node, message: impl Into<String>) {
+    pub fn skip(&self, node: Node, message: impl Into<Phrase>) {
         self.note(node, FindingKind::Skip, message.into());
     }
 
-    fn note(&self, node: Node, kind: FindingKind, message: String) {
+    fn note(&self, node: Node, kind: FindingKind, message: Phrase) {
         self.notes.borrow_mut().push(Note {
             address: node.address(),
             document: node.document.url.clone(),
@@ -213,8 +212,8 @@ impl<'r> Documents<'r> {
         });
     }
 
-    pub fn report(&self, kind: FindingKind, file: String, pointer: String, message: String) {
-        self.other_findings.borrow_mut().push(Finding { kind, file, pointer, message });
+    pub fn report(&self, kind: FindingKind, file: String, pointer: String, message: impl Into<Phrase>) {
+        self.other_findings.borrow_mut().push(Finding { kind, file, pointer, message: message.into() });
     }
 
     /// Every repair and skip. Pointers are worked out here, in one walk, so that lowering carries none.

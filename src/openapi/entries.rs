@@ -9,7 +9,7 @@ use url::Url;
 use super::documents::{Documents, display};
 use super::node::{Dialect, Document, Node};
 use super::{Input, overlay};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, phrase};
 use crate::model::FindingKind;
 use crate::{json, text};
 
@@ -29,7 +29,7 @@ impl Documents<'_> {
                         ["openapi", "swagger"].iter().any(|key| memchr::memmem::find(&bytes, key.as_bytes()).is_some())
                     };
                     if self.read(url).map_or(true, names_a_version) {
-                        self.report(FindingKind::Skip, display(url), String::new(), error.message.clone());
+                        self.report(FindingKind::Skip, display(url), String::new(), error.message());
                     }
                     continue;
                 }
@@ -66,8 +66,8 @@ impl Documents<'_> {
             }
         }
         if roots.is_empty() {
-            let cause = self.findings().first().map(|finding| format!(" ({})", finding.message)).unwrap_or_default();
-            return Err(Error::description(format!("the directory holds no OpenAPI description{cause}"))
+            let cause = self.findings().first().map(|finding| phrase!(" (", finding.message.clone(), ")"));
+            return Err(Error::description(phrase!("the directory holds no OpenAPI description", cause))
                 .suggest("Give a folder with .json or .yaml files that have an `openapi` or `swagger` version."));
         }
         Ok((roots, bundles))

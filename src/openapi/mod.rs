@@ -21,7 +21,7 @@ use url::Url;
 pub use documents::{MAX_DESCRIPTION_BYTES, Reader, display};
 pub use naming::GivenName;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, phrase};
 use crate::model::{Finding, Info, Operation, Samples};
 use documents::Documents;
 use node::Node;
@@ -96,9 +96,12 @@ pub fn compile(input: &Input, reader: &dyn Reader) -> Result<Compiled> {
         root.get("paths").map_or(root.get("webhooks").is_some(), |paths| *paths.value == serde_json::json!({}))
     };
     if operations.is_empty() && !roots.iter().any(has_none) {
-        let cause = documents.findings().first().map(|finding| format!(" ({}: {})", finding.pointer, finding.message));
+        let cause = documents
+            .findings()
+            .first()
+            .map(|finding| phrase!(" (", finding.pointer.as_str(), ": ", finding.message.clone(), ")"));
         let name = input.entries.first().map(display).unwrap_or_default();
-        return Err(Error::description(format!("{name} describes no operations{}", cause.unwrap_or_default()))
+        return Err(Error::description(phrase!("{name} describes no operations", cause))
             .suggest("Give the document that has the API's `paths`."));
     }
 

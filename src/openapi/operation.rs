@@ -4,6 +4,7 @@ use super::documents::Documents;
 use super::naming::Hints;
 use super::node::{Node, Resolved};
 use super::{Context, body, extensions, parameter, root, rules};
+use crate::error::{Phrase, phrase};
 use crate::model::{Operation, Samples};
 use crate::{json, text};
 
@@ -15,7 +16,7 @@ pub struct Located<'a> {
     method: String,
     pub item: Resolved<'a>,
     node: Node<'a>,
-    pub operation: Result<Resolved<'a>, String>,
+    pub operation: Result<Resolved<'a>, Phrase>,
 }
 
 pub fn locate<'a>(documents: &'a Documents, root: Node<'a>) -> Vec<Located<'a>> {
@@ -65,10 +66,10 @@ pub fn lower<'a>(context: &mut Context<'a>, place: &Located<'a>) -> (Operation, 
         ..Operation::default()
     };
     let mut samples = Samples { status: 200, ..Samples::default() };
-    let disable = |operation: &mut Operation, node: Node, cause: &str| {
-        documents.skip(node, format!("{} cannot be called: {cause}", operation.key()));
+    let disable = |operation: &mut Operation, node: Node, cause: &Phrase| {
+        documents.skip(node, phrase!(operation.key(), " cannot be called: ", cause.clone()));
         let place = format!("{}#/paths/{}", super::display(&place.root.document.url), json::pointer_step(place.path));
-        operation.broken = Some(format!("{cause} (at {place})"));
+        operation.broken = Some(phrase!(cause.clone(), " (at {place})"));
     };
     let written = match &place.operation {
         Ok(written) => written,

@@ -7,11 +7,12 @@ use super::documents::Documents;
 use super::node::{Dialect, Node, Resolved};
 use super::operation::Located;
 use super::schemas::clipped;
+use crate::error::Phrase;
 use crate::model::{self, Encoding, Location, Operation, Parameter, Place, Style};
 use crate::{json, text};
 
 /// The parameter objects of an operation and its path, the operation's own replacing the path's.
-pub fn declared<'a>(documents: &'a Documents, place: &Located<'a>) -> Result<Vec<Resolved<'a>>, (Node<'a>, String)> {
+pub fn declared<'a>(documents: &'a Documents, place: &Located<'a>) -> Result<Vec<Resolved<'a>>, (Node<'a>, Phrase)> {
     let mut found = indexmap::IndexMap::new();
     for list in
         [place.item.get("parameters"), place.operation.as_ref().ok().and_then(|operation| operation.get("parameters"))]

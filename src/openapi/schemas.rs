@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::documents::Documents;
 use super::node::{Dialect, Node};
+use crate::error::{Phrase, phrase};
 use crate::json::{self, Object};
 use crate::model::media::Media;
 use crate::model::schema::Type;
@@ -94,7 +95,7 @@ impl<'a> Pool<'a> {
     }
 
     fn reference(&mut self, from: Node<'a>, reference: &str) -> Option<Value> {
-        let report = |cause| self.documents.repair(from, format!("accepts any value here: {cause}"));
+        let report = |cause: Phrase| self.documents.repair(from, phrase!("accepts any value here: ", cause));
         let target = self.documents.follow(from, reference).map_err(report).ok()?;
         let name = reference.rsplit(['/', '#']).find(|part| !part.is_empty()).unwrap_or("schema");
         Some(

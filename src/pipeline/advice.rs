@@ -1,97 +1,86 @@
 //! The next step after a server has refused a call.
 
-use super::Session;
 use super::classify::says_exists;
-use crate::auth::Attached;
-use crate::error::{Error, Kind};
+use crate::auth::{Attached, Auth};
+use crate::error::{ApiChoice, Control, Error, Hint, Kind, Phrase, Task, phrase};
 use crate::json;
-use crate::model::{Identity, Operation};
+use crate::model::{ErrorRules, Identity, Operation};
 use crate::transport::Response;
 
 pub(super) fn advise(
     error: &mut Error,
-    session: &Session,
+    auth: &Auth,
+    rules: &ErrorRules,
     operation: &Operation,
     response: &Response,
     attached: &Attached,
     identity: Identity,
 ) {
-    let auth = &session.auth;
-    let is_refusal = matches!(error.kind, Kind::Unauthenticated | Kind::PermissionDenied);
-    let challenge = response
-        .header("www-authenticate")
-        .and_then(|challenge| challenge.split_once("scope=\"")?.1.split_once('"'))
-        .map(|(scopes, _)| scopes);
-    let in_body = session
-        .api
-        .info
-        .errors
-        .scopes
-        .iter()
-        .zip(&error.details)
-        .flat_map(|(path, reply)| path.all(reply))
-        .map(json::to_text);
-    let in_header = session
-        .api
-        .info
-        .errors
-        .scopes_header
-        .as_ref()
-        .and_then(|name| response.header(name))
-        .filter(|_| error.kind == Kind::PermissionDenied);
-    let said: Vec<String> =
-        in_body.chain(challenge.or(in_header.and_then(|any_of| any_of.split(',').next())).map(str::to_owned)).collect();
-    let missing: Vec<&str> =
-        said.iter().flat_map(|scopes| scopes.split([' ', ','])).filter(|scope| !scope.is_empty()).collect();
-    error.suggestion = match (error.kind, attached) {
+    let missing = missing_scopes(error, rules, response);
+    let log_in = || auth.how_to_log_in(identity, &[]);
+    let advice = match (error.kind, attached) {
         (Kind::Unauthenticated | Kind::PermissionDenied | Kind::NotFound, Attached::Withheld) => {
             let (cause, fix) = auth.withheld_because(&response.url);
-            error.message += &format!(" ({cause})");
+            error.add_aside(cause);
             fix
         }
-        (_, Attached::Missing) if is_refusal => auth.login_command(identity, &[]),
+        (kind, Attached::Missing) if kind.is_about_access() => log_in(),
         (Kind::NotFound, Attached::Missing) => {
-            format!("Check the ids. No credential was sent; if it is private: {}", auth.login_command(identity, &[]))
+            phrase!("Check the ids. No credential was sent; if it is private: ", log_in())
         }
         (Kind::Unauthenticated, _) if missing.is_empty() => {
-            let variable = auth.variable_name("token");
-            if session.home.world.variable(&variable).is_some() {
-                format!("Check the token in {variable}.")
-            } else {
-                auth.login_command(identity, &[])
-            }
+            auth.token_variable_in_use().map_or_else(log_in, |variable| phrase!("Check the token in {variable}."))
         }
-        _ if is_refusal => {
-            let needed = if missing.is_empty() {
-                if session.api.info.errors.scopes.is_some() { Vec::new() } else { operation.scopes() }
-            } else {
-                missing.iter().map(|scope| (*scope).to_owned()).collect()
+        (kind, _) if kind.is_about_access() => {
+            let (label, needed) = match missing.is_empty() {
+                false => ("missing scope", missing),
+                true if rules.scopes.is_some() => ("", Vec::new()),
+                true => ("the call needs the scope", operation.scopes()),
             };
             if !needed.is_empty() {
-                error.message += &format!(
-                    " ({}: {})",
-                    if missing.is_empty() { "the call needs the scope" } else { "missing scope" },
-                    needed.join(", ")
-                );
+                error.add_aside(format!("{label}: {}", needed.join(", ")));
             }
-            match &needed[..] {
-                [] => "Get access to the resource, or use a credential that has it: ocli auth status".to_owned(),
-                _ if identity == Identity::Bot || !auth.offers_oauth() => {
-                    format!("Grant {} to the credential, with the API's vendor.", needed.join(", "))
-                }
-                scopes => auth
-                    .login_command(identity, &scopes.iter().flat_map(|scope| ["--scope", scope]).collect::<Vec<_>>()),
-            }
+            how_to_get_access(auth, identity, &needed)
         }
         (Kind::NotFound, _) if operation.name.is_empty() => {
-            "Check the path; ocli search WORDS finds the described endpoints.".to_owned()
+            phrase!("Check the path, or find the described endpoint: ", Task::Search(None, ApiChoice::Implied))
         }
-        (Kind::NotFound, _) => format!("Check the ids in {}, for example by listing what exists.", response.url.path()),
+        (Kind::NotFound, _) => {
+            phrase!("Check the ids in ", response.url.path(), ", for example by listing what exists.")
+        }
         (Kind::AlreadyExists, _) if says_exists(error, operation) => {
-            "Use the one that exists, or add --if-not-exists to count this as done.".to_owned()
+            phrase!("Use the one that exists, or add ", Control::IfNotExists, " to count this as done.")
         }
-        (Kind::Conflict | Kind::AlreadyExists, _) => "Read the resource's current state, and decide again.".to_owned(),
-        (Kind::Failed, _) => "See `details` for the API's own answer.".to_owned(),
-        _ => String::new(),
+        (Kind::Conflict | Kind::AlreadyExists, _) => phrase!("Read the resource's current state, and decide again."),
+        (Kind::Failed, _) => phrase!("See `details` for the API's own answer."),
+        _ => return,
     };
+    error.hint = Some(Hint::from(advice));
+}
+
+fn how_to_get_access(auth: &Auth, identity: Identity, scopes: &[String]) -> Phrase {
+    match scopes {
+        [] => phrase!("Get access to the resource, or use a credential that has it: ", Task::ShowLogin),
+        _ if identity == Identity::Bot || !auth.offers_oauth() => {
+            phrase!("Grant ", scopes.join(", "), " to the credential, with the API's vendor.")
+        }
+        _ => auth.how_to_log_in(identity, scopes),
+    }
+}
+
+/// The scopes that the server says the credential lacks.
+fn missing_scopes(error: &Error, rules: &ErrorRules, response: &Response) -> Vec<String> {
+    let challenge =
+        response.header("www-authenticate").and_then(|challenge| challenge.split_once("scope=\"")?.1.split_once('"'));
+    let in_header = rules.scopes_header.as_ref().and_then(|name| response.header(name));
+    let first_of_any =
+        in_header.filter(|_| error.kind == Kind::PermissionDenied).and_then(|any_of| any_of.split(',').next());
+    let in_body = rules.scopes.iter().zip(&error.details).flat_map(|(path, reply)| path.all(reply)).map(json::to_text);
+    let said: Vec<String> =
+        in_body.chain(challenge.map(|(scopes, _)| scopes).or(first_of_any).map(str::to_owned)).collect();
+    said.iter()
+        .flat_map(|scopes| scopes.split([' ', ',']))
+        .filter(|scope| !scope.is_empty())
+        .map(str::to_owned)
+        .collect()
 }

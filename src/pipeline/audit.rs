@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-use super::Session;
+use super::write::Books;
 use crate::config::Paths;
 use crate::error::{Error, Result};
 use crate::json::Object;
@@ -48,20 +48,24 @@ fn append([older, current]: &[PathBuf; 2], line: &Value) -> Result<()> {
 }
 
 /// A write that cannot be recorded is not sent.
-pub(super) fn begin(session: &Session, operation: &Operation, request: &Request, key: Option<&str>) -> Result<Attempt> {
-    let attempt = Attempt {
-        id: uuid::Uuid::new_v4().simple().to_string()[..16].to_owned(),
-        files: log_files(&session.home.paths),
-    };
+pub(super) fn begin(
+    books: &Books,
+    operation: &Operation,
+    request: &Request,
+    key: Option<&str>,
+    now: i64,
+) -> Result<Attempt> {
+    let attempt =
+        Attempt { id: uuid::Uuid::new_v4().simple().to_string()[..16].to_owned(), files: log_files(&books.home.paths) };
     let line = json!({
         "version": VERSION,
         "id": attempt.id,
-        "time": time::utc(time::unix_now()),
-        "api": session.api.registered_name(),
-        "profile": session.auth.profile.name,
-        "command": super::label(operation),
+        "time": time::utc(now),
+        "api": books.api,
+        "profile": books.profile,
+        "command": if operation.name.is_empty() { operation.key() } else { operation.name.clone() },
         "method": request.method,
-        "url": text::shorten(&crate::secret::masked_url(&request.url), LONGEST_URL),
+        "url": text::shorten(&books.redactor.masked_url(&request.url), LONGEST_URL),
         "status": null,
         "outcome": "outcome_unknown",
         "idempotency_key": key,

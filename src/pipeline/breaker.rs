@@ -2,10 +2,10 @@
 
 use std::io::{Read, Write};
 
-use super::{Cleared, Session};
+use crate::config::Paths;
 use crate::error::{Error, Kind, Result};
+use crate::files;
 use crate::model::Risk;
-use crate::{files, time};
 
 const VERSION: u64 = 1;
 
@@ -22,13 +22,11 @@ impl Limit {
 }
 
 /// Counts one more write, or refuses it. The file is a version line, then a line `SECONDS RISK` a call.
-pub fn count(session: &Session, cleared: &Cleared) -> Result<()> {
-    let limits = session.policies()?.limits(&cleared.request);
-    if limits.iter().all(|limit| limit.risk > cleared.risk) {
+pub fn count(paths: &Paths, limits: &[Limit], host: &str, call_risk: Risk, now: i64) -> Result<()> {
+    if limits.iter().all(|limit| limit.risk > call_risk) {
         return Ok(());
     }
-    let host = super::policy::host_of(&cleared.request.url);
-    let path = session.home.paths.state.join("breaker").join(&files::digest([&host])[..32]);
+    let path = paths.state.join("breaker").join(&files::digest([host])[..32]);
     let mut file = files::lock(&path)?;
     let mut stored = String::new();
     file.read_to_string(&mut stored).map_err(|cause| Error::storage("read", &path, cause))?;
@@ -39,11 +37,10 @@ pub fn count(session: &Session, cleared: &Cleared) -> Result<()> {
         VERSION,
     )?;
 
-    let now = time::unix_now();
     let all: Vec<(i64, &str)> =
         lines.filter_map(|line| line.split_once(' ')).filter_map(|(at, risk)| Some((at.parse().ok()?, risk))).collect();
     let within = |window: u64| all.iter().filter(move |(at, _)| now - at < window as i64);
-    for &Limit { risk, calls, window } in limits.iter().filter(|limit| limit.risk <= cleared.risk) {
+    for &Limit { risk, calls, window } in limits.iter().filter(|limit| limit.risk <= call_risk) {
         let counted: Vec<_> = within(window).filter(|(_, own)| risk == Risk::Write || *own == risk.name()).collect();
         if counted.len() as u64 >= calls {
             let (what, key) =
@@ -58,7 +55,7 @@ pub fn count(session: &Session, cleared: &Cleared) -> Result<()> {
         }
     }
     let recent: Vec<_> = within(limits.iter().map(|limit| limit.window).max().unwrap_or(0)).collect();
-    let mut addition = format!("{now} {}\n", cleared.risk.name());
+    let mut addition = format!("{now} {}\n", call_risk.name());
     let is_mostly_old = stored.is_empty() || all.len() > 2 * recent.len() + 100;
     if is_mostly_old {
         addition = format!(
@@ -68,4 +65,19 @@ pub fn count(session: &Session, cleared: &Cleared) -> Result<()> {
     }
     let cleared = if is_mostly_old { file.set_len(0) } else { Ok(()) };
     cleared.and_then(|()| file.write_all(addition.as_bytes())).map_err(|cause| Error::storage("write", &path, cause))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_holds_for_one_host_and_one_window() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = Paths { config: Default::default(), cache: Default::default(), state: folder.path().into() };
+        let limits = [Limit { risk: Risk::Destructive, calls: 2, window: 60 }];
+        let is_allowed = |(host, now)| count(&paths, &limits, host, Risk::Destructive, now).is_ok();
+        let calls = [("a", 0), ("a", 30), ("a", 59), ("b", 59), ("a", 60), ("a", 61)];
+        assert_eq!(calls.map(is_allowed), [true, true, false, true, true, false]);
+    }
 }

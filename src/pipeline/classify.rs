@@ -1,19 +1,17 @@
 //! Judges a reply: a success, or an error with its kind and the vendor's own words.
 
-use std::time::SystemTime;
-
+use jiff::Timestamp;
 use serde_json::Value;
+use url::Url;
 
-use super::Session;
-use super::advice::advise;
-use super::exchange::Fault;
-use crate::auth::Attached;
-use crate::error::{Error, Kind};
+use crate::catalog::Api;
+use crate::error::{Control, Effect, Error, Kind, Result, phrase};
 use crate::model::media::{self, Media};
 use crate::model::schema::{Type, View};
-use crate::model::{Call, ErrorRules, Identity, Operation, Risk};
+use crate::model::{Body, Call, ErrorRules, Operation, Request, Risk};
+use crate::secret::Redactor;
 use crate::transport::{Failure, Reply, Response, Shape};
-use crate::{json, text, time};
+use crate::{json, text};
 
 const MAX_ERROR_BYTES: u64 = 1 << 20;
 /// A longer body would cost an agent more than it tells.
@@ -35,61 +33,82 @@ const MESSAGE_PATHS: [&str; 13] = [
     "errors[]",
 ];
 
-pub fn judge(
-    session: &Session,
-    call: &Call,
-    response: Response,
-    expects_stream: bool,
-    attached: &Attached,
-    identity: Identity,
-) -> Result<Reply, Fault> {
-    let rules = &session.api.info.errors;
-    let (response, body) = if response.is_success() || response.status == 304 {
-        let mut reply = Reply::begin(response, expects_stream).map_err(Failure::Lost)?;
-        if let Some(error) = page_in_place_of_data(session, call, &mut reply) {
-            return Err(Fault { error, may_have_landed: true });
+pub struct Judge<'a> {
+    pub api: &'a Api,
+    pub redactor: &'a Redactor,
+    pub now: Timestamp,
+}
+
+impl Judge<'_> {
+    /// `advise` adds the next step to an error that the server gave.
+    pub fn reply(
+        &self,
+        call: &Call,
+        request: &Request,
+        mut response: Response,
+        advise: impl FnOnce(&mut Error, &Response),
+    ) -> Result<Reply> {
+        let rules = &self.api.info.errors;
+        let (response, body) = if response.is_success() || response.status == 304 {
+            let mut reply = Reply::begin(response, expects_stream(call, &request.url)).map_err(Failure::Lost)?;
+            if let Some(error) = self.page_in_place_of_data(&call.operation, request, &mut reply) {
+                return Err(error.with_effect(Effect::InDoubt));
+            }
+            let outline = || json::parse_reply(reply.outline.as_ref()?).ok();
+            let has_failed = rules
+                .failed_when
+                .as_ref()
+                .is_some_and(|failed| outline().is_some_and(|outline| failed.holds(&outline)));
+            let Some(body) = reply.first().filter(|_| has_failed).map(<[u8]>::to_vec) else { return Ok(reply) };
+            (reply.response, body)
+        } else {
+            let body = response.body.read_up_to(MAX_ERROR_BYTES).map(|(body, _)| body).unwrap_or_default();
+            (response, body)
+        };
+        let mut error = describe(rules, &response, &body, self.redactor, self.now);
+        if error.kind == Kind::Unavailable {
+            error.effect = Effect::InDoubt;
         }
-        let outline =
-            rules.failed_when.as_ref().and(reply.outline.as_ref()).and_then(|outline| json::parse_reply(outline).ok());
-        let has_failed =
-            rules.failed_when.as_ref().zip(outline).is_some_and(|(failed, outline)| failed.holds(&outline));
-        let Some(body) = reply.first().filter(|_| has_failed).map(<[u8]>::to_vec) else { return Ok(reply) };
-        (reply.response, body)
-    } else {
-        let mut response = response;
-        let body = response.body.read_up_to(MAX_ERROR_BYTES).map(|(body, _)| body).unwrap_or_default();
-        (response, body)
-    };
-    let mut error = describe(rules, &response, &body);
-    let may_have_landed = error.kind == Kind::Unavailable;
-    advise(&mut error, session, &call.operation, &response, attached, identity);
-    Err(Fault { error, may_have_landed })
-}
-
-/// A login or maintenance page that a proxy gave with status 200, where structured JSON or no body is described.
-fn page_in_place_of_data(session: &Session, call: &Call, reply: &mut Reply) -> Option<Error> {
-    reply
-        .response
-        .header("content-type")
-        .filter(|name| media::essence(name) == "text/html" && reply.shape == Shape::Opaque)?;
-    let operation = &call.operation;
-    let samples = session.api.samples(operation).ok()?;
-    let is_structured = matches!(View::any(&*session.api, [&samples.schema]).types()[..], [Type::Object | Type::Array]);
-    let is_data =
-        (is_structured || samples.status == 204) && operation.produces.iter().all(|name| Media::of(name).is_json());
-    let is_asked_for = session.encode(call).ok()?.header("accept").is_some_and(|accepted| accepted.contains("html"));
-    if !is_data || is_asked_for {
-        return None;
+        advise(&mut error, &response);
+        Err(error)
     }
-    let page = reply.buffer(MAX_ERROR_BYTES).filter(|page| page.trim_ascii_start().starts_with(b"<"))?;
-    let said = text::plain(&page_text(&String::from_utf8_lossy(&page)), 100);
-    let mut error = Error::failed(format!("the reply is a web page, which the description rules out: {said}"))
-.suggest("Check the base URL, and any proxy or sign-in before the API. To take the page, add --header 'Accept: text/html'.");
-    error.status = Some(reply.response.status);
-    Some(error)
+
+    /// A login or maintenance page that a proxy gave with status 200, where structured JSON or no body is described.
+    fn page_in_place_of_data(&self, operation: &Operation, request: &Request, reply: &mut Reply) -> Option<Error> {
+        let label = reply.response.header("content-type");
+        label.filter(|name| media::essence(name) == "text/html" && reply.shape == Shape::Opaque)?;
+        let samples = self.api.samples(operation).ok()?;
+        let is_structured = matches!(View::any(self.api, [&samples.schema]).types()[..], [Type::Object | Type::Array]);
+        let is_data =
+            (is_structured || samples.status == 204) && operation.produces.iter().all(|name| Media::of(name).is_json());
+        if !is_data || request.header("accept").is_some_and(|accepted| accepted.contains("html")) {
+            return None;
+        }
+        let page = reply.buffer(MAX_ERROR_BYTES).filter(|page| page.trim_ascii_start().starts_with(b"<"))?;
+        let said = text::plain(&page_text(&page, self.redactor), 100);
+        let hint = phrase!(
+            "Check the base URL, and any proxy or sign-in before the API. To take the page, add ",
+            Control::Header.set_to("Accept: text/html"),
+            "."
+        );
+        let mut error = Error::failed(format!("the reply is a web page, which the description rules out: {said}"));
+        error.status = Some(reply.response.status);
+        Some(error.suggest(hint))
+    }
 }
 
-pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8]) -> Error {
+/// Whether the request asks for a reply that may be silent for a long time.
+fn expects_stream(call: &Call, url: &Url) -> bool {
+    let is_sign = |word: &str| ["watch", "follow", "stream", "events", "wait", "attach", "subscribe"].contains(&word);
+    let in_query = url.query_pairs().any(|(name, value)| is_sign(&name) && !matches!(&*value, "false" | "0"));
+    let in_body = matches!(&call.body, Body::Value(body) if body["stream"] == true);
+    in_query
+        || in_body
+        || url.path().split('/').any(|segment| is_sign(segment) && segment != "events")
+        || call.operation.produces.iter().all(|name| Media::of(name).is_stream()) && !call.operation.produces.is_empty()
+}
+
+pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8], redactor: &Redactor, now: Timestamp) -> Error {
     let parsed = json::parse_reply(body).ok().filter(|parsed| parsed.is_object() || parsed.is_array());
     let reply = parsed.as_ref().unwrap_or(&Value::Null);
     let codes: Vec<String> = rules.code.iter().flat_map(|path| path.all(reply)).map(json::to_text).collect();
@@ -103,7 +122,7 @@ pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8]) -> Error {
             .join(", ")
     };
     let paths = rules.message.iter().cloned().chain(MESSAGE_PATHS.map(|path| json::ReplyPath::One(path.to_owned())));
-    let page = || text::plain(&page_text(&String::from_utf8_lossy(body)), 300);
+    let page = || text::plain(&page_text(body, redactor), 300);
     let said = if parsed.is_some() {
         paths.map(|path| texts(&path)).find(|said| !said.is_empty()).unwrap_or_default()
     } else {
@@ -153,7 +172,7 @@ pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8]) -> Error {
         if said.is_empty() {
             fallback().trim_end().to_owned()
         } else {
-            text::shorten(&crate::secret::redact(&said), 1000).into_owned()
+            text::shorten(&redactor.redact(&said), 1000).into_owned()
         },
     );
     error.status = Some(response.status);
@@ -165,41 +184,39 @@ pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8]) -> Error {
         .chain(usual_ids)
         .find_map(|name| response.header(name))
         .map(str::to_owned);
-    error.retry_after = wait(rules, response, kind == Kind::RateLimited).filter(|_| kind.is_temporary());
+    error.retry_after = wait(rules, response, kind == Kind::RateLimited, now).filter(|_| kind.is_temporary());
     error.vendor_codes = codes;
+    error.is_unexplained = said.is_empty() || text::squash(&said) == text::squash(reason);
     error.details = match parsed {
         Some(reply) if body.len() <= MAX_DETAILS_BYTES || reply.to_string().len() <= MAX_DETAILS_BYTES => Some(reply),
-        Some(reply) => Some(text::shorten(&crate::secret::redact(&reply.to_string()), MAX_DETAILS_BYTES).into()),
+        Some(reply) => Some(text::shorten(&redactor.redact(&reply.to_string()), MAX_DETAILS_BYTES).into()),
         None => None,
     };
     error
 }
 
 /// What an error page says: its title, or its start.
-fn page_text(page: &str) -> String {
+fn page_text(page: &[u8], redactor: &Redactor) -> String {
+    let page = String::from_utf8_lossy(page);
     let title = page.split_once("<title>").and_then(|(_, rest)| rest.split_once("</title>")).map(|(title, _)| title);
-    crate::secret::redact(title.unwrap_or(page))
+    redactor.redact(title.unwrap_or(&page))
 }
 
 /// The seconds to wait that the headers ask for, in any of the forms in use.
-fn wait(rules: &ErrorRules, response: &Response, is_rate_limit: bool) -> Option<u64> {
+fn wait(rules: &ErrorRules, response: &Response, is_rate_limit: bool, now: Timestamp) -> Option<u64> {
     /// A larger number is a time, and not a delay.
     const UNIX_TIME: f64 = 1e9;
     let resets = ["x-ratelimit-reset-after", "ratelimit-reset", "x-ratelimit-reset", "x-rate-limit-reset"];
-    // Some APIs send the reset time with every reply, whichever limit was met.
+    // GitHub sends the reset time with every reply, whichever limit was met.
     let has_quota = response.header("x-ratelimit-remaining").is_some_and(|remaining| remaining != "0");
     let of_limits = rules.retry_after.as_deref().into_iter().chain(resets).filter(|_| is_rate_limit && !has_quota);
     std::iter::once("retry-after").chain(of_limits).filter_map(|name| response.header(name)).find_map(|value| {
-        let until = |at: SystemTime| at.duration_since(SystemTime::now()).unwrap_or_default().as_secs_f64();
+        let until = |at: Timestamp| at.duration_since(now).as_secs_f64();
         let seconds = match value.trim().trim_end_matches('s').parse::<f64>() {
-            Ok(at) if at > UNIX_TIME * 1000.0 => at / 1000.0 - time::unix_now() as f64,
-            Ok(at) if at > UNIX_TIME => at - time::unix_now() as f64,
+            Ok(at) if at > UNIX_TIME * 1000.0 => at / 1000.0 - now.as_second() as f64,
+            Ok(at) if at > UNIX_TIME => at - now.as_second() as f64,
             Ok(seconds) => seconds,
-            Err(_) => until(
-                httpdate::parse_http_date(value)
-                    .ok()
-                    .or_else(|| Some(value.parse::<jiff::Timestamp>().ok()?.into()))?,
-            ),
+            Err(_) => until(value.parse().ok().or_else(|| httpdate::parse_http_date(value).ok()?.try_into().ok())?),
         };
         Some(seconds.max(0.0).ceil() as u64)
     })
@@ -207,9 +224,7 @@ fn wait(rules: &ErrorRules, response: &Response, is_rate_limit: bool) -> Option<
 
 /// Whether an error is the vendor's way to say that what a create would make is there.
 pub fn says_exists(error: &Error, operation: &Operation) -> bool {
-    let is_bare_conflict = error.status == Some(409)
-        && error.kind == Kind::Conflict
-        && text::squash(&error.message).trim_start_matches("http409") == "conflict";
+    let is_bare_conflict = error.status == Some(409) && error.kind == Kind::Conflict && error.is_unexplained;
     let changes = text::words(operation.verb())
         .first()
         .is_some_and(|verb| ["update", "patch", "rename", "move", "replace"].contains(&verb.as_str()));

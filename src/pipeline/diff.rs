@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::watcher::Unwatched;
 use super::{Cleared, Session};
-use crate::error::{Kind, Result};
+use crate::error::{Control, Kind, Result, phrase};
 use crate::json::{self, Object};
 use crate::model::media::Media;
 use crate::model::schema::View;
@@ -94,7 +95,7 @@ fn compare(path: &str, from: &Value, to: &Value, replaces: bool, changes: &mut V
 /// The resource as it is now, or `None` where it does not exist.
 fn read(session: &Session, call: &Call, cleared: &Cleared) -> Result<Option<Value>> {
     let mut url = cleared.request.url.clone();
-    let operation = request::operation_at(&session.api, &session.auth.servers, "GET", &url)?;
+    let operation = request::operation_at(&session.api, session.servers(), "GET", &url)?;
     let is_taken = |name: &str| {
         operation.name.is_empty()
             || operation
@@ -106,10 +107,10 @@ fn read(session: &Session, call: &Call, cleared: &Cleared) -> Result<Option<Valu
     let mut headers = call.headers.clone();
     headers.retain(|(name, _)| !name.to_ascii_lowercase().starts_with("if-"));
     let read = Call { target: Target::Url(url), headers, ..Call::new(operation) };
-    match session.send(&read) {
+    match session.send(&read, &mut Unwatched) {
         Ok(mut reply) => reply.value().map(Some).map_err(crate::error::Error::failed),
         Err(error) if error.kind == Kind::NotFound && call.operation.method != "PATCH" => Ok(None),
-        Err(error) => Err(error.within("--diff could not read the resource")),
+        Err(error) => Err(error.within(phrase!(Control::Diff, " could not read the resource"))),
     }
 }
 

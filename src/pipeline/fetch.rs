@@ -4,17 +4,21 @@ use std::sync::{Arc, OnceLock};
 
 use url::Url;
 
-use super::exchange::Trip;
 use super::policy::Policies;
+use super::redirect::Redirects;
 use super::{Settings, classify};
-use crate::auth::{Attached, Auth};
+use crate::auth::Auth;
 use crate::catalog::{Api, Download, Fetch, Source, registry};
 use crate::config::Home;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Control, Effect, Error, Kind, Result, Task, phrase};
 use crate::model::{self, Info, Operation, Request};
 use crate::openapi::{self, MAX_DESCRIPTION_BYTES};
+use crate::transport::{Connection, Purpose};
 
 struct Fetcher {
+    home: Home,
+    info: Arc<Info>,
+    connection: Arc<Connection>,
     auth: Auth,
     policies: Policies,
     entry: Option<Url>,
@@ -33,7 +37,6 @@ pub fn fetcher(
 ) -> Fetch {
     let (home, name, settings) = (home.clone(), name.map(str::to_owned), settings.clone());
     let (source, headers, allowed_origins) = (source.clone(), headers.to_vec(), allowed_origins.to_vec());
-    crate::secret::remember_headers(&headers);
     // A local description with no remote part never needs one.
     let fetcher = OnceLock::new();
     Arc::new(move |url: &Url| {
@@ -42,11 +45,18 @@ pub fn fetcher(
             .as_ref()
             .map_err(Error::clone)?;
         fetcher.fetch(url, &headers, &allowed_origins).map_err(|error| {
-            let hint = match error.kind.exit_code() {
-                4 => format!("Set {}, or pass --header 'Name: value'.", fetcher.auth.variable_name("token")),
-                _ => "Check the description's URL.".to_owned(),
+            let hint = match error.kind.is_about_access() {
+                true => phrase!(
+                    "Set ",
+                    fetcher.auth.variable_name("token"),
+                    ", or pass ",
+                    Control::Header.set_to("Name: value"),
+                    "."
+                ),
+                false => phrase!("Check the description's URL."),
             };
-            error.within(format!("cannot fetch {}", openapi::display(url))).or_suggest(hint)
+            let error = error.within(format!("cannot fetch {}", openapi::display(url))).or_suggest(hint);
+            error.with_effect(Effect::NotSent).masked(&fetcher.connection.redactor)
         })
     })
 }
@@ -59,11 +69,22 @@ impl Fetcher {
         let unknown = || Info { source_url: entry.as_ref().map(Url::to_string), ..Info::default() };
         let info =
             Info { login_required: false, ..registered.as_ref().map_or_else(unknown, |api| (*api.info).clone()) };
-        let mut auth = settings.auth(home, name, Arc::new(info))?;
-        // Here --base-url is about to become the API's, which moves a token from the environment but no stored one.
-        auth.servers.from_environment = auth.servers.from_flag.clone().or(auth.servers.from_environment.take());
-        let are_origins_known = registered.is_some() || name.is_none() || auth.servers.replacement().is_some();
-        Ok(Self { auth, policies: Policies::load(home, None)?, entry, are_origins_known })
+        let mut connection = settings.connect(home, name, &info)?;
+        let servers = &mut connection.servers;
+        // Here the caller's base URL is about to become the API's, which moves a token from the environment but no stored one.
+        servers.from_environment = servers.from_flag.clone().or(servers.from_environment.take());
+        let are_origins_known = registered.is_some() || name.is_none() || servers.replacement().is_some();
+        let (info, connection) = (Arc::new(info), Arc::new(connection));
+        let auth = Auth::new(home, name, Arc::clone(&info), Arc::clone(&connection), settings.identity);
+        Ok(Self {
+            home: home.clone(),
+            info,
+            connection,
+            auth,
+            policies: Policies::load(home, None)?,
+            entry,
+            are_origins_known,
+        })
     }
 
     fn fetch(&self, url: &Url, headers: &[(String, String)], allowed_origins: &[String]) -> Result<Download> {
@@ -76,8 +97,9 @@ impl Fetcher {
             let origin = model::origin(&next.url);
             let is_part = self.entry.as_ref().is_some_and(|entry| entry != url);
             if is_part && next.url.origin() != url.origin() && !allowed_origins.contains(&origin) {
-                return Err(Error::description(format!(
-                    "it redirects to another origin; allow that with spec add --allow-origin {origin}"
+                return Err(Error::description(phrase!(
+                    "it redirects to another origin; to allow that: ",
+                    Task::AllowOrigin(origin)
                 )));
             }
             self.policies.judge_download(next)
@@ -86,7 +108,7 @@ impl Fetcher {
         // A description is often published somewhere else than its API, so unless the origin is known to be
         // the API's, the credential is offered only when it is asked for.
         match self.download(&request, self.are_origins_known, &check) {
-            Err(error) if !self.are_origins_known && error.kind.exit_code() == 4 => {
+            Err(error) if !self.are_origins_known && error.kind.is_about_access() => {
                 self.download(&request, true, &check)
             }
             outcome => outcome,
@@ -99,13 +121,19 @@ impl Fetcher {
         with_credential: bool,
         check: &dyn Fn(&Request) -> Result<()>,
     ) -> Result<Download> {
-        let auth = &self.auth;
+        let (auth, Connection { transport, redactor, .. }) = (&self.auth, &*self.connection);
+        redactor.remember_headers(&request.headers);
         let operation = Operation {
-            security: if with_credential { auth.info.security.clone() } else { Some(Vec::new()) },
+            security: if with_credential { self.info.security.clone() } else { Some(Vec::new()) },
             ..Operation::default()
         };
-        let trip = Trip { auth, operation: &operation, identity: auth.identity(&[])?, check, uploaded: &|_| {} };
-        let (mut response, _) = trip.run(request.clone(), &mut Attached::default()).map_err(|fault| fault.error)?;
+        let redirects = Redirects { check, trusts: &|url| auth.trusts(url, true), redactor };
+        let (mut response, _) = redirects.follow(request.clone(), |mut request, may_sign| {
+            if may_sign {
+                auth.attach(&mut request, &operation, auth.identity(&[])?, false)?;
+            }
+            Ok(transport.send(&request, Purpose::Call(&operation), &mut |_| {})?)
+        })?;
         let too_large =
             || Error::description(format!("it is larger than the limit of {} MB", MAX_DESCRIPTION_BYTES >> 20));
         if response.body.length.is_some_and(|length| length > MAX_DESCRIPTION_BYTES) {
@@ -114,7 +142,13 @@ impl Fetcher {
         let (bytes, is_whole) =
             response.body.read_up_to(MAX_DESCRIPTION_BYTES).map_err(|cause| Error::new(Kind::Unavailable, cause))?;
         if !response.is_success() {
-            return Err(classify::describe(&auth.info.errors, &response, &bytes));
+            return Err(classify::describe(
+                &self.info.errors,
+                &response,
+                &bytes,
+                redactor,
+                self.home.world.clock.now(),
+            ));
         }
         if is_whole { Ok(Download { bytes: bytes.into(), url: response.url }) } else { Err(too_large()) }
     }

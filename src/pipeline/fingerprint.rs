@@ -1,13 +1,14 @@
 //! What makes two requests the same one.
 
 use crate::error::Result;
+use crate::files;
 use crate::model::{Payload, Request, Source};
-use crate::{files, secret};
+use crate::secret::Redactor;
 
 /// Credentials, tracing headers and the order of JSON keys do not count.
-pub fn of(request: &Request) -> Result<String> {
+pub fn of(request: &Request, redactor: &Redactor) -> Result<String> {
     let counts = |name: &str| {
-        !secret::is_sensitive_name(name) && !["user-agent", "accept", "traceparent", "x-request-id"].contains(&name)
+        !redactor.is_sensitive(name) && !["user-agent", "accept", "traceparent", "x-request-id"].contains(&name)
     };
     let mut parts: Vec<String> = request
         .headers

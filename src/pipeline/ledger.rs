@@ -1,22 +1,24 @@
-//! The ledger behind `--idempotency-key`. Each key has a file of its own, so the ledger's size costs
+//! The ledger behind idempotency keys. Each key has a file of its own, so the ledger's size costs
 //! nothing. The file is locked for the whole attempt and only appended to: a crash leaves at worst a
 //! torn last line, and the line before it errs towards doubt.
 
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
 
+use crate::clock::Clock;
 use crate::config::Paths;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Effect, Error, Kind, Result};
 use crate::model::{Key, Notice, NoticeKind, Request};
-use crate::time::{self, unix_now};
+use crate::secret::Redactor;
 use crate::transport::{Reply, Response, Shape};
-use crate::{files, secret};
+use crate::{files, time};
 
 const VERSION: u64 = 1;
 const KEPT: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -53,12 +55,12 @@ pub struct StoredReply {
 }
 
 impl StoredReply {
-    pub fn of_json(result: &serde_json::Value) -> Self {
+    pub fn of_json(result: &serde_json::Value, redactor: &Redactor) -> Self {
         let body = Some(result.to_string()).filter(|json| json.len() as u64 <= MAX_STORED_REPLY);
         Self {
             status: 200,
             media_type: Some(crate::model::media::JSON.to_owned()),
-            body: body.map(|json| BASE64.encode(secret::redact(&json))),
+            body: body.map(|json| BASE64.encode(redactor.redact(&json))),
         }
     }
 }
@@ -75,6 +77,8 @@ pub struct Ledger {
     path: PathBuf,
     lines: Vec<Line>,
     fingerprint: Option<String>,
+    clock: Arc<dyn Clock>,
+    redactor: Redactor,
 }
 
 fn refusal(kind: Kind, cause: &str) -> Error {
@@ -83,13 +87,14 @@ fn refusal(kind: Kind, cause: &str) -> Error {
     error
 }
 
+/// By the system's clock, which is the one that stamped the file.
 fn is_expired(path: &Path) -> bool {
     path.metadata().and_then(|about| about.modified()).is_ok_and(|at| at.elapsed().is_ok_and(|age| age > KEPT))
 }
 
 impl Ledger {
     /// Waits until no other process is using the key.
-    pub fn open(paths: &Paths, scope: [&str; 3], key: &Key) -> Result<Self> {
+    pub fn open(paths: &Paths, scope: [&str; 3], key: &Key, clock: Arc<dyn Clock>, redactor: Redactor) -> Result<Self> {
         let name = files::digest(scope.into_iter().chain([key.given.as_str()]).chain(key.part.as_deref()));
         let folder = paths.state.join("ledger").join(&name[..3]);
         let path = folder.join(&name[3..40]);
@@ -104,7 +109,7 @@ impl Ledger {
             .split(|byte| *byte == b'\n')
             .filter_map(|line| files::parse_versioned(&path, line, VERSION).transpose())
             .collect::<Result<_>>()?;
-        Ok(Self { file, path, lines, fingerprint: None })
+        Ok(Self { file, path, lines, fingerprint: None, clock, redactor })
     }
 
     /// When the attempt that still counts began.
@@ -121,7 +126,7 @@ impl Ledger {
         if let Some(known) = &self.fingerprint {
             return Ok(known.clone());
         }
-        Ok(self.fingerprint.insert(super::fingerprint::of(request)?).clone())
+        Ok(self.fingerprint.insert(super::fingerprint::of(request, &self.redactor)?).clone())
     }
 
     /// What became of this key before. `window` is how long the API honours keys, if it does.
@@ -140,7 +145,7 @@ impl Ledger {
         if let Some(reply) = self.replay(request) {
             return Ok(Past::Done(Box::new(reply)));
         }
-        if window.is_some_and(|window| u64::try_from(unix_now() - sent.at).is_ok_and(|age| age < window)) {
+        if window.is_some_and(|window| u64::try_from(self.clock.unix_now() - sent.at).is_ok_and(|age| age < window)) {
             return Ok(Past::InDoubt);
         }
         let why = if window.is_some() {
@@ -149,6 +154,7 @@ impl Ledger {
             "the API cannot tell a repeat from a new request"
         };
         Err(refusal(Kind::OutcomeUnknown, &format!("the outcome of the attempt at {when} is unknown, and {why}"))
+            .with_effect(Effect::InDoubt)
             .suggest("Read the resource to see whether it happened. If it did not, send it with a new key."))
     }
 
@@ -176,14 +182,14 @@ impl Ledger {
         write().map_err(|cause| Error::storage("write", &self.path, cause))
     }
 
-    fn line(state: State) -> Line {
-        Line { version: VERSION, at: unix_now(), state, request: None, reply: None }
+    fn line(&self, state: State) -> Line {
+        Line { version: VERSION, at: self.clock.unix_now(), state, request: None, reply: None }
     }
 
     /// Records, for certain, that the request is about to be sent.
     pub fn begin(&mut self, request: &Request, at: i64) -> Result<()> {
         let request = Some(self.fingerprint(request)?);
-        self.append(Line { at, request, ..Self::line(State::Sent) }, true)
+        self.append(Line { at, request, ..self.line(State::Sent) }, true)
     }
 
     /// If this cannot be recorded the entry stays in doubt, which is safe.
@@ -198,7 +204,7 @@ impl Ledger {
         let body = if is_stream { None } else { reply.buffer(MAX_STORED_REPLY) };
         let masked = |bytes: bytes::Bytes| {
             std::str::from_utf8(&bytes)
-                .map_or_else(|_| BASE64.encode(&bytes), |text| BASE64.encode(secret::redact(text)))
+                .map_or_else(|_| BASE64.encode(&bytes), |text| BASE64.encode(self.redactor.redact(text)))
         };
         let stored = StoredReply {
             status: reply.response.status,
@@ -209,15 +215,15 @@ impl Ledger {
     }
 
     pub fn complete_with(&mut self, stored: StoredReply) {
-        self.settle(Line { reply: Some(stored), ..Self::line(State::Done) });
+        self.settle(Line { reply: Some(stored), ..self.line(State::Done) });
     }
 
     pub fn free(&mut self) {
-        self.settle(Self::line(State::Refused));
+        self.settle(self.line(State::Refused));
     }
 
     pub fn undo(mut self) -> Result<()> {
-        self.append(Self::line(State::Undone), true)
+        self.append(self.line(State::Undone), true)
     }
 
     pub fn discard(self) -> Result<()> {

@@ -6,25 +6,29 @@ use super::{Mode, Session, diff, key};
 use crate::error::Result;
 use crate::model::media::Media;
 use crate::model::{Call, Part, Payload, Request, Risk, Source};
-use crate::{json, secret, text};
+use crate::secret::Redactor;
+use crate::{json, secret};
 
+/// A request that a dry run would send.
 pub struct Preview {
     operation: Option<String>,
+    /// How much harm it can do.
     pub risk: Risk,
-    request: Request,
+    pub(crate) request: Request,
     /// Facts that the caller adds, such as a shortcut step's id.
-    pub notes: json::Object,
+    pub(crate) notes: json::Object,
     changes: Option<Vec<Value>>,
+    pub(crate) redactor: Redactor,
 }
 
 impl Session {
-    /// With `may_read`, `--diff` looks up what the call would change.
+    /// With `may_read`, a diff looks up what the call would change.
     pub fn preview(&self, call: &Call, may_read: bool) -> Result<Preview> {
         let cleared = self.clear(call)?;
         let keyed = key::place(call, 0).filter(|_| cleared.risk != Risk::Read).and_then(|placed| placed.call);
         let mut request = keyed.map_or(Ok(cleared.request.clone()), |keyed| self.encode(&keyed))?;
         for (_, value) in
-            request.headers.iter_mut().filter(|(name, _)| secret::is_sensitive_name(name) && name != "cookie")
+            request.headers.iter_mut().filter(|(name, _)| self.redactor().is_sensitive(name) && name != "cookie")
         {
             *value = secret::masked(value);
         }
@@ -33,14 +37,15 @@ impl Session {
             .then(|| if may_read { diff::changes(self, call, &cleared) } else { Ok(diff::unknown(call, &cleared)) })
             .transpose()?;
         let operation = Some(call.operation.name.clone()).filter(|name| !name.is_empty());
-        Ok(Preview { operation, risk: cleared.risk, request, notes: json::Object::new(), changes })
+        Ok(Preview {
+            operation,
+            risk: cleared.risk,
+            request,
+            notes: json::Object::new(),
+            changes,
+            redactor: self.redactor().clone(),
+        })
     }
-}
-
-/// A URL in which a shortcut's `{{placeholders}}` can be read.
-fn shown_url(preview: &Preview) -> String {
-    let url = secret::masked_url(&preview.request.url);
-    if preview.notes.is_empty() { url } else { url.replace("%7B%7B", "{{").replace("%7D%7D", "}}") }
 }
 
 fn source_json(source: &Source, media_type: Option<&str>) -> Value {
@@ -68,6 +73,13 @@ fn part_json(part: &Part) -> Value {
 }
 
 impl Preview {
+    /// Its URL with secrets masked, in which a shortcut's `{{placeholders}}` can be read.
+    pub fn shown_url(&self) -> String {
+        let url = self.redactor.masked_url(&self.request.url);
+        if self.notes.is_empty() { url } else { url.replace("%7B%7B", "{{").replace("%7D%7D", "}}") }
+    }
+
+    /// Its method, URL, headers and body, with secrets masked.
     pub fn to_json(&self) -> Value {
         let request = &self.request;
         let mut headers = json::Object::new();
@@ -80,7 +92,7 @@ impl Preview {
             "operation": self.operation,
             "risk": self.risk,
             "method": request.method,
-            "url": shown_url(self),
+            "url": self.shown_url(),
             "headers": headers,
         });
         match &request.payload {
@@ -94,67 +106,16 @@ impl Preview {
             }
         }
         json::extend(&mut shown, self.notes.clone().into());
-        secret::redact_json(&mut shown);
+        self.redactor.redact_json(&mut shown);
         shown
     }
 }
 
+/// What a dry run prints: `{dry_run, requests}`, and `changes` where the resource was read.
 pub fn dry_run_report(previews: &[Preview]) -> Value {
     let mut report = json!({"dry_run": true, "requests": previews.iter().map(Preview::to_json).collect::<Vec<_>>()});
     if previews.iter().any(|preview| preview.changes.is_some()) {
         report["changes"] = previews.iter().flat_map(|preview| preview.changes.iter().flatten().cloned()).collect();
     }
     report
-}
-
-/// One curl command for each request.
-pub fn as_curl(previews: &[Preview]) -> String {
-    let command = |preview: &Preview| {
-        let request = &preview.request;
-        let method = if request.method == "HEAD" {
-            vec!["--head".to_owned()]
-        } else {
-            vec!["--request".to_owned(), request.method.clone()]
-        };
-        let mut words = [vec!["curl".to_owned(), "--globoff".to_owned()], method, vec![shown_url(preview)]].concat();
-        let is_multipart = matches!(request.payload, Payload::Parts(_));
-        for (name, value) in request.headers.iter().filter(|(name, _)| !is_multipart || name != "content-type") {
-            words.extend([
-                "--header".to_owned(),
-                if value.is_empty() { format!("{name};") } else { format!("{name}: {value}") },
-            ]);
-        }
-        let quoted = |text: &str| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
-        let text_of = |source: &Source| {
-            if let Source::Bytes(bytes) = source { std::str::from_utf8(bytes).ok().map(str::to_owned) } else { None }
-        };
-        let path_of = |source: &Source| {
-            if let Source::File { path, .. } = source { path.to_string_lossy().into_owned() } else { "-".to_owned() }
-        };
-        match &request.payload {
-            Payload::None => {}
-            Payload::Whole(source) => words.extend(text_of(source).map_or_else(
-                || ["--data-binary".to_owned(), format!("@{}", path_of(source))],
-                |text| ["--data-raw".to_owned(), text],
-            )),
-            Payload::Parts(parts) => {
-                for part in parts {
-                    let content = match &part.file_name {
-                        Some(name) => format!("@{};filename={}", quoted(&path_of(&part.source)), quoted(name)),
-                        None => quoted(&text_of(&part.source).unwrap_or_default()),
-                    };
-                    words.extend([
-                        "--form".to_owned(),
-                        format!(
-                            "{}={content}{}",
-                            part.name,
-                            part.media_type.as_ref().map(|name| format!(";type={name}")).unwrap_or_default()
-                        ),
-                    ]);
-                }
-            }
-        }
-        secret::redact(&text::command_line(words)) + "\n"
-    };
-    previews.iter().map(command).collect()
 }

@@ -1,79 +1,125 @@
 //! Retries, only where they cannot duplicate anything.
 
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::exchange::{self, Fault};
-use super::{Cleared, Session};
-use crate::error::Kind;
-use crate::model::{Call, Risk};
+use super::Watcher;
+use crate::clock::Clock;
+use crate::config::Profile;
+use crate::error::{Effect, Kind, Result};
+use crate::model::Risk;
 use crate::parallel;
-use crate::transport::Reply;
 
 const DEFAULT_RETRIES: u64 = 2;
 const DEFAULT_LONGEST_WAIT: Duration = Duration::from_secs(30);
 const FIRST_BACKOFF: Duration = Duration::from_millis(250);
+
+/// After a rate limit, no thread sends before this.
+pub type Quiet = Mutex<Option<Instant>>;
+
+pub struct Retry<'a> {
+    pub retries: u64,
+    pub longest_wait: Duration,
+    pub risk: Risk,
+    /// How long the API honours the request's idempotency key, if it has one.
+    pub window: Option<Duration>,
+    pub clock: &'a dyn Clock,
+    pub quiet: &'a Quiet,
+}
 
 /// The pause before retry number `attempt`: doubling, and spread by `jitter` in 0 to 1.
 fn backoff(attempt: u64, jitter: f64) -> Duration {
     FIRST_BACKOFF.mul_f64(f64::from(1 << attempt.min(5)) * (0.5 + jitter / 2.0))
 }
 
-impl Session {
-    /// The longest that a retry is waited for.
-    pub fn longest_wait(&self) -> Duration {
-        self.auth.profile.duration("max-retry-wait").unwrap_or(DEFAULT_LONGEST_WAIT)
+impl<'a> Retry<'a> {
+    /// `retries` is the caller's own number, which outranks the profile's.
+    pub fn new(profile: &Profile, retries: Option<u32>, risk: Risk, clock: &'a dyn Clock, quiet: &'a Quiet) -> Self {
+        Self {
+            retries: retries.map(u64::from).or(profile.count("retries")).unwrap_or(DEFAULT_RETRIES),
+            longest_wait: profile.duration("max-retry-wait").unwrap_or(DEFAULT_LONGEST_WAIT),
+            risk,
+            window: None,
+            clock,
+            quiet,
+        }
     }
-}
 
-/// `is_keyed` says that the request carries a key that the API is known to honour.
-pub fn send(session: &Session, call: &Call, cleared: &Cleared, is_keyed: bool) -> Result<Reply, Fault> {
-    let profile = &session.auth.profile;
-    let retries = session.settings.retries.map(u64::from).or(profile.count("retries")).unwrap_or(DEFAULT_RETRIES);
-    let longest_wait = session.longest_wait();
-    let window = call.operation.idempotency.as_ref().filter(|_| is_keyed).map(|rule| Duration::from_secs(rule.window));
-    let quiet_until = || parallel::lock(&session.quiet_until);
-    let (started, mut may_have_landed, mut attempt) = (Instant::now(), false, 0);
-    loop {
-        let pause = quiet_until().map(|until| until.saturating_duration_since(Instant::now()));
-        std::thread::sleep(pause.unwrap_or_default());
-        let mut fault = match exchange::attempt(session, call, cleared) {
-            Ok(reply) => return Ok(reply),
-            Err(fault) => fault,
-        };
-        may_have_landed |= fault.may_have_landed && cleared.risk != Risk::Read;
-        fault.may_have_landed = may_have_landed;
-        let asked = fault.error.retry_after.map(Duration::from_secs);
-        let wait = asked.unwrap_or_else(|| {
-            backoff(attempt, f64::from(uuid::Uuid::new_v4().as_bytes()[0]) / 255.0).min(longest_wait)
-        });
-        if wait > longest_wait && fault.error.kind.is_temporary() {
-            fault.error.suggestion =
-                format!("Wait {} seconds, as the server asks, and then run the same command.", wait.as_secs());
-            fault.error.message += &format!(" (retry after {} seconds)", wait.as_secs());
-            return Err(fault);
+    /// The error's effect is that of all the attempts together.
+    pub fn run<T>(&self, watcher: &mut dyn Watcher, mut next: impl FnMut(&mut dyn Watcher) -> Result<T>) -> Result<T> {
+        let (started, mut is_in_doubt, mut attempt) = (self.clock.instant(), false, 0);
+        loop {
+            let quiet_until = *parallel::lock(self.quiet);
+            quiet_until
+                .iter()
+                .for_each(|until| self.clock.sleep(until.saturating_duration_since(self.clock.instant())));
+            let mut error = match next(watcher) {
+                Ok(reply) => return Ok(reply),
+                Err(error) => error,
+            };
+            is_in_doubt |= error.effect != Effect::NotSent && self.risk != Risk::Read;
+            error.effect = if is_in_doubt { Effect::InDoubt } else { Effect::NotSent };
+            if !error.kind.is_temporary() {
+                return Err(error);
+            }
+            let asked = error.retry_after.map(Duration::from_secs);
+            let jitter = f64::from(uuid::Uuid::new_v4().as_bytes()[0]) / 255.0;
+            let pause = asked.unwrap_or_else(|| backoff(attempt, jitter).min(self.longest_wait));
+            if pause > self.longest_wait {
+                let seconds = pause.as_secs();
+                error.add_aside(format!("retry after {seconds} seconds"));
+                return Err(error
+                    .suggest(format!("Wait {seconds} seconds, as the server asks, and then run the same command.")));
+            }
+            let resumes_at = self.clock.instant() + pause;
+            if error.kind == Kind::RateLimited && (attempt < self.retries || asked.is_some()) {
+                let mut until = parallel::lock(self.quiet);
+                *until = (*until).max(Some(resumes_at));
+            }
+            let is_safe = !is_in_doubt || self.window.is_some_and(|window| resumes_at - started < window);
+            if attempt >= self.retries || !is_safe {
+                return Err(error);
+            }
+            tracing::info!("retrying in {pause:?}: {error}");
+            watcher.retrying(&error, pause);
+            self.clock.sleep(pause);
+            attempt += 1;
         }
-        if fault.error.kind == Kind::RateLimited && (attempt < retries || asked.is_some()) {
-            let mut until = quiet_until();
-            *until = (*until).max(Some(Instant::now() + wait));
-        }
-        let is_safe = !may_have_landed || window.is_some_and(|window| started.elapsed() + wait < window);
-        if attempt >= retries || !fault.error.kind.is_temporary() || !is_safe {
-            return Err(fault);
-        }
-        tracing::info!("retrying in {wait:?}: {}", crate::secret::redact(&fault.error.message));
-        let stderr = &session.home.world.stderr;
-        if stderr.is_terminal && session.settings.shows_progress && wait >= Duration::from_secs(1) {
-            let cause = crate::text::one_line(&crate::secret::redact(&fault.error.message));
-            stderr.say(format!("{}; trying again in {} s", crate::text::shorten(&cause, 50), wait.as_secs()));
-        }
-        std::thread::sleep(wait);
-        attempt += 1;
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::clock::TestClock;
+    use crate::error::Error;
+    use crate::pipeline::watcher::Unwatched;
+
+    /// The pauses in seconds, and the last error's effect, when every attempt fails in the same way.
+    fn failing(risk: Risk, window: Option<u64>, effect: Effect, retry_after: u64) -> (Vec<u64>, Effect) {
+        let (clock, quiet) = (TestClock::new(), Quiet::default());
+        let retry = Retry {
+            window: window.map(Duration::from_secs),
+            ..Retry::new(&Profile::empty(), Some(3), risk, &clock, &quiet)
+        };
+        let mut error = Error::new(Kind::Unavailable, "down").with_effect(effect);
+        error.retry_after = Some(retry_after);
+        let last = retry.run(&mut Unwatched, |_| Err::<(), _>(error.clone())).unwrap_err();
+        (clock.pauses().iter().map(Duration::as_secs).collect(), last.effect)
+    }
+
+    #[test]
+    fn only_what_cannot_duplicate_is_retried() {
+        assert_eq!(failing(Risk::Read, None, Effect::InDoubt, 20), (vec![20; 3], Effect::NotSent));
+        assert_eq!(failing(Risk::Write, None, Effect::NotSent, 20), (vec![20; 3], Effect::NotSent));
+        assert_eq!(failing(Risk::Write, None, Effect::InDoubt, 20), (vec![], Effect::InDoubt));
+        assert_eq!(failing(Risk::Write, Some(50), Effect::InDoubt, 20), (vec![20; 2], Effect::InDoubt));
+    }
+
+    #[test]
+    fn a_wait_past_the_cap_is_not_begun() {
+        assert_eq!(failing(Risk::Read, None, Effect::NotSent, 31).0, [] as [u64; 0]);
+    }
 
     #[test]
     fn backoff_doubles_to_a_ceiling() {

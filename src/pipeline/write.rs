@@ -1,50 +1,54 @@
-//! What only a write goes through: confirmation, the ledger, the breaker and the audit log.
+//! What only a write goes through: the ledger, the breaker and the audit log.
 
-use super::{Cleared, Ledger, Mode, Past, Session, audit, breaker, key, retry};
-use crate::error::{Again, Error, Kind, Result};
+use std::sync::Arc;
+use std::time::Duration;
+
+use url::Url;
+
+use super::breaker::{self, Limit};
+use super::{Cleared, Ledger, Past, audit, key};
+use crate::config::Home;
+use crate::error::{Again, Control, Effect, Error, Kind, Result};
 use crate::model::{self, Call, Identity, Key, Request};
-use crate::text;
+use crate::secret::Redactor;
 use crate::transport::Reply;
 
-impl Session {
-    /// Gets agreement to something destructive: a terminal asks, and anything else is refused.
-    pub fn confirm(&self, what: &str) -> Result<()> {
-        let refusal = |message: String| {
-            Error::new(Kind::ConfirmationRequired, message).again(Again::With("yes".to_owned(), None))
-        };
-        let world = &self.home.world;
-        if !(self.settings.may_ask && world.is_interactive()) {
-            return Err(refusal(format!("{what} is destructive and needs --yes; nothing was sent")));
-        }
-        world
-            .stderr
-            .write(format!("{} is destructive. Go ahead? [y/N] ", text::one_line(&crate::secret::redact(what))))?;
-        let answer = std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
-        if matches!(answer.trim(), "y" | "Y" | "yes") {
-            Ok(())
-        } else {
-            Err(refusal("not confirmed; nothing was sent".to_owned()))
-        }
-    }
+/// Where one API's writes under one profile are recorded.
+#[derive(Clone, Copy)]
+pub struct Books<'a> {
+    pub home: &'a Home,
+    pub api: Option<&'a str>,
+    pub profile: &'a str,
+    pub redactor: &'a Redactor,
+}
 
-    /// The entry of a key, for calls to `url`'s origin.
-    pub fn ledger(&self, key: &Key, url: &url::Url, identity: Identity) -> Result<Ledger> {
-        Ledger::open(&self.home.paths, [&model::origin(url), &self.auth.profile.name, identity.name()], key)
+impl Books<'_> {
+    pub fn ledger(&self, key: &Key, url: &Url, identity: Identity) -> Result<Ledger> {
+        let scope = [&model::origin(url), self.profile, identity.name()];
+        Ledger::open(&self.home.paths, scope, key, Arc::clone(&self.home.world.clock), self.redactor.clone())
     }
+}
 
-    pub(super) fn write(&self, call: &Call, mut cleared: Cleared) -> Result<Reply> {
-        if self.settings.mode != Mode::Live {
-            return Err(Error::failed("a dry run cannot write"));
-        }
-        let plain = cleared.request.clone();
-        let rule = call.operation.idempotency.as_ref();
-        let mut ledger = call.key.as_ref().map(|key| self.ledger(key, &plain.url, cleared.identity)).transpose()?;
-        let generation = ledger.as_ref().map_or(0, Ledger::generation);
-        let placed = key::place(call, generation);
-        if let Some(keyed) = placed.as_ref().and_then(|placed| placed.call.as_ref()) {
-            cleared.request = self.encode(keyed)?;
-        }
-        let window = rule.filter(|_| placed.is_some()).map(|rule| rule.window);
+pub(super) struct Write<'a> {
+    pub books: Books<'a>,
+    pub call: &'a Call,
+    pub cleared: &'a Cleared,
+    /// The breaker's limits, and the host that it counts for.
+    pub limits: Vec<Limit>,
+    pub host: String,
+    /// Encodes the call again, once it has been given its key.
+    pub encode: &'a dyn Fn(&Call) -> Result<Request>,
+}
+
+impl Write<'_> {
+    /// `next` sends the request. It is told how long the API honours the key in it, if there is one.
+    pub fn run(&self, next: impl FnOnce(Request, Option<Duration>) -> Result<Reply>) -> Result<Reply> {
+        let (Self { books, call, .. }, Cleared { request: plain, risk, identity }) = (self, self.cleared);
+        let mut ledger = call.key.as_ref().map(|key| books.ledger(key, &plain.url, *identity)).transpose()?;
+        let placed = key::place(call, ledger.as_ref().map_or(0, Ledger::generation));
+        let keyed = placed.as_ref().and_then(|placed| placed.call.as_ref());
+        let request = keyed.map_or_else(|| Ok(plain.clone()), self.encode)?;
+        let window = call.operation.idempotency.as_ref().filter(|_| placed.is_some()).map(|rule| rule.window);
         let shown_key =
             call.key.as_ref().map(|key| key.given.clone()).or(placed.as_ref().map(|placed| placed.value.clone()));
         let with_key = |mut error: Error| {
@@ -52,41 +56,33 @@ impl Session {
             error
         };
 
-        let mut was_in_doubt = false;
-        if let Some(ledger) = &mut ledger {
-            match ledger.past(&plain, window).map_err(with_key)? {
-                Past::Done(reply) => return Ok(*reply),
-                Past::InDoubt => was_in_doubt = true,
-                Past::Nothing => {}
-            }
-        }
-        breaker::count(self, &cleared)?;
-        let attempt = audit::begin(self, &call.operation, &cleared.request, shown_key.as_deref())?;
-        let started = crate::time::unix_now();
+        let was_in_doubt =
+            match ledger.as_mut().map(|ledger| ledger.past(plain, window)).transpose().map_err(with_key)? {
+                Some(Past::Done(reply)) => return Ok(*reply),
+                Some(Past::InDoubt) => true,
+                Some(Past::Nothing) | None => false,
+            };
+        let started = books.home.world.clock.unix_now();
+        breaker::count(&books.home.paths, &self.limits, &self.host, *risk, started)?;
+        let attempt = audit::begin(books, &call.operation, &request, shown_key.as_deref(), started)?;
         if let Some(ledger) = ledger.as_mut().filter(|_| !was_in_doubt) {
-            ledger.begin(&plain, started).inspect_err(|error| attempt.end(Err(error)))?;
+            ledger.begin(plain, started).inspect_err(|error| attempt.end(Err(error)))?;
         }
 
-        let outcome = match retry::send(self, call, &cleared, window.is_some()) {
+        let outcome = match next(request, window.map(Duration::from_secs)) {
             Ok(mut reply) => {
-                if let Some(ledger) = &mut ledger {
-                    ledger.complete(&mut reply);
-                }
+                ledger.iter_mut().for_each(|ledger| ledger.complete(&mut reply));
                 Ok(reply)
             }
-            Err(fault) if !fault.may_have_landed && !was_in_doubt => {
-                if let Some(ledger) = &mut ledger {
-                    ledger.free();
-                }
-                Err(with_key(fault.error))
+            Err(error) if error.effect == Effect::NotSent && !was_in_doubt => {
+                ledger.iter_mut().for_each(Ledger::free);
+                Err(with_key(error))
             }
-            Err(fault) => {
+            Err(error) => {
                 let made = placed.filter(|placed| placed.call.is_some() && ledger.is_none());
                 let can_resend = window.is_some() && (made.is_some() || ledger.is_some());
-                if let Some(made) = made {
-                    self.record_made_key(made.value, &plain, cleared.identity, started);
-                }
-                Err(with_key(unknown_outcome(fault.error, shown_key.clone().filter(|_| can_resend))))
+                made.into_iter().for_each(|made| self.record_made_key(made.value, started));
+                Err(with_key(unknown_outcome(error, shown_key.clone().filter(|_| can_resend))))
             }
         };
         attempt.end(outcome.as_ref().map(|reply| reply.response.status));
@@ -94,26 +90,58 @@ impl Session {
     }
 
     /// A rerun with a key that ocli made must know when the API's window for it opened.
-    fn record_made_key(&self, given: String, request: &Request, identity: Identity, started: i64) {
-        let entry = self.ledger(&Key { given, part: None }, &request.url, identity);
+    fn record_made_key(&self, given: String, started: i64) {
+        let Cleared { request, identity, .. } = self.cleared;
+        let entry = self.books.ledger(&Key { given, part: None }, &request.url, *identity);
         if let Err(cause) = entry.and_then(|mut entry| entry.begin(request, started)) {
             tracing::info!("the key is not in the ledger: {cause}");
         }
-    }
-
-    /// After a finished write was undone: its key may be used again, and the API must see it as new.
-    pub fn forget(&self, call: &Call, was_undone: bool) -> Result<()> {
-        let Some(key) = call.key.as_ref().filter(|_| self.settings.mode == Mode::Live) else { return Ok(()) };
-        let Cleared { request, identity, .. } = self.clear(call)?;
-        let ledger = self.ledger(key, &request.url, identity)?;
-        if was_undone { ledger.undo() } else { ledger.discard() }
     }
 }
 
 fn unknown_outcome(cause: Error, resend_key: Option<String>) -> Error {
     let error = cause.within("the write may or may not have happened").into_kind(Kind::OutcomeUnknown);
     match resend_key {
-        Some(key) => error.again(Again::With("idempotency-key".to_owned(), Some(key))),
-        None => error.suggest("Read the resource to see whether it happened before you send it again."),
+        Some(key) => error.with_effect(Effect::Resendable).suggest(Again::with(Control::IdempotencyKey.set_to(key))),
+        None => error
+            .with_effect(Effect::InDoubt)
+            .suggest("Read the resource to see whether it happened before you send it again."),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::clock::{Clock, TestClock};
+    use crate::model::{Idempotency, Operation, Risk};
+    use crate::world::World;
+
+    #[test]
+    fn a_write_in_doubt_is_resent_only_while_the_api_honours_its_key() {
+        let (folder, clock) = (tempfile::tempdir().unwrap(), Arc::new(TestClock::new()));
+        let world = World::piped(Default::default(), std::io::sink(), std::io::sink()).with_clock(clock.clone());
+        let home = Home::open(Arc::new(world.with_variable("OCLI_HOME", folder.path().to_str().unwrap()))).unwrap();
+        let rule = Idempotency { window: 300, ..Idempotency::default() };
+        let mut call = Call::new(Arc::new(Operation { idempotency: Some(rule), ..Operation::default() }));
+        call.key = Some(Key { given: "k".to_owned(), part: None });
+        let request = Request::new("POST", "http://api.test/things".parse().unwrap());
+        let write = Write {
+            books: Books { home: &home, api: None, profile: "default", redactor: &Redactor::default() },
+            call: &call,
+            cleared: &Cleared { request: request.clone(), risk: Risk::Write, identity: Identity::User },
+            limits: Vec::new(),
+            host: "api.test".to_owned(),
+            encode: &|_| Ok(request.clone()),
+        };
+        let after = |seconds| {
+            clock.sleep(Duration::from_secs(seconds));
+            let lose = |_, _| Err(Error::new(Kind::Unavailable, "lost").with_effect(Effect::InDoubt));
+            let error = write.run(lose).err().unwrap();
+            (error.effect, error.is_from_ledger)
+        };
+        assert_eq!(
+            [0, 299, 1].map(after),
+            [(Effect::Resendable, false), (Effect::Resendable, false), (Effect::InDoubt, true)]
+        );
     }
 }

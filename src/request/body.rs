@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::input::{self, Data, Opener};
 use super::{Flag, Problems, Validator};
-use crate::error::Result;
+use crate::error::{Control, Result, phrase};
 use crate::model::media::{self, Media};
 use crate::model::schema::{self, Schemas, Type, View};
 use crate::model::{Body, Call, Content, Location, Operation, Upload};
@@ -60,7 +60,7 @@ pub fn read(
         let media_type = if declared.contains('*') { guessed().unwrap_or(media::BINARY) } else { declared };
         return (media_type.to_owned(), raw(data, media, open));
     }
-    let value = input::read_structured("--data", data, open);
+    let value = input::read_structured(Control::Data, data, open);
     let is_list = matches!(value, Ok(Some(Value::Array(_))));
     let patch = operation.bodies.iter().find(|content| Media::of(&content.media_type) == Media::JsonPatch);
     let media_type = match patch.filter(|_| is_list && asked.is_none() && media != Media::Json) {
@@ -115,7 +115,7 @@ pub fn validate(
     let body = match &call.body {
         Body::None if call.operation.body_required => {
             let form = if is_structured(schemas, content) { "JSON" } else { "@FILE" };
-            return problems.undescribed(format!("a body is required: give --data {form}"));
+            return problems.undescribed(phrase!("a body is required: give ", Control::Data.set_to(form)));
         }
         Body::Value(body) => body,
         _ => return,

@@ -21,6 +21,9 @@ pub fn from_texts(flag: &Flag, texts: &[String], validator: &Validator) -> Resul
                 }
                 // `[bug] Title` is text, and `[a,b]` is JSON that lost its quotes.
                 Err(cause) if texts.len() == 1 && text.starts_with('[') && text.ends_with(']') => return Err(cause),
+                _ if flag.splits_commas() => {
+                    list.extend(text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(Value::from))
+                }
                 _ => list.push(best(readings(&items.widened(), text)?, |item| validator.accepts(&items, item))),
             }
         }
@@ -74,7 +77,7 @@ pub fn from_json(flag: &Flag, value: Value, validator: &Validator) -> Value {
             .collect();
     }
     if types.is_empty()
-        || value == ""
+        || (value == "" && !flag.splits_commas())
         || value.is_array()
         || value.is_null()
         || types.iter().any(|kind| kind.admits(&value))

@@ -4,7 +4,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::style;
-use crate::error::{Error, Result};
+use crate::error::{Control, Error, Phrase, Result};
 use crate::model::media::{self, Media};
 use crate::model::{self, Argument, Body, Call, Encoding, Location, Parameter, Part, Payload, Request, Risk, Target};
 use crate::{json, text};
@@ -44,7 +44,7 @@ pub fn encode(call: &Call, base: &Url) -> Result<Request> {
     for (name, value) in &request.headers {
         if http::HeaderName::try_from(name).is_err() || value.contains(char::is_control) {
             return Err(refused(
-                &text::one_line(name),
+                text::one_line(name),
                 "a header's name must be one word, and its value must hold no control character",
             ));
         }
@@ -58,9 +58,8 @@ pub fn encode(call: &Call, base: &Url) -> Result<Request> {
     Ok(request)
 }
 
-fn refused(name: &str, cause: &str) -> Error {
-    Error::input(format!("{name}: {cause}"))
-        .suggest("Check that each value, and each shell variable in it, is what you meant.")
+fn refused(name: impl Into<Phrase>, cause: &str) -> Error {
+    Error::input(cause).within(name).suggest("Check that each value, and each shell variable in it, is what you meant.")
 }
 
 fn parameter_of<'a>(call: &'a Call, argument: &Argument) -> Option<&'a Parameter> {
@@ -196,7 +195,7 @@ fn payload(call: &Call, request: &mut Request) -> Result<()> {
         }
         (Body::Value(Value::String(written)), Media::Form) => Payload::Whole(written.clone().into_bytes().into()),
         (Body::Value(_), Media::Form | Media::Multipart) => {
-            return Err(refused("--data", &format!("a {media_type} body must be a JSON object")));
+            return Err(refused(Control::Data, &format!("a {media_type} body must be a JSON object")));
         }
         (Body::Value(body), _) => Payload::Whole(body.to_string().into_bytes().into()),
     };

@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
+use crate::error::{Control, InputName, Name};
 use crate::model::media::Media;
 use crate::model::schema::{Schemas, Type, View};
-use crate::model::{Content, Location, Operation, RESERVED_FLAGS};
+use crate::model::{Content, Location, Operation};
 use crate::text;
 
 #[derive(Clone)]
@@ -21,6 +22,18 @@ pub struct Flag<'a> {
     pub declarations: Vec<&'a Value>,
     pub schemas: &'a dyn Schemas,
     pub file: FileRule,
+    pub owner: Owner,
+}
+
+/// Whose flag it is, with the rules that only a shortcut's has.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner {
+    Operation,
+    Shortcut {
+        splits_commas: bool,
+        /// Whether a rule such as `exactly-one-of` names it, so that no profile's default may fill it.
+        is_choice: bool,
+    },
 }
 
 /// When a flag's value is a file's path.
@@ -33,6 +46,23 @@ pub enum FileRule {
 }
 
 impl<'a> Flag<'a> {
+    pub fn input_name(&self) -> InputName {
+        InputName { flag: self.name.clone(), wire: self.wire.to_owned(), is_in_body: self.location == Location::Body }
+    }
+
+    /// Its name, for a front end to spell.
+    pub fn named(&self) -> Name {
+        Name::Input(self.input_name())
+    }
+
+    pub fn is_shortcuts(&self) -> bool {
+        self.owner != Owner::Operation
+    }
+
+    pub fn splits_commas(&self) -> bool {
+        matches!(self.owner, Owner::Shortcut { splits_commas: true, .. })
+    }
+
     /// Everything that the value may be.
     pub fn view(&self) -> View<'a> {
         View::any(self.schemas, self.declarations.iter().copied())
@@ -91,7 +121,17 @@ pub fn flags_of<'a>(schemas: &'a dyn Schemas, operation: &'a Operation, content:
     let flag = |name, wire: &'a str, location, required: bool, declarations| {
         // ocli makes the idempotency key where none is given.
         let required = required && !operation.idempotency.as_ref().is_some_and(|key| key.is_at(location, wire));
-        Flag { name, wire, aliases: vec![wire], location, required, declarations, schemas, file: FileRule::Never }
+        Flag {
+            name,
+            wire,
+            aliases: vec![wire],
+            location,
+            required,
+            declarations,
+            schemas,
+            file: FileRule::Never,
+            owner: Owner::Operation,
+        }
     };
     let mut flags = Vec::with_capacity(operation.parameters.len());
     for parameter in &operation.parameters {
@@ -141,8 +181,7 @@ fn separate(flags: &mut [Flag]) {
             .or_insert((flag.location, false));
     }
     let needs_place = |flag: &Flag| {
-        RESERVED_FLAGS.contains(&flag.name.as_str())
-            || (flag.location != Location::Path && places[flag.name.as_str()].1)
+        Control::named(&flag.name).is_some() || (flag.location != Location::Path && places[flag.name.as_str()].1)
     };
     let prefixed: Vec<bool> = flags.iter().map(needs_place).collect();
     // A flag that is spelled as its wire name has the first claim to that spelling.

@@ -4,51 +4,65 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use crate::error::{Error, Result};
+use crate::error::{Control, Error, Phrase, Result, phrase};
 use crate::model::Source;
 use crate::{files, json, text};
 
 /// For a file that is parsed. Files that are sent as they are have no limit.
 const MAX_PARSED_BYTES: u64 = 256 << 20;
 
+/// What a caller gives a command. Text is converted to the type that the description names.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
+    /// Values given as text, by flag. They win over `params` and `data`.
     pub flags: Vec<GivenFlag>,
-    /// Parameters by wire name.
+    /// Parameters by wire name, or a shortcut's flags.
     pub params: json::Object,
+    /// The body.
     pub data: Data,
+    /// Headers to add, by name and value.
     pub headers: Vec<(String, String)>,
+    /// The body's media type, where the operation has several.
     pub content_type: Option<String>,
+    /// Whether to send input that the description forbids.
     pub no_validate: bool,
     /// Words that belong to no flag.
     pub strays: Vec<String>,
 }
 
+/// One value, given as text.
 #[derive(Clone, Debug)]
 pub struct GivenFlag {
     /// As typed, without its dashes.
     pub name: String,
+    /// What came with the name.
     pub value: Typed,
 }
 
+/// How a flag's value was given.
 #[derive(Clone, Debug)]
 pub enum Typed {
+    /// The name alone, which turns a switch on.
     Nothing,
-    /// `--flag=value`.
+    /// Text that certainly belongs to the name.
     Joined(String),
-    /// `--flag value`.
+    /// Text that came after the name, which a switch does not take.
     Following(String),
-    /// `--from-file flag=PATH`.
+    /// The path of a file that holds the value.
     File(String),
 }
 
+/// A request's body.
 #[derive(Clone, Debug, Default)]
 pub enum Data {
+    /// There is none.
     #[default]
     None,
+    /// JSON as text, or any text for a body that is not JSON.
     Text(String),
-    /// A path, or `-`.
+    /// A path, or `-` for standard input.
     File(String),
+    /// Written in the operation's media type.
     Value(Value),
 }
 
@@ -76,38 +90,40 @@ pub fn read_text(path: &str, open: Opener) -> Result<String> {
 }
 
 /// The value of `--data` or `--params`: JSON, or a file of JSON or YAML.
-pub fn read_structured(flag: &str, data: &Data, open: Opener) -> Result<Option<Value>> {
+pub fn read_structured(control: Control, data: &Data, open: Opener) -> Result<Option<Value>> {
     match data {
         Data::None => Ok(None),
         Data::Value(value) => Ok(Some(value.clone())),
         Data::Text(text) => json::parse(text)
             .map(Some)
-            .map_err(|cause| Error::input(cause).within(flag).suggest(how_to_give(flag, text))),
+            .map_err(|cause| Error::input(cause).within(control).suggest(how_to_give(control, text))),
         Data::File(path) => read_file(path, open).map(Some),
     }
 }
 
 /// What to do in place of a `text` that is not JSON.
-fn how_to_give(flag: &str, text: &str) -> String {
+fn how_to_give(control: Control, text: &str) -> Phrase {
     if json::looks_structured(text) && !text.contains('"') {
         let cause = "The shell seems to have removed the quotes, as PowerShell 5 does.";
-        format!("{cause} Put the JSON in a file: {flag} @file.json")
+        phrase!("{cause} Put the JSON in a file: ", control.set_to("@file.json"))
     } else if text.ends_with(".json") || text.ends_with("ml") {
-        format!("A file's name needs an @ before it: {flag} {}", text::quote(&format!("@{text}")))
+        phrase!("A file's name needs an @ before it: ", control.set_to(format!("@{text}")))
     } else {
-        format!(r#"Give JSON, @FILE for a JSON or YAML file, or - for standard input: {flag} '{{"key":"value"}}'"#)
+        let example = control.set_to(r#"{"key":"value"}"#);
+        phrase!("Give JSON, @FILE for a JSON or YAML file, or - for standard input: ", example)
     }
 }
 
 /// The value in a file of JSON or YAML.
 pub fn read_file(path: &str, open: Opener) -> Result<Value> {
-    const HINT: &str = "To fill one field with it, use --from-file FLAG=PATH. To send it as it is, add --content-type.";
     let source = open(path)?;
     let bytes = read(&source)?;
     match json::parse_file(&bytes).map_err(|cause| unusable(path, &cause))? {
         // Any prose is a YAML string.
         Value::String(_) if !bytes.contains(&b'"') => {
-            Err(unusable(path, "it is plain text, not JSON or YAML").suggest(HINT))
+            let as_field = phrase!("To fill one field with it, use ", Control::FromFile.set_to("FLAG=PATH"));
+            let hint = phrase!(as_field, ". To send it as it is, add ", Control::ContentType, ".");
+            Err(unusable(path, "it is plain text, not JSON or YAML").suggest(hint))
         }
         value => Ok(value),
     }

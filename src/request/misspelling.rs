@@ -4,10 +4,11 @@ use indexmap::IndexSet;
 use serde_json::json;
 
 use super::{Flag, GivenFlag, Typed, coerce};
-use crate::error::{Correction, Slip};
-use crate::model::RESERVED_FLAGS;
+use crate::error::{Control, Correction, Name, Phrase, Slip, phrase};
 use crate::model::schema::Type;
 use crate::text;
+
+const MOST_LISTED: usize = 15;
 
 /// Flags and values that people mix up, in rows that mean the same.
 const SAME_MEANING: &str = "
@@ -45,7 +46,8 @@ pub fn same_meaning(word: &str) -> impl Iterator<Item = &'static str> {
 
 /// The real flags that `typed` may stand for, the likeliest first. Reserved flags count too.
 pub fn nearest_flag<'a>(typed: &str, own: &[&'a str]) -> Vec<&'a str> {
-    let all = || own.iter().copied().chain(RESERVED_FLAGS);
+    let reserved = || Control::ALL.iter().map(|control| control.name());
+    let all = || own.iter().copied().chain(reserved());
     let kebab = text::kebab(typed);
     let respelled = all().filter(|name| {
         text::squash(name) == text::squash(typed)
@@ -56,41 +58,44 @@ pub fn nearest_flag<'a>(typed: &str, own: &[&'a str]) -> Vec<&'a str> {
     let found: IndexSet<_> = respelled
         .chain(meant)
         .chain(text::nearest(typed, own.iter().copied()))
-        .chain(text::nearest(typed, RESERVED_FLAGS))
+        .chain(text::nearest(typed, reserved()))
         .collect();
     found.into_iter().take(3).collect()
 }
 
+/// The parameter that `name` may stand for.
+pub fn nearest_parameter<'a>(name: &str, wires: &[&'a str]) -> Option<&'a str> {
+    let meant =
+        || same_meaning(&text::kebab(name)).find_map(|word| wires.iter().find(|wire| text::kebab(wire) == word));
+    text::nearest(name, wires.iter().copied()).first().or_else(meant).copied()
+}
+
 /// A hint for an unknown flag, and the correction where there is one. `given` is every flag of the call.
-pub fn of_flag(typed: &GivenFlag, flags: &[Flag], given: &[GivenFlag]) -> (String, Option<Correction>) {
+pub fn of_flag(typed: &GivenFlag, flags: &[Flag], given: &[GivenFlag]) -> (Phrase, Option<Correction>) {
     let name = typed.name.as_str();
-    let instead = |flag: &str, value: Option<&str>| {
-        let hint = match value {
-            Some("false") => format!("did you mean --{flag}=false?"),
-            Some(value) => format!("did you mean --{flag} {}?", text::quote(value)),
-            None => format!("did you mean --{flag}?"),
-        };
-        (hint, Some(Correction::new(Slip::Flag(name.to_owned()), flag, value)))
+    let instead = |meant: Name, value: Option<&str>| {
+        let correction = Correction::new(Slip::Flag(name.to_owned()), meant, value);
+        (phrase!("did you mean ", correction.meant.clone(), "?"), Some(correction))
     };
     let value = if let Typed::Following(value) | Typed::Joined(value) = &typed.value { value.as_str() } else { "" };
     let own = |name: Option<&str>| Flag::find(flags, name?);
     if name == "json" && coerce::reads_as_list(value) {
-        return instead("columns", None);
+        return instead(Name::Control(Control::Columns), None);
     }
     if ["json", "csv", "yaml", "table", "ndjson", "pretty"].contains(&name) {
-        return instead("format", Some(name));
+        return instead(Name::Control(Control::Format), Some(name));
     }
     if let Some(switch) = own(name.strip_prefix("no-")).filter(|flag| flag.is_switch()) {
-        return instead(&switch.name, Some("false"));
+        return instead(switch.named(), Some("false"));
     }
     if let Some(flag) = own(name.strip_suffix("-file")).filter(|flag| !flag.is_file()) {
-        return instead("from-file", Some(&format!("{}={value}", flag.name)));
+        return instead(Name::Control(Control::FromFile), Some(&format!("{}={value}", flag.name)));
     }
     if let Some((parent, field)) = name.split_once('.')
         && let Some(parent) = own(Some(parent))
     {
         let whole = json!({field: value}).to_string();
-        return (format!("an object is given whole, as JSON: --{} {}", parent.name, text::quote(&whole)), None);
+        return (phrase!("an object is given whole, as JSON: ", parent.named().set_to(whole)), None);
     }
     let is_given = |name: &str| given.iter().any(|given| given.name == name);
     let names: Vec<&str> = flags.iter().map(|flag| flag.name.as_str()).collect();
@@ -99,10 +104,17 @@ pub fn of_flag(typed: &GivenFlag, flags: &[Flag], given: &[GivenFlag]) -> (Strin
     let near = lacking.map(|flag| flag.name.as_str()).chain(nearest_flag(name, &names));
     let is_free =
         |near: &&str| !is_given(near) || own(Some(near)).is_some_and(|flag| flag.view().types() == [Type::Array]);
-    let near: Vec<&str> = near.filter(is_free).collect::<IndexSet<_>>().into_iter().take(3).collect();
+    let near = near.filter(is_free).collect::<IndexSet<_>>().into_iter().take(3);
+    let near: Vec<Name> = near.map(|near| own(Some(near)).map_or_else(|| Name::given(near), Flag::named)).collect();
     match near.first() {
-        Some(nearest) => (format!("did you mean --{}?", near.join(" or --")), instead(nearest, None).1),
-        None if names.is_empty() => ("the command has none of its own".to_owned(), None),
-        None => (format!("the flags are --{}", text::listing(&names, 15).replace(", ", ", --")), None),
+        Some(nearest) => {
+            (phrase!("did you mean ", Phrase::join(near.clone(), " or "), "?"), instead(nearest.clone(), None).1)
+        }
+        None if flags.is_empty() => ("the command has none of its own".into(), None),
+        None => {
+            let listed = Phrase::join(flags.iter().take(MOST_LISTED).map(Flag::named), ", ");
+            let rest = flags.len().checked_sub(MOST_LISTED).filter(|rest| *rest > 0);
+            (phrase!("the flags are ", listed, rest.map(|rest| format!(" and {rest} more"))), None)
+        }
     }
 }

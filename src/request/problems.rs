@@ -4,57 +4,80 @@ use serde_json::json;
 
 use super::validate::Violation;
 use super::{Flag, GivenFlag, misspelling};
-use crate::error::{Again, Correction, Error, Kind, Result, Slip};
+use crate::error::{Again, Control, Correction, Error, Fault, Hint, Kind, Name, Phrase, Result, Slip, phrase};
 use crate::model::Location;
 use crate::{json, text};
 
 #[derive(Default)]
 pub struct Problems {
-    messages: Vec<String>,
+    faults: Vec<Fault>,
     corrections: Vec<Correction>,
-    /// How many of the messages the corrections answer.
+    /// How many of the faults the corrections answer.
     corrected: usize,
-    /// Whether `--no-validate` would lift any of them.
+    /// Whether turning validation off would lift any of them.
     violates_schema: bool,
     /// Flags already complained of, which are not also called missing.
     explained: Vec<String>,
-    suggestion: Option<String>,
+    hint: Option<Hint>,
     is_usage: bool,
 }
 
+fn about(flag: &Flag, rest: impl Into<Phrase>) -> Fault {
+    Fault { text: phrase!(flag.named(), rest.into()), input: Some(flag.input_name()) }
+}
+
 impl Problems {
-    pub fn add(&mut self, message: impl Into<String>) {
-        self.messages.push(message.into());
+    pub fn add(&mut self, fault: impl Into<Fault>) {
+        self.faults.push(fault.into());
     }
 
     pub fn add_error(&mut self, error: Error) {
-        self.suggestion =
-            self.suggestion.take().or(Some(error.suggestion.clone()).filter(|suggestion| !suggestion.is_empty()));
-        self.add(error.message.clone());
+        self.hint = self.hint.take().or(error.hint.clone());
+        self.add(error.message());
     }
 
-    fn add_corrected(&mut self, message: String, corrections: impl IntoIterator<Item = Correction>) {
+    fn add_corrected(&mut self, fault: impl Into<Fault>, corrections: impl IntoIterator<Item = Correction>) {
         let before = self.corrections.len();
         self.corrections.extend(corrections);
         self.corrected += usize::from(self.corrections.len() > before);
-        self.add(message);
+        self.add(fault);
     }
 
-    pub fn bad_value(&mut self, flag: &Flag, cause: &str) {
+    pub fn bad_value(&mut self, flag: &Flag, cause: impl Into<Phrase>) {
         self.explained.push(flag.name.clone());
-        self.add(format!("--{}: {cause}", flag.name));
+        self.add(about(flag, phrase!(": ", cause.into())));
     }
 
-    pub fn usage(&mut self, message: String, corrections: Vec<Correction>) {
+    pub fn usage(&mut self, fault: impl Into<Fault>, corrections: Vec<Correction>) {
         self.is_usage = true;
-        self.explained.extend(corrections.iter().map(|correction| correction.flag.clone()));
-        self.add_corrected(message, corrections);
+        self.explained.extend(corrections.iter().map(|correction| correction.meant.name.flag().to_owned()));
+        self.add_corrected(fault, corrections);
     }
 
     /// `given` is every flag of the call.
     pub fn unknown_flag(&mut self, typed: &GivenFlag, flags: &[Flag], given: &[GivenFlag]) {
         let (hint, correction) = misspelling::of_flag(typed, flags, given);
-        self.usage(format!("unknown flag --{} ({hint})", typed.name), correction.into_iter().collect());
+        self.usage(
+            phrase!("unknown flag ", Name::given(&typed.name), " (", hint, ")"),
+            correction.into_iter().collect(),
+        );
+    }
+
+    pub fn unknown_parameter(&mut self, name: &str, flags: &[Flag]) {
+        let parameters = || flags.iter().filter(|flag| flag.location != Location::Body);
+        let wires: Vec<&str> = parameters().map(|flag| flag.wire).collect();
+        let hint = match misspelling::nearest_parameter(name, &wires) {
+            _ if flags.iter().any(|flag| flag.wire == name) => {
+                phrase!("it is a body field, which goes in ", Control::Data)
+            }
+            Some(near) => {
+                self.explained.extend(parameters().filter(|flag| flag.wire == near).map(|flag| flag.name.clone()));
+                phrase!("did you mean {near}?")
+            }
+            None if wires.is_empty() => phrase!("the command has none"),
+            None => phrase!("the parameters are ", text::listing(&wires, 15)),
+        };
+        self.undescribed(phrase!("unknown parameter {name:?} (", hint, ")"));
     }
 
     /// Words with no flag. Where as many required flags are missing, they are probably those, and
@@ -66,14 +89,13 @@ impl Problems {
         let mut open = open.iter().filter(|_| words.len() <= open.len());
         for word in words {
             let values: Vec<&str> = if splits { word.split('/').collect() } else { vec![word] };
-            let meant: Vec<_> = values.into_iter().zip(&mut open).collect();
-            let spelled: Vec<_> =
-                meant.iter().map(|(value, flag)| format!("--{} {}", flag.name, text::quote(value))).collect();
-            let hint = if meant.is_empty() { String::new() } else { format!(" (did you mean {}?)", spelled.join(" ")) };
             let slips = std::iter::once(Slip::Word(word.clone())).chain(std::iter::repeat(Slip::Omission));
-            let corrections =
-                slips.zip(meant).map(|(slip, (value, flag))| Correction::new(slip, &flag.name, Some(value)));
-            self.usage(format!("unexpected word {word:?}: every value needs its flag{hint}"), corrections.collect());
+            let correct =
+                |(slip, (value, flag)): (Slip, (&str, &&&Flag))| Correction::new(slip, flag.named(), Some(value));
+            let corrections: Vec<_> = slips.zip(values.into_iter().zip(&mut open)).map(correct).collect();
+            let meant = Phrase::join(corrections.iter().map(|correction| correction.meant.clone()), " ");
+            let hint = (!corrections.is_empty()).then(|| phrase!(" (did you mean ", meant, "?)"));
+            self.usage(phrase!("unexpected word {word:?}: every value needs its flag", hint), corrections);
         }
     }
 
@@ -82,53 +104,56 @@ impl Problems {
         let is_news = !self.explained.contains(&flag.name);
         if is_news {
             let values: Vec<_> = flag.values().into_iter().map(json::to_text).collect();
-            let choices =
-                if values.is_empty() { String::new() } else { format!(" (one of {})", text::listing(&values, 8)) };
+            let choices = (!values.is_empty()).then(|| format!(" (one of {})", text::listing(&values, 8)));
             self.explained.push(flag.name.clone());
-            self.add(format!("--{} is required{choices}", flag.name));
+            self.add(about(flag, phrase!(" is required", choices)));
         }
         is_news
     }
 
-    /// Something that the description forbids, and that `--no-validate` lets through.
-    pub fn undescribed(&mut self, message: String) {
+    /// Something that the description forbids, and that is let through when validation is off.
+    pub fn undescribed(&mut self, fault: impl Into<Fault>) {
         self.violates_schema = true;
-        self.add(message);
+        self.add(fault);
     }
 
     /// One item of a list in a body that reads as several. Servers tend to ignore such an item without a word.
     pub fn comma_list(&mut self, flag: &Flag, item: &str) {
         let list = json!(item.split(',').collect::<Vec<_>>()).to_string();
-        let message = format!(
-            "--{}: a comma does not split, so repeat the flag or give JSON; one item with commas is {}",
-            flag.name,
-            text::quote(&json!([item]).to_string())
+        let alone = text::quote(&json!([item]).to_string()).into_owned();
+        let cause =
+            phrase!(": a comma does not split, so repeat the flag or give JSON; one item with commas is {alone}");
+        self.add_corrected(
+            about(flag, cause),
+            [Correction::new(Slip::Value(item.to_owned()), flag.named(), Some(&list))],
         );
-        self.add_corrected(message, [Correction::new(Slip::Value(item.to_owned()), &flag.name, Some(&list))]);
     }
 
     /// `violation` is relative to the flag's value, or with no flag to the body.
     pub fn violation(&mut self, flag: Option<&Flag>, violation: &Violation) {
-        let place = match (flag, violation.path.join(".")) {
-            (Some(flag), _) if violation.path.is_empty() && violation.message == "is required" => {
-                self.violates_schema |= self.missing(flag);
-                return;
-            }
-            (Some(flag), path) if path.is_empty() => format!("--{}", flag.name),
-            (Some(flag), path) => format!("--{} at {path}", flag.name),
-            (None, path) => format!("the body{}{path}", if path.is_empty() { "" } else { "'s " }),
+        let path = violation.path.join(".");
+        if let Some(flag) = flag.filter(|_| violation.is_missing() && path.is_empty()) {
+            self.violates_schema |= self.missing(flag);
+            return;
+        }
+        let meant = violation.meant();
+        let hint = meant.as_ref().map(|(_, meant)| format!(" (did you mean {meant}?)"));
+        let said = phrase!(violation.predicate(), hint);
+        let fault = match flag {
+            Some(flag) if path.is_empty() => about(flag, said),
+            Some(flag) => about(flag, phrase!(" at {path}", said)),
+            None if path.is_empty() => phrase!("the body", said).into(),
+            None => phrase!("the body's {path}", said).into(),
         };
-        let hint = violation.meant.as_ref().map(|(_, meant)| format!(" (did you mean {meant}?)")).unwrap_or_default();
         let correction = flag
-            .zip(violation.meant.as_ref())
-            .map(|(flag, (given, meant))| Correction::new(Slip::Value(given.clone()), &flag.name, Some(meant)));
-        let separator = if violation.message.starts_with("is ") { "" } else { ":" };
+            .zip(meant)
+            .map(|(flag, (given, meant))| Correction::new(Slip::Value(given), flag.named(), Some(&meant)));
         self.violates_schema = true;
-        self.add_corrected(format!("{place}{separator} {}{hint}", violation.message), correction);
+        self.add_corrected(fault, correction);
     }
 
     pub fn is_empty(&self) -> bool {
-        self.messages.is_empty()
+        self.faults.is_empty()
     }
 
     /// For rules that are no vendor's, and so are not suspected of being wrong.
@@ -137,14 +162,15 @@ impl Problems {
     }
 
     pub fn finish(self) -> Result<()> {
-        if self.messages.is_empty() {
+        if self.faults.is_empty() {
             return Ok(());
         }
-        let may_bypass = self.violates_schema && !self.is_usage;
-        let bypass = if may_bypass { ". If the description is wrong, --no-validate sends it anyway" } else { "" };
-        let kind = if self.is_usage { Kind::Usage } else { Kind::InvalidInput };
-        let error = Error::new(kind, format!("{}{bypass}", self.messages.join("; ")))
-            .suggest(self.suggestion.unwrap_or_default());
-        Err(if self.corrected == self.messages.len() { error.again(Again::Corrected(self.corrections)) } else { error })
+        let is_corrected = self.corrected == self.faults.len();
+        let mut error = Error::of_faults(if self.is_usage { Kind::Usage } else { Kind::InvalidInput }, self.faults);
+        if self.violates_schema && !self.is_usage {
+            error.remarks.push(phrase!("If the description is wrong, ", Control::NoValidate, " sends it anyway"));
+        }
+        error.hint = if is_corrected { Some(Again::Corrected(self.corrections).into()) } else { self.hint };
+        Err(error)
     }
 }

@@ -6,7 +6,7 @@ use url::Url;
 
 use crate::catalog::Api;
 use crate::config::Servers;
-use crate::error::{Error, Result};
+use crate::error::{Control, Error, Result, Task, phrase};
 use crate::model::{self, Operation, Risk};
 use crate::{json, text};
 
@@ -20,7 +20,8 @@ pub fn locate(
 ) -> Result<(Arc<Operation>, Url)> {
     let method = method.to_ascii_uppercase();
     if method.is_empty() || !method.bytes().all(|letter| letter.is_ascii_alphabetic() || letter == b'-') {
-        return Err(Error::usage(format!("{method:?} is not an HTTP method")).suggest("ocli api GET /path"));
+        return Err(Error::usage(format!("{method:?} is not an HTTP method"))
+            .suggest(Task::CallRaw("GET".to_owned(), "/path".to_owned())));
     }
     if matches!(typed.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic()) {
         return Err(Error::input(format!(
@@ -79,7 +80,7 @@ fn full_url(servers: &Servers, typed: &str) -> Result<Url> {
     }
     let origins: Vec<_> = own.iter().map(model::origin).collect::<indexmap::IndexSet<_>>().into_iter().collect();
     Err(Error::input(format!("{} is not this API's origin ({})", model::origin(&url), text::listing(&origins, 3)))
-        .suggest("Give only the path, or choose the API with --api NAME."))
+        .suggest(phrase!("Give only the path, or choose the API with ", Control::Api.set_to("NAME"), ".")))
 }
 
 fn on_server(api: &Api, servers: &Servers, method: &str, path: &str, query: &str) -> Result<Url> {

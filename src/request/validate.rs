@@ -28,6 +28,18 @@ impl Violation {
         Self { path: Vec::new(), message, meant: None, is_wrong_kind: false }
     }
 
+    pub fn is_missing(&self) -> bool {
+        self.message == "is required"
+    }
+
+    pub fn meant(&self) -> Option<(String, String)> {
+        self.meant.clone()
+    }
+
+    pub fn predicate(&self) -> String {
+        format!("{} {}", if self.message.starts_with("is ") { "" } else { ":" }, self.message)
+    }
+
     fn under(mut self, step: &str) -> Self {
         self.path.insert(0, step.to_owned());
         self

@@ -1,23 +1,24 @@
 //! A shortcut's flags, from what was typed to what `$flags` holds.
 
+use indexmap::IndexMap;
 use jiff::Zoned;
 use serde_json::{Value, json};
 
 use super::Shortcut;
 use super::format::{self, FlagType};
-use crate::error::Result;
+use crate::error::{Control, Phrase, Result, phrase};
 use crate::model::schema::Schemas;
 use crate::model::{Location, Source};
-use crate::pipeline::Session;
-use crate::request::{self, Flag, GivenFlag, Input, Opener, Problems, Typed, Validator};
-use crate::{json, text, time};
+use crate::request::{self, Binder, Flag, Form, Input, Opener, Owner, Problems, Validator};
+use crate::{json, time};
 
+#[derive(Clone)]
 pub struct Bound {
     pub(super) flags: json::Object,
     /// The files that the caller named, which are all that a step may upload.
     pub(super) files: Vec<(String, Source)>,
     pub(super) now: Zoned,
-    /// From `--data`.
+    /// The caller's own body.
     pub(super) base_body: Option<Value>,
     pub(super) headers: Vec<(String, String)>,
     pub(super) no_validate: bool,
@@ -29,114 +30,109 @@ impl Shortcut {
             name: name.clone(),
             wire: name,
             aliases: flag.aliases.iter().map(String::as_str).collect(),
-            location: Location::Body,
+            location: Location::Query,
             required: flag.required && flag.default.is_none(),
             declarations: vec![schema],
             schemas,
             file: request::FileRule::BySchema,
+            owner: Owner::Shortcut {
+                splits_commas: flag.kind == FlagType::List,
+                is_choice: self.file.choices().any(|(_, names, _)| names.contains(name)),
+            },
         };
         self.file.flags.iter().zip(&self.flag_schemas).map(flag).collect()
     }
 
     /// `now` is what `today` and `+2h` are reckoned from.
-    pub(super) fn bind(&self, session: &Session, input: &Input, open: Opener, now: Zoned) -> Result<Bound> {
-        let (flags, validator, mut problems) = (self.flags(&*session.api), Validator::default(), Problems::default());
-        let mut given = request::bind_flags(&flags, input, open, &validator, &mut problems);
-        // Batch lines and MCP calls give flags as `params`.
-        for (name, value) in input.params.iter().filter(|(_, value)| !value.is_null()) {
-            match flags.iter().position(|flag| flag.name == text::kebab(name) || flag.aliases.contains(&name.as_str()))
-            {
-                Some(position) => drop(
-                    given
-                        .entry(position)
-                        .or_insert_with(|| request::from_json(&flags[position], value.clone(), &validator)),
-                ),
-                None => problems.unknown_flag(
-                    &GivenFlag { name: name.clone(), value: Typed::Nothing },
-                    &flags,
-                    &input.flags,
-                ),
-            }
+    pub(super) fn bind(&self, binder: &Binder, input: &Input, now: Zoned) -> Result<Bound> {
+        let (flags, validator, mut problems) = (self.flags(binder.api), Validator::default(), Problems::default());
+        let (filler, mut values) = (binder.filler(&flags, input, &validator), Values::default());
+        filler.take_given(&mut values, &mut problems);
+        if problems.is_empty() {
+            self.check_choices(&flags, &values, &mut problems);
         }
-        let is_chosen = |name: &String| {
-            self.file
-                .flags
-                .get_index_of(name)
-                .is_some_and(|position| given.get(&position).is_some_and(|value| value != false))
-        };
-        for (key, names, allowed) in self.file.choices().filter(|_| problems.is_empty()).collect::<Vec<_>>() {
-            if !allowed.contains(&names.iter().filter(|name| is_chosen(name)).count()) {
-                problems.add(format!("give {} --{}", key.replace('-', " "), names.join(", --")));
-            }
-        }
-        for (name, value) in session.auth.profile.family("default.") {
-            if let Some(position) = flags
-                .iter()
-                .position(|flag| flag.name == name)
-                .filter(|_| !self.file.choices().any(|(_, names, _)| names.iter().any(|choice| choice == name)))
-            {
-                given.entry(position).or_insert_with(|| request::from_json(&flags[position], value.into(), &validator));
-            }
-        }
-
-        let base_body = request::read_structured("--data", &input.data, open)
-            .map_err(|error| problems.add_error(error))
-            .unwrap_or_default();
+        filler.complete(&mut values, &mut problems);
+        let base_body = request::read_structured(Control::Data, &input.data, binder.open);
         let mut bound = Bound {
             flags: json::Object::new(),
             files: Vec::new(),
             now,
-            base_body,
+            base_body: base_body.map_err(|error| problems.add_error(error)).unwrap_or_default(),
             headers: input.headers.clone(),
             no_validate: input.no_validate,
         };
-        let missing: Vec<&Flag> = flags
-            .iter()
-            .enumerate()
-            .filter(|(position, flag)| flag.required && !given.contains_key(position))
-            .map(|(_, flag)| flag)
-            .collect();
-        problems.strays(&input.strays, &missing);
-        for flag in missing {
-            problems.missing(flag);
-        }
-        for (position, (flag, written)) in flags.iter().zip(self.file.flags.values()).enumerate() {
-            let default = || written.default.clone().map(|default| request::from_json(flag, default, &validator));
-            let mut value = given.shift_remove(&position).or_else(default);
-            let is_typed_as_json = |given: &GivenFlag| {
-                Flag::find(std::slice::from_ref(flag), &given.name).is_some()
-                    && matches!(&given.value, Typed::Joined(text) | Typed::Following(text) if text.starts_with('['))
-            };
-            let is_json = input.flags.iter().any(is_typed_as_json)
-                || input.params.iter().any(|(name, value)| text::kebab(name) == flag.name && value.is_array());
-            if let (Some(list), FlagType::List, false) = (&mut value, written.kind, is_json) {
-                *list = json::items(list)
-                    .iter()
-                    .map(json::to_text)
-                    .flat_map(|item| item.split(',').map(|part| part.trim().to_owned()).collect::<Vec<_>>())
-                    .filter(|item| !item.is_empty())
-                    .collect();
-            }
-            for violation in value
-                .iter()
-                .filter(|_| !input.no_validate)
-                .flat_map(|value| validator.check(&flag.constraints(), value))
-            {
-                problems.violation(Some(flag), &violation);
-            }
-            let unset = if written.is_list() { json!([]) } else { Value::Null };
-            let read = value.map_or(Ok(unset), |value| bound.read(written, value, open));
-            bound.flags.insert(
-                flag.name.replace('-', "_"),
-                read.map_err(|cause| problems.bad_value(flag, &cause)).unwrap_or_default(),
+        for flag in &flags {
+            bound.set(
+                flag,
+                &self.file.flags[&flag.name],
+                values.0.shift_remove(&flag.name),
+                binder.open,
+                &mut problems,
             );
         }
         problems.finish_without_bypass().map(|()| bound)
     }
+
+    /// `bound` with one flag changed, exactly as if the caller had given it so.
+    pub(super) fn rebind(&self, binder: &Binder, bound: &Bound, flag: &Flag, value: Value) -> Result<Bound> {
+        let (validator, mut problems, mut values) = (Validator::default(), Problems::default(), Values::default());
+        let params = [(flag.name.clone(), value)].into_iter().collect();
+        let input = Input { params, no_validate: bound.no_validate, ..Input::default() };
+        let filler = binder.filler(std::slice::from_ref(flag), &input, &validator);
+        filler.take_given(&mut values, &mut problems);
+        filler.complete(&mut values, &mut problems);
+        let mut changed = bound.clone();
+        changed.set(flag, &self.file.flags[&flag.name], values.0.shift_remove(&flag.name), binder.open, &mut problems);
+        problems.finish_without_bypass().map(|()| changed)
+    }
+
+    fn check_choices(&self, flags: &[Flag], given: &Values, problems: &mut Problems) {
+        for (key, names, allowed) in self.file.choices() {
+            let chosen = names.iter().filter(|name| given.0.get(*name).is_some_and(|value| value != false));
+            if !allowed.contains(&chosen.count()) {
+                let choices = names.iter().filter_map(|name| Flag::find(flags, name)).map(Flag::named);
+                problems.add(phrase!("give ", key.replace('-', " "), " ", Phrase::join(choices, ", ")));
+            }
+        }
+    }
+}
+
+/// Each flag's value, by its name.
+#[derive(Default)]
+struct Values(IndexMap<String, Value>);
+
+impl Form for Values {
+    fn has(&self, flag: &Flag) -> bool {
+        self.0.contains_key(&flag.name)
+    }
+
+    fn parameter(&self, flag: &Flag) -> Option<&Value> {
+        self.0.get(&flag.name)
+    }
+
+    fn put(&mut self, flag: &Flag, value: Value) -> Result<(), Phrase> {
+        self.0.insert(flag.name.clone(), value);
+        Ok(())
+    }
 }
 
 impl Bound {
-    fn read(&mut self, written: &format::Flag, value: Value, open: Opener) -> Result<Value, String> {
+    fn set(
+        &mut self,
+        flag: &Flag,
+        written: &format::Flag,
+        value: Option<Value>,
+        open: Opener,
+        problems: &mut Problems,
+    ) {
+        let unset = if written.is_list() { json!([]) } else { Value::Null };
+        let read = value.map_or(Ok(unset), |value| self.read(written, value, open));
+        let held = read.map_err(|cause| problems.bad_value(flag, cause)).unwrap_or_default();
+        self.flags.insert(flag.name.replace('-', "_"), held);
+    }
+
+    /// Opens a file, or reads a time.
+    fn read(&mut self, written: &format::Flag, value: Value, open: Opener) -> Result<Value, Phrase> {
         let mut file = |path: &Value| {
             let path = json::to_text(path);
             let is_text = |pattern: &String| {
@@ -144,7 +140,7 @@ impl Bound {
             };
             let source = match open(&path) {
                 Err(_) if written.or_text.as_ref().is_some_and(is_text) => return Ok(path.into()),
-                opened => opened.map_err(|error| error.message.clone())?,
+                opened => opened.map_err(|error| error.message())?,
             };
             let described = json!({"path": path, "name": request::file_name(&path), "size": source.size()});
             self.files.push((path, source));

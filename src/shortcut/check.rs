@@ -1,23 +1,22 @@
 //! Verifies shortcuts: on their own when they load, and against their API for `spec check`.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::expression::Expressions;
 use super::format::{File, Template};
 use super::library::{self, Place};
-use super::{Flaw, Shortcut, find};
+use super::{Defect, Flaw, Shortcut, find};
 use crate::catalog::Api;
 use crate::config::Home;
-use crate::error::Error;
-use crate::model::{Location, RESERVED_FLAGS};
+use crate::error::{Control, Name, Phrase, phrase};
+use crate::model::Location;
 use crate::{json, request, text};
 
 pub fn structure(file: &File) -> Vec<Flaw> {
     let mut flaws = Vec::new();
     for (name, flag) in &file.flags {
-        for spelling in
-            std::iter::once(name).chain(&flag.aliases).filter(|spelling| RESERVED_FLAGS.contains(&spelling.as_str()))
-        {
-            flaws.push(Flaw::at(&[&"flags", name], format!("--{spelling} is a reserved flag")));
+        for control in std::iter::once(name).chain(&flag.aliases).filter_map(|spelling| Control::named(spelling)) {
+            flaws.push(Flaw::at(&[&"flags", name], phrase!(control, " is a reserved flag")));
         }
         if text::kebab(name) != *name {
             flaws.push(Flaw::at(
@@ -60,40 +59,26 @@ pub fn structure(file: &File) -> Vec<Flaw> {
     flaws
 }
 
-/// A finding for each fault in each of an API's shortcuts.
-pub fn check_all(home: &Home, api: &Api) -> Vec<Value> {
+/// A defect in one of an API's shortcuts.
+pub struct Finding {
+    pub shortcut: String,
+    /// A bundled shortcut may be for another release of the description, which is no fault of the user's.
+    pub is_bundled: bool,
+    pub defect: Defect,
+}
+
+pub fn check_all(home: &Home, api: &Api) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (name, place) in library::places(home, api) {
-        let errors: Vec<Error> = match place.load(&name) {
-            Ok(shortcut) => shortcut
-                .compile()
-                .err()
-                .into_iter()
-                .chain(against(&shortcut, api).into_iter().map(|flaw| shortcut.flawed(flaw)))
-                .collect(),
-            Err(error) => vec![error],
+        let defects: Vec<Defect> = match place.load(&name) {
+            Ok(shortcut) => {
+                let flaws = against(&shortcut, api).into_iter().map(|flaw| shortcut.flawed(flaw));
+                Expressions::compile(&shortcut).err().into_iter().chain(flaws).collect()
+            }
+            Err(defect) => vec![defect],
         };
-        let (kind, file) = match &place {
-            Place::Own(path) => ("error", path.to_string_lossy().into_owned()),
-            // A bundled shortcut may be for another release of the description, which is no fault of the user's.
-            Place::Bundled(file, _) => ("skip", file.clone()),
-        };
-        for error in errors {
-            let details = error.details.clone().unwrap_or_default();
-            let in_words = || {
-                error
-                    .message
-                    .split("line ")
-                    .nth(1)?
-                    .split(|letter: char| !letter.is_ascii_digit())
-                    .next()?
-                    .parse::<u64>()
-                    .ok()
-            };
-            let message = details["cause"].as_str().unwrap_or(&error.message);
-            let line = details["line"].as_u64().or_else(in_words);
-            findings.push(json!({"kind": kind, "file": file, "line": line, "shortcut": name, "message": message}));
-        }
+        let is_bundled = matches!(place, Place::Bundled(..));
+        findings.extend(defects.into_iter().map(|defect| Finding { shortcut: name.clone(), is_bundled, defect }));
     }
     findings
 }
@@ -111,11 +96,11 @@ fn against(shortcut: &Shortcut, api: &Api) -> Vec<Flaw> {
     flaws.extend(unknown_variables(file));
     let (own, validator) = (shortcut.flags(api), request::Validator::default());
     for (flag, written) in own.iter().zip(file.flags.values()) {
-        let default = written.default.clone().map(|default| request::from_json(flag, default, &validator));
+        let default = request::declared_default(flag, &validator);
         for violation in default.iter().flat_map(|default| validator.check(&flag.constraints(), default)) {
             flaws.push(Flaw::at(
                 &[&"flags", &flag.name, &"default"],
-                format!("the default does not fit: {}", violation.message),
+                format!("the default does not fit{}", violation.predicate()),
             ));
         }
         for (key, pattern) in [("pattern", &written.pattern), ("or-text", &written.or_text)] {
@@ -127,10 +112,10 @@ fn against(shortcut: &Shortcut, api: &Api) -> Vec<Flaw> {
     for (index, example) in file.examples.iter().enumerate() {
         let words = shlex::split(example).unwrap_or_default();
         let used = words.iter().filter_map(|word| word.strip_prefix("--")?.split('=').next());
-        let unknown = used.filter(|name| !RESERVED_FLAGS.contains(name) && request::Flag::find(&own, name).is_none());
-        flaws.extend(
-            unknown.map(|name| Flaw::at(&[&"examples", &index], format!("the example has the unknown flag --{name}"))),
-        );
+        let unknown = used.filter(|name| Control::named(name).is_none() && request::Flag::find(&own, name).is_none());
+        flaws.extend(unknown.map(|name| {
+            Flaw::at(&[&"examples", &index], phrase!("the example has the unknown flag ", Name::given(name)))
+        }));
     }
     flaws
 }
@@ -150,12 +135,15 @@ pub fn unknown_variables(file: &File) -> Vec<Flaw> {
                 .skip(1)
                 .filter_map(|rest| rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next());
             let unknown = used.filter(|name| !name.is_empty() && !known.iter().any(|known| known == name));
-            flaws.extend(unknown.map(|name| Flaw {
-                path: path.split('/').map(str::to_owned).collect(),
-                message: format!(
-                    "{variable}{name} does not exist at this point; there are {}",
-                    text::listing(known, 12)
-                ),
+            flaws.extend(unknown.map(|name| {
+                Flaw {
+                    path: path.split('/').map(str::to_owned).collect(),
+                    message: format!(
+                        "{variable}{name} does not exist at this point; there are {}",
+                        text::listing(known, 12)
+                    )
+                    .into(),
+                }
             }));
         }
     }
@@ -163,7 +151,7 @@ pub fn unknown_variables(file: &File) -> Vec<Flaw> {
 }
 
 fn call(api: &Api, path: &[String], name: &str, params: Option<&Template>, body: Option<&Template>) -> Vec<Flaw> {
-    let flaw = |keys: &[&str], message: String| Flaw {
+    let flaw = |keys: &[&str], message: Phrase| Flaw {
         path: path.iter().cloned().chain(keys.iter().map(|key| (*key).to_owned())).collect(),
         message,
     };
@@ -179,7 +167,7 @@ fn call(api: &Api, path: &[String], name: &str, params: Option<&Template>, body:
         let given = template.into_iter().flat_map(json::fields).map(|(name, _)| name.as_str());
         for name in given.filter(|name| !(known.contains(name) || is_body && known.is_empty())) {
             let hint = text::did_you_mean(name, known.iter().copied());
-            flaws.push(flaw(&[key, name], format!("{} takes no {name:?} in its {key}{hint}", operation.name)));
+            flaws.push(flaw(&[key, name], phrase!(&operation.name, " takes no {name:?} in its {key}{hint}")));
         }
     }
     if params.is_none_or(Value::is_object) {
@@ -188,7 +176,9 @@ fn call(api: &Api, path: &[String], name: &str, params: Option<&Template>, body:
             .filter(|flag| flag.required && flag.location != Location::Body && flag.view().get("default").is_none());
         let missing = needed.filter(|flag| params.is_none_or(|params| params.get(flag.wire).is_none()));
         flaws.extend(
-            missing.map(|flag| flaw(&["params"], format!("{} needs the parameter {:?}", operation.name, flag.wire))),
+            missing.map(|flag| {
+                flaw(&["params"], format!("{} needs the parameter {:?}", operation.name, flag.wire).into())
+            }),
         );
     }
     flaws

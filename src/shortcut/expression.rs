@@ -7,8 +7,7 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::format::{Template, expressions_in};
-use super::{Flaw, Shortcut};
-use crate::error::Result;
+use super::{Defect, Flaw, Shortcut};
 use crate::jq::{self, Program, Val};
 use crate::text;
 
@@ -41,7 +40,7 @@ fn names_in(code: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Expressions {
-    pub fn compile(shortcut: &Shortcut) -> Result<Self> {
+    pub fn compile(shortcut: &Shortcut) -> Result<Self, Defect> {
         let file = &shortcut.file;
         let expressions = file.expressions();
         let codes: IndexSet<String> = expressions.iter().map(|(_, code)| (*code).to_owned()).collect();
@@ -54,18 +53,19 @@ impl Expressions {
         let program = compile(&format!("if false then . {branches} end")).map_err(|cause| {
             // Compiled apart, they show which one is at fault.
             let own = expressions.iter().map(|(path, code)| (path.as_str(), *code));
-            let (path, cause) = std::iter::once(("define", "."))
+            let (path, code, cause) = std::iter::once(("define", "."))
                 .chain(own)
-                .find_map(|(path, code)| Some((path, compile(code).err()?)))
-                .unwrap_or(("steps", cause));
-            let word =
-                cause.strip_prefix("undefined filter ").filter(|word| expressions.iter().any(|(_, code)| code == word));
-            let hint = word
-                .map(|word| format!(" (every value is jq, so for this text write '\"{word}\"')"))
-                .unwrap_or_default();
+                .find_map(|(path, code)| Some((path, code, compile(code).err()?)))
+                .unwrap_or(("steps", ".", cause));
+            let is_word = code.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+            let hint = if is_word {
+                format!(" (every value is jq, so for this text write '\"{code}\"')")
+            } else {
+                String::new()
+            };
             shortcut.flawed(Flaw {
                 path: path.split('/').map(str::to_owned).collect(),
-                message: format!("jq: {cause}{hint}"),
+                message: format!("jq: {cause}{hint}").into(),
             })
         })?;
         let mut reading_steps = HashSet::from(["$steps".to_owned()]);

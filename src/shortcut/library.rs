@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::Shortcut;
+use super::{Defect, Shortcut};
 use crate::catalog::Api;
 use crate::config::Home;
 use crate::error::Result;
@@ -56,10 +56,16 @@ pub fn places(home: &Home, api: &Api) -> BTreeMap<String, Place> {
 }
 
 impl Place {
-    pub fn load(&self, name: &str) -> Result<Shortcut> {
+    pub fn load(&self, name: &str) -> Result<Shortcut, Defect> {
         match self {
             Self::Bundled(place, text) => Shortcut::parse(name, place, text.as_bytes()),
-            Self::Own(path) => Shortcut::parse(name, &path.to_string_lossy(), &files::read_input(path, MAX_BYTES)?),
+            Self::Own(path) => {
+                let file = path.to_string_lossy().into_owned();
+                match files::read_input(path, MAX_BYTES) {
+                    Ok(bytes) => Shortcut::parse(name, &file, &bytes),
+                    Err(error) => Err(Defect { file, line: None, message: error.message() }),
+                }
+            }
         }
     }
 }
@@ -74,7 +80,7 @@ pub fn find(home: &Home, api: &Api, name: &str) -> Result<Option<Shortcut>> {
         ENDINGS.iter().map(|ending| folder.join(format!("{relative}{ending}"))).find(|path| path.is_file())
     });
     let place = own.map(Place::Own).or_else(|| bundled(api).find(|(known, _)| known == name).map(|(_, place)| place));
-    place.map(|place| place.load(name)).transpose()
+    Ok(place.map(|place| place.load(name)).transpose()?)
 }
 
 /// The shortcuts whose names start with `prefix`. A broken file is left out, and disables no other.

@@ -17,7 +17,7 @@ pub(crate) use run::{Finished, Run};
 use std::sync::Arc;
 
 use crate::catalog::Api;
-use crate::error::{Error, Result};
+use crate::error::{Error, Phrase, Result, Task, phrase};
 use crate::model::{Operation, Risk};
 use crate::{json, text};
 use format::File;
@@ -36,50 +36,62 @@ pub struct Shortcut {
 }
 
 /// Something wrong with a file, at a path of keys within it.
-pub struct Flaw {
+struct Flaw {
     path: Vec<String>,
-    message: String,
+    message: Phrase,
+}
+
+/// Why a shortcut cannot be used.
+#[derive(Debug)]
+pub(crate) struct Defect {
+    pub file: String,
+    pub line: Option<usize>,
+    pub message: Phrase,
 }
 
 impl Flaw {
-    fn at(path: &[&dyn ToString], message: impl Into<String>) -> Self {
+    fn at(path: &[&dyn ToString], message: impl Into<Phrase>) -> Self {
         Self { path: path.iter().map(|step| step.to_string()).collect(), message: message.into() }
     }
 
-    fn into_error(self, place: &str, text: &str) -> Error {
-        let line = json::line_of(text, &self.path);
-        let mut error = Error::description(format!("{place}:{line}: {}", self.message))
-            .suggest("Correct the shortcut's file; ocli spec check lists every fault.");
-        error.details = Some(serde_json::json!({"line": line, "cause": self.message}));
-        error
+    fn in_file(self, file: &str, text: &str) -> Defect {
+        Defect { file: file.to_owned(), line: Some(json::line_of(text, &self.path)), message: self.message }
+    }
+}
+
+impl From<Defect> for Error {
+    fn from(Defect { file, line, message }: Defect) -> Self {
+        let place = line.map(|line| format!("{file}:{line}")).unwrap_or(file);
+        Self::description(message)
+            .within(place)
+            .suggest(phrase!("Correct the shortcut's file. To list every fault: ", Task::CheckApi))
     }
 }
 
 impl Shortcut {
-    pub fn parse(name: &str, place: &str, bytes: &[u8]) -> Result<Self> {
-        let unreadable =
-            |cause: &str| Error::description(format!("{place}: {cause}")).suggest("Correct the shortcut's file.");
-        let text = text::decode(bytes).map_err(unreadable)?.into_owned();
-        let document = json::parse_yaml(&text).map_err(|cause| unreadable(&cause))?;
-        crate::files::check_version(place.as_ref(), document["version"].as_u64().unwrap_or(VERSION), VERSION)?;
+    fn parse(name: &str, place: &str, bytes: &[u8]) -> Result<Self, Defect> {
+        let defect = |line, message: Phrase| Defect { file: place.to_owned(), line, message };
+        let text = text::decode(bytes).map_err(|cause| defect(None, cause.into()))?.into_owned();
+        let document =
+            json::parse_yaml_located(&text).map_err(|error| defect(Some(error.line), error.message.into()))?;
+        if let Some(newer) = document["version"].as_u64().filter(|version| *version > VERSION) {
+            let message =
+                format!("it has format version {newer}, and this ocli reads version {VERSION}, so upgrade ocli");
+            return Err(Flaw::at(&[&"version"], message).in_file(place, &text));
+        }
         let file: File = serde_path_to_error::deserialize(&document).map_err(|cause| {
             let path = cause.path().iter().map(|step| step.to_string().trim_matches(['[', ']']).to_owned()).collect();
-            Flaw { path, message: cause.inner().to_string() }.into_error(place, &text)
+            Flaw { path, message: cause.inner().to_string().into() }.in_file(place, &text)
         })?;
         if let Some(flaw) = check::structure(&file).into_iter().next() {
-            return Err(flaw.into_error(place, &text));
+            return Err(flaw.in_file(place, &text));
         }
         let flag_schemas = file.flags.values().map(format::Flag::schema).collect();
         Ok(Self { name: name.to_owned(), place: place.to_owned(), text, file, flag_schemas })
     }
 
-    /// Compiles its expressions, which loading leaves until they are needed.
-    pub fn compile(&self) -> Result<()> {
-        expression::Expressions::compile(self).map(drop)
-    }
-
-    fn flawed(&self, flaw: Flaw) -> Error {
-        flaw.into_error(&self.place, &self.text)
+    fn flawed(&self, flaw: Flaw) -> Defect {
+        flaw.in_file(&self.place, &self.text)
     }
 
     /// The operation of each step.
@@ -87,7 +99,7 @@ impl Shortcut {
         let each = self.file.steps.iter().enumerate().map(|(index, step)| {
             find(api, &step.call).map_err(|message| self.flawed(Flaw::at(&[&"steps", &index, &"call"], message)))
         });
-        each.collect()
+        Ok(each.collect::<Result<_, _>>()?)
     }
 
     /// What its steps need, and their undos.
@@ -103,7 +115,7 @@ impl Shortcut {
     }
 
     pub(crate) fn risk(&self, api: &Api) -> Result<Risk> {
-        Ok(self.operations(api)?.iter().map(|operation| operation.risk).max().unwrap_or_default())
+        Ok(highest_risk(&self.operations(api)?))
     }
 
     pub(crate) fn examples(&self) -> Vec<Vec<String>> {
@@ -111,8 +123,12 @@ impl Shortcut {
     }
 }
 
+fn highest_risk(operations: &[Arc<Operation>]) -> Risk {
+    operations.iter().map(|operation| operation.risk).max().unwrap_or_default()
+}
+
 /// The operation that a step's `call` names.
-fn find(api: &Api, call: &str) -> Result<Arc<Operation>, String> {
+fn find(api: &Api, call: &str) -> Result<Arc<Operation>, Phrase> {
     let by_route = |(method, path): (&str, &str)| {
         api.route(method, path.trim()).map(|names| names.into_iter().next().unwrap_or_default())
     };
@@ -120,12 +136,13 @@ fn find(api: &Api, call: &str) -> Result<Arc<Operation>, String> {
     // Search gives names with the API's in front.
     let within_api = || call.strip_prefix(&format!("{}.", api.name)).map_or(Ok(None), |name| api.find(name));
     name.and_then(|name| api.find(&name)?.map_or_else(within_api, |found| Ok(Some(found))))
-        .map_err(|error| error.message.clone())?
+        .map_err(|error| error.message())?
         .ok_or_else(|| {
             let near = api.search(call, &[], 1).ok().and_then(|hits| hits.into_iter().next());
             format!(
                 "the API has no operation {call:?}{}",
                 near.map(|hit| format!(" (did you mean {}?)", hit.name)).unwrap_or_default()
             )
+            .into()
         })
 }

@@ -7,6 +7,8 @@ use std::time::Duration;
 use bytes::Bytes;
 use tokio::runtime::Runtime;
 
+use crate::error::{Control, Phrase, phrase};
+
 pub struct Body {
     ahead: VecDeque<Bytes>,
     // The reply is dropped before the runtime that it runs on.
@@ -15,7 +17,7 @@ pub struct Body {
     pub length: Option<u64>,
     patience: Option<Duration>,
     /// Once reading has failed it keeps failing, so that a broken body never seems to end well.
-    failure: Option<String>,
+    failure: Option<Phrase>,
 }
 
 impl Body {
@@ -41,14 +43,15 @@ impl Body {
 
     /// The next chunk, which is never empty. Silence is a failure unless the body `may_idle`, as a
     /// stream does between its events.
-    pub fn chunk(&mut self, may_idle: bool) -> Result<Option<Bytes>, String> {
+    pub fn chunk(&mut self, may_idle: bool) -> Result<Option<Bytes>, Phrase> {
         let patience = self.patience.filter(|_| !may_idle || self.length.is_some());
+        let waited = patience.unwrap_or_default();
         self.chunk_within(patience)
-            .unwrap_or_else(|| Err(format!("the reply stalled for {:?} (--timeout)", patience.unwrap_or_default())))
+            .unwrap_or_else(|| Err(phrase!("the reply stalled for {waited:?} (", Control::Timeout, ")")))
     }
 
     /// As `chunk`, but `None` when nothing comes in time.
-    pub fn chunk_within(&mut self, patience: Option<Duration>) -> Option<Result<Option<Bytes>, String>> {
+    pub fn chunk_within(&mut self, patience: Option<Duration>) -> Option<Result<Option<Bytes>, Phrase>> {
         if let Some(chunk) = self.ahead.pop_front() {
             return Some(Ok(Some(chunk)));
         }
@@ -65,7 +68,7 @@ impl Body {
                 Ok(None) => self.live = None,
                 Err(cause) => {
                     (self.live, self.failure) =
-                        (None, Some(format!("the reply was cut short: {}", super::causes(&cause))))
+                        (None, Some(phrase!("the reply was cut short: ", super::network::causes(&cause))))
                 }
             }
         }
@@ -80,7 +83,7 @@ impl Body {
     }
 
     /// Reads until the end or until more than `limit` bytes have come, and tells which.
-    pub fn read_up_to(&mut self, limit: u64) -> Result<(Vec<u8>, bool), String> {
+    pub fn read_up_to(&mut self, limit: u64) -> Result<(Vec<u8>, bool), Phrase> {
         let mut bytes = Vec::with_capacity(self.length.unwrap_or(0).min(limit).min(1 << 26) as usize);
         while bytes.len() as u64 <= limit {
             let Some(chunk) = self.chunk(false)? else { return Ok((bytes, true)) };
@@ -90,7 +93,7 @@ impl Body {
     }
 
     /// The whole body if it is within `limit`. Either way it can still be read.
-    pub fn buffer(&mut self, limit: u64) -> Result<Option<Bytes>, String> {
+    pub fn buffer(&mut self, limit: u64) -> Result<Option<Bytes>, Phrase> {
         if self.length.is_some_and(|length| length > limit) {
             return Ok(None);
         }

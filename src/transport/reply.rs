@@ -5,6 +5,7 @@ use std::time::Duration;
 use bytes::Bytes;
 
 use super::Response;
+use crate::error::{Control, Phrase, phrase};
 use crate::json::MAX_DEPTH;
 use crate::json::scan::{Document, Scanner, TooDeep};
 use crate::model::Notice;
@@ -28,16 +29,18 @@ pub enum Shape {
     Opaque,
 }
 
+/// A successful reply, which is read as it comes.
 pub struct Reply {
+    /// Its status and headers.
     pub response: Response,
-    pub shape: Shape,
+    pub(crate) shape: Shape,
     /// The first value, where it ends within the look-ahead, and the bytes that it takes.
     first: Option<(Vec<u8>, usize)>,
     /// The first value's outline, once that value has been read.
-    pub outline: Option<Vec<u8>>,
+    pub(crate) outline: Option<Vec<u8>>,
     /// Whether bytes that are passed on unread are to be scanned for the outline all the same.
-    pub needs_outline: bool,
-    pub is_bare_list: bool,
+    pub(crate) needs_outline: bool,
+    pub(crate) is_bare_list: bool,
     /// For events: whether the last line ended in a CR, so that an LF after it is no line.
     follows_cr: bool,
     /// Whether silence is normal, as in a watch.
@@ -46,7 +49,7 @@ pub struct Reply {
     skipped: usize,
     scanner: Scanner,
     has_given_value: bool,
-    pub notice: Option<Notice>,
+    pub(crate) notice: Option<Notice>,
 }
 
 fn too_deep(_: TooDeep) -> String {
@@ -55,7 +58,7 @@ fn too_deep(_: TooDeep) -> String {
 
 impl Reply {
     /// Reads ahead. The error says how the body was lost.
-    pub fn begin(mut response: Response, expects_stream: bool) -> Result<Self, String> {
+    pub(crate) fn begin(mut response: Response, expects_stream: bool) -> Result<Self, Phrase> {
         let media = response.header("content-type").map(Media::of);
         let is_file = response
             .header("content-disposition")
@@ -105,14 +108,14 @@ impl Reply {
     }
 
     /// A reply that no server sent.
-    pub fn local(response: Response, notice: Notice) -> Self {
+    pub(crate) fn local(response: Response, notice: Notice) -> Self {
         let (status, url) = (response.status, response.url.clone());
         let empty = || Self::unread(Response::local(status, url, None, Vec::new()), Shape::Opaque);
         Self { notice: Some(notice), ..Self::begin(response, false).unwrap_or_else(|_| empty()) }
     }
 
     /// Finds the first value and puts every byte back. What turns out not to be JSON is opaque.
-    fn look_ahead(&mut self, is_whole: bool) -> Result<(), String> {
+    fn look_ahead(&mut self, is_whole: bool) -> Result<(), Phrase> {
         const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
         let body = &mut self.response.body;
         let (mut scanner, mut seen, mut start) = (Scanner::default(), Vec::new(), 0);
@@ -136,7 +139,7 @@ impl Reply {
         let is_structured = matches!(opening, Some(b'{' | b'['));
         self.is_bare_list = opening == Some(&b'[');
         match end {
-            Some(_) if has_ended && is_structured => return Err(UNFINISHED.to_owned()),
+            Some(_) if has_ended && is_structured => return Err(UNFINISHED.into()),
             Some(end) if is_valid(end) && (is_structured || (is_whole || has_ended) && is_valid(seen.len())) => {
                 let Document { text, outline } = scanner.take();
                 (self.first, self.outline) = (Some((text, end)), Some(outline));
@@ -147,12 +150,12 @@ impl Reply {
         Ok(())
     }
 
-    pub fn first(&self) -> Option<&[u8]> {
+    pub(crate) fn first(&self) -> Option<&[u8]> {
         self.first.as_ref().map(|(json, _)| &json[..])
     }
 
     /// The whole body, if it ends soon and within `limit`. It can still be read afterwards.
-    pub fn buffer(&mut self, limit: u64) -> Option<Bytes> {
+    pub(crate) fn buffer(&mut self, limit: u64) -> Option<Bytes> {
         const STRAGGLER: Duration = Duration::from_secs(2);
         let (body, mut bytes) = (&mut self.response.body, Vec::new());
         let is_whole = loop {
@@ -170,7 +173,7 @@ impl Reply {
     }
 
     /// The next bytes, as they came.
-    pub fn chunk(&mut self) -> Result<Option<Bytes>, String> {
+    pub fn chunk(&mut self) -> Result<Option<Bytes>, Phrase> {
         let is_text = self.response.header("content-type").is_some_and(|name| Media::of(name) == Media::Text);
         let chunk = self.response.body.chunk(self.may_idle || is_text)?;
         // Where only a closed connection ends the body, the JSON alone can show that it is whole.
@@ -183,14 +186,14 @@ impl Reply {
             }
             self.scanner.document.text.clear();
             if chunk.is_none() && !self.scanner.can_end() {
-                return Err(UNFINISHED.to_owned());
+                return Err(UNFINISHED.into());
             }
         }
         Ok(chunk)
     }
 
     /// Whether the body has ended, or does within a moment. A stream keeps its connection open.
-    pub fn is_ending(&mut self) -> bool {
+    pub(crate) fn is_ending(&mut self) -> bool {
         const MOMENT: Duration = Duration::from_millis(100);
         loop {
             match self.response.body.chunk_within(Some(MOMENT)) {
@@ -205,7 +208,7 @@ impl Reply {
     }
 
     /// The next JSON value, as soon as it is complete.
-    pub fn next_value(&mut self) -> Result<Option<Vec<u8>>, String> {
+    pub fn next_value(&mut self) -> Result<Option<Vec<u8>>, Phrase> {
         if self.shape == Shape::Events {
             return super::events::next(&mut self.response.body, &mut self.follows_cr);
         }
@@ -225,7 +228,7 @@ impl Reply {
                 return match (self.scanner.is_mid_value(), self.scanner.can_end()) {
                     (false, _) => Ok(None),
                     (true, true) => self.complete(),
-                    (true, false) => Err(UNFINISHED.to_owned()),
+                    (true, false) => Err(UNFINISHED.into()),
                 };
             };
             if let Some(used) = self.scanner.feed(&chunk).map_err(too_deep)? {
@@ -233,15 +236,16 @@ impl Reply {
                 return self.complete();
             }
             if self.scanner.document.text.len() > MAX_VALUE_BYTES {
-                return Err(format!(
-                    "one value of the reply is larger than the limit of {} MB; save it with --output",
-                    MAX_VALUE_BYTES >> 20
+                let limit = MAX_VALUE_BYTES >> 20;
+                return Err(phrase!(
+                    "one value of the reply is larger than the limit of {limit} MB; save it with ",
+                    Control::Output
                 ));
             }
         }
     }
 
-    fn complete(&mut self) -> Result<Option<Vec<u8>>, String> {
+    fn complete(&mut self) -> Result<Option<Vec<u8>>, Phrase> {
         const CHECKED_HERE: usize = 1 << 20;
         self.has_given_value = true;
         let Document { text, outline } = self.scanner.take();
@@ -251,19 +255,20 @@ impl Reply {
             return Err(format!(
                 "the reply is not JSON at {:?}",
                 crate::text::shorten(&String::from_utf8_lossy(&text), 40)
-            ));
+            )
+            .into());
         }
         Ok(Some(text))
     }
 
     /// The whole reply as one value: null when empty, a list for a stream, and a string for text.
-    pub fn value(&mut self) -> Result<serde_json::Value, String> {
+    pub fn value(&mut self) -> Result<serde_json::Value, Phrase> {
         if self.shape == Shape::Opaque {
             let (bytes, is_whole) = self.response.body.read_up_to(MAX_VALUE_BYTES as u64)?;
             let text = String::from_utf8(bytes)
                 .ok()
                 .filter(|_| is_whole)
-                .ok_or("the reply is binary or too large; save it with --output")?;
+                .ok_or_else(|| phrase!("the reply is binary or too large; save it with ", Control::Output))?;
             let parsed = crate::json::parse(&text).ok().filter(|_| crate::json::looks_structured(&text));
             return Ok(parsed.unwrap_or_else(|| if text.is_empty() { serde_json::Value::Null } else { text.into() }));
         }
@@ -271,7 +276,7 @@ impl Reply {
         while let Some(json) = self.next_value()? {
             size += json.len();
             if size > MAX_VALUE_BYTES {
-                return Err(format!("the reply is larger than the limit of {} MB", MAX_VALUE_BYTES >> 20));
+                return Err(format!("the reply is larger than the limit of {} MB", MAX_VALUE_BYTES >> 20).into());
             }
             values.push(crate::json::parse_reply(&json)?);
         }

@@ -1,8 +1,6 @@
-//! TLS settings. Reading the system's roots takes longer than a whole call, so it is done while
-//! the server works on its half of the handshake, and never for plain http.
+//! TLS settings. Reading the system's roots takes longer than a whole call, so it is never done for plain http.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
@@ -18,7 +16,6 @@ use crate::files;
 
 const MAX_PEM_BYTES: u64 = 16 << 20;
 
-static IS_HANDSHAKE_BEGUN: AtomicBool = AtomicBool::new(false);
 static CRYPTOGRAPHY: LazyLock<Arc<CryptoProvider>> = LazyLock::new(cryptography);
 static SYSTEM: LazyLock<Result<Verifier, rustls::Error>> = LazyLock::new(|| Verifier::new(Arc::clone(&CRYPTOGRAPHY)));
 
@@ -30,10 +27,26 @@ fn cryptography() -> Arc<CryptoProvider> {
     Arc::new(CryptoProvider { kx_groups, ..default_provider() })
 }
 
-/// To be called whenever the client is about to wait for the network.
-pub fn use_idle_time() {
-    if IS_HANDSHAKE_BEGUN.load(Ordering::Relaxed) {
-        LazyLock::force(&SYSTEM);
+/// Whether TLS itself refused the connection, so that the server has read no request.
+pub fn is_cause_of(error: &reqwest::Error) -> bool {
+    use rustls::AlertDescription as Alert;
+    type Cause<'a> = &'a (dyn std::error::Error + 'static);
+    // An I/O error's `source` skips the error that it wraps.
+    fn inner<'a>(cause: &Cause<'a>) -> Option<Cause<'a>> {
+        let wrapped = cause.downcast_ref::<std::io::Error>().and_then(std::io::Error::get_ref);
+        wrapped.map(|wrapped| wrapped as Cause).or(cause.source())
+    }
+    match std::iter::successors(Some(error as Cause), inner).find_map(|cause| cause.downcast_ref::<rustls::Error>()) {
+        // Under TLS 1.3, a server refuses the client's certificate only after the handshake.
+        Some(rustls::Error::AlertReceived(
+            Alert::CertificateRequired
+            | Alert::BadCertificate
+            | Alert::CertificateExpired
+            | Alert::CertificateRevoked
+            | Alert::CertificateUnknown
+            | Alert::UnsupportedCertificate,
+        )) => true,
+        found => found.is_some() && error.is_connect(),
     }
 }
 
@@ -56,7 +69,7 @@ impl Tls {
     pub fn config(&self) -> Result<ClientConfig> {
         let builder = ClientConfig::builder_with_provider(Arc::clone(&CRYPTOGRAPHY))
             .with_safe_default_protocol_versions()
-            .map_err(|cause| super::misconfigured("cannot set up TLS", cause))?;
+            .map_err(|cause| super::network::misconfigured("cannot set up TLS", cause))?;
         let builder = match &self.ca_file {
             Some(path) => builder.with_root_certificates(roots_in(path)?),
             None => builder.dangerous().with_custom_certificate_verifier(Arc::new(SystemRoots)),
@@ -80,7 +93,7 @@ impl Tls {
 }
 
 fn unusable_identity(cause: impl std::fmt::Display) -> Error {
-    super::misconfigured("client-cert and client-key are not usable", cause)
+    super::network::misconfigured("client-cert and client-key are not usable", cause)
 }
 
 fn roots_in(path: &Path) -> Result<RootCertStore> {
@@ -128,8 +141,6 @@ impl ServerCertVerifier for SystemRoots {
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        // These go in the first message.
-        IS_HANDSHAKE_BEGUN.store(true, Ordering::Relaxed);
         CRYPTOGRAPHY.signature_verification_algorithms.supported_schemes()
     }
 }

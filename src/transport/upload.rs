@@ -23,7 +23,7 @@ pub fn build(client: &reqwest::Client, request: &Request) -> Result<(reqwest::Re
     }
     let mut content_type = None;
     builder = match &request.payload {
-        // Some servers answer 411 without it.
+        // Without it, Google's front end and IIS answer 411.
         Payload::None if has_body => builder.header("content-length", 0),
         Payload::None => builder,
         Payload::Whole(source) => builder.header("content-length", source.size()).body(body(source, &sent)?),
@@ -46,7 +46,7 @@ pub fn build(client: &reqwest::Client, request: &Request) -> Result<(reqwest::Re
             builder.multipart(form)
         }
     };
-    let mut outgoing = builder.build().map_err(|cause| invalid(&super::causes(&cause)))?;
+    let mut outgoing = builder.build().map_err(|cause| invalid(&super::network::causes(&cause)))?;
     if let Some(content_type) = content_type {
         outgoing.headers_mut().insert(http::header::CONTENT_TYPE, content_type);
     }

@@ -8,9 +8,9 @@ use super::grammar::{Auth as Command, Flow, Login};
 use crate::auth::login::{self, Started};
 use crate::auth::{Auth, Slot, Source};
 use crate::catalog::{Api, registry};
-use crate::cli::{Exit, Invocation};
+use crate::cli::{Exit, Invocation, spelling};
 use crate::config::{self, Config, DEFAULT_PROFILE, Home};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Kind, Result, Task};
 use crate::model::Identity;
 use crate::pipeline::Settings;
 use crate::shortcut::library;
@@ -26,7 +26,7 @@ pub fn run(invocation: &Invocation, command: Command) -> Result<Exit> {
         Command::Logout { name } => {
             let api = open(name)?;
             let auth = auth_of(&api)?;
-            invocation.change(json!({"log_out": api.name, "profile": auth.profile.name}), || {
+            invocation.change(json!({"log_out": api.name, "profile": auth.profile().name}), || {
                 auth.logout(invocation.options.controls.confirmed)
             })
         }
@@ -38,7 +38,7 @@ pub fn run(invocation: &Invocation, command: Command) -> Result<Exit> {
             match (source, auth.vault()) {
                 // Reading it shows a locked or damaged store for what it is.
                 (Some(Source::Stored(slot)), Some(vault)) => drop(vault.load::<Value>(slot)?),
-                (None, _) => status["next"] = auth.login_command(identity, &[]).into(),
+                (None, _) => status["next"] = auth.how_to_log_in(identity, &[]).spell(&invocation.spelling()).into(),
                 _ => {}
             }
             invocation.print(&status)
@@ -112,19 +112,18 @@ fn check(auth: &Auth, needed: &[String]) -> Result<Value> {
     let identity = auth.identity(&[])?;
     let source = auth
         .source(identity)
-        .ok_or_else(|| Error::new(Kind::Unauthenticated, "not logged in").suggest(auth.login_command(identity, &[])))?;
+        .ok_or_else(|| Error::new(Kind::Unauthenticated, "not logged in").suggest(auth.how_to_log_in(identity, &[])))?;
     let credentials = auth.credentials(identity, &source, None)?;
-    if credentials.has_expired() {
+    if credentials.has_expired(auth.unix_now()) {
         return Err(Error::new(Kind::Unauthenticated, "the token has expired, and cannot be renewed")
-            .suggest(auth.login_command(identity, &[])));
+            .suggest(auth.how_to_log_in(identity, &[])));
     }
     let knows_scopes = credentials.client.is_some() && identity == Identity::User;
-    let missing: Vec<&str> =
-        needed.iter().filter(|scope| knows_scopes && !credentials.scopes.contains(scope)).map(String::as_str).collect();
+    let missing: Vec<String> =
+        needed.iter().filter(|scope| knows_scopes && !credentials.scopes.contains(scope)).cloned().collect();
     if !missing.is_empty() {
-        let flags: Vec<&str> = missing.iter().flat_map(|scope| ["--scope", scope]).collect();
         return Err(Error::new(Kind::PermissionDenied, format!("missing scope: {}", missing.join(", ")))
-            .suggest(auth.login_command(identity, &flags)));
+            .suggest(auth.how_to_log_in(identity, &missing)));
     }
     let mut status = auth.describe(identity, Some(&source));
     if !needed.is_empty() {
@@ -136,11 +135,11 @@ fn check(auth: &Auth, needed: &[String]) -> Result<Value> {
 fn read_secret(invocation: &Invocation, what: &str) -> Result<String> {
     const LIMIT: u64 = 1 << 20;
     let world = invocation.world();
-    let bytes = if world.stdin_is_terminal && world.stderr.is_terminal {
+    let bytes = if world.stdin.is_terminal && world.stderr.is_terminal {
         world.stderr.write(format!("Paste the {what}, which is not shown, and press Enter: "))?;
         rpassword::read_password().map(String::into_bytes)
     } else {
-        files::read_limited(std::io::stdin().lock(), 0, LIMIT)
+        world.stdin.read(|input| files::read_limited(input, 0, LIMIT))
     };
     let bytes = bytes.map_err(|cause| Error::unreadable("standard input".as_ref(), cause))?;
     let text = text::decode(&bytes)
@@ -149,7 +148,7 @@ fn read_secret(invocation: &Invocation, what: &str) -> Result<String> {
         .filter(|text| !text.is_empty() && !text.contains(char::is_control));
     text.ok_or_else(|| {
         Error::input(format!("standard input must hold the {what}, on one line"))
-            .suggest(format!("{} < FILE", invocation.line.render()))
+            .suggest(spelling::run(format!("{} < FILE", invocation.render(invocation.line))))
     })
 }
 
@@ -157,7 +156,7 @@ fn log_in(invocation: &Invocation, api: &Api, login: &Login) -> Result<Exit> {
     let (home, settings) = (&invocation.selection.home, &invocation.options.settings);
     if settings.base_url.is_some() {
         return Err(Error::usage("a stored login goes to the profile's base URL, and never to --base-url")
-            .suggest(format!("ocli config set {}.base-url URL", api.name)));
+            .suggest(Task::Set(format!("{}.base-url", api.name), "URL".to_owned())));
     }
     let scopes = wanted_scopes(home, api, &login.scopes, &login.domains)?;
     let profile = settings
@@ -201,7 +200,7 @@ fn proceed(
         Flow::Client => login::Flow::Client,
     });
     match auth.start_login(flow, scopes)? {
-        Started::Pending(task) if home.world.is_interactive() => {
+        Started::Pending(task, _) if home.world.is_interactive() => {
             let code =
                 task["user_code"].as_str().map(|code| format!("\nand enter the code {code}")).unwrap_or_default();
             home.world.stderr.say(text::printable(&format!(
@@ -210,6 +209,10 @@ fn proceed(
             )));
             auth.resume_login(None)
         }
-        Started::Pending(report) | Started::Done(report) => Ok(report),
+        Started::Pending(mut report, next) => {
+            report["next"] = spelling::command_of(&next).into();
+            Ok(report)
+        }
+        Started::Done(report) => Ok(report),
     }
 }

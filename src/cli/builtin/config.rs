@@ -7,7 +7,7 @@ use crate::bundle::BUILT_IN_API;
 use crate::catalog::{Api, registry};
 use crate::cli::{Exit, Invocation};
 use crate::config::{self, Config, DEFAULT_PROFILE, Home, Key};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Kind, Result, Task};
 use crate::shortcut::library;
 use crate::{json, pipeline, secret, text};
 
@@ -33,7 +33,7 @@ impl<'a> Target<'a> {
         let (api, name) = registry::split(home, written).or_else(unregistered).ok_or_else(|| {
             let example = invocation.selection.chosen().unwrap_or("API");
             Error::usage(format!("a key starts with its API's name, as in {example}.{written}"))
-                .suggest("ocli config set --help")
+                .suggest(Task::ExplainSettings)
         })?;
         config::check_api_name(api)?;
         let key = Key::parse(name)?;
@@ -78,7 +78,7 @@ pub fn run(invocation: &Invocation, command: Command) -> Result<Exit> {
             let profile = config::Profile::select(home, api, Some(profile.unwrap_or(DEFAULT_PROFILE)))?;
             let value = profile
                 .value(name)
-                .ok_or_else(|| Error::new(Kind::NotFound, format!("{key} is not set")).suggest("ocli config list"))?;
+                .ok_or_else(|| Error::new(Kind::NotFound, format!("{key} is not set")).suggest(Task::ListSettings))?;
             invocation.print(&row(api, None, name, value)["value"])
         }
         Command::Set { key, value } => set(invocation, &Target::parse(invocation, &key)?, &value),

@@ -110,7 +110,7 @@ Have the client start `ocli mcp`. Destructive calls work only with `ocli mcp --y
 pub struct Reading {
     /// An OpenAPI Overlay to apply; may be repeated
     #[arg(long = "overlay", value_name = "FILE")]
-    pub overlays: Vec<String>,
+    pub overlays: Vec<std::path::PathBuf>,
     /// Let a remote description refer to this other origin; may be repeated
     #[arg(long = "allow-origin", value_name = "URL")]
     pub allowed_origins: Vec<String>,

@@ -3,9 +3,9 @@
 use clap::error::{ContextKind, ErrorKind};
 
 use super::grammar::BuiltIn;
-use crate::cli::Invocation;
 use crate::cli::line::Token;
-use crate::error::{Again, Correction, Error, Slip};
+use crate::cli::{Invocation, spelling};
+use crate::error::{Again, Correction, Error, Name, Slip};
 use crate::{request, text};
 
 /// A reserved flag that the built-in would ignore, although its user expects it to matter.
@@ -41,10 +41,11 @@ pub(super) fn unknown_member(invocation: &Invocation, node: &clap::Command, path
         .map(|(_, own)| *own)
         .or(text::nearest(typed, members.iter().copied()).first().copied());
     let group = path.join(" ");
-    let corrected =
-        meant.map(|meant| invocation.line.with_words(path.len() + 1, &[path, &[meant.to_owned()]].concat()).render());
+    let corrected = meant.map(|meant| {
+        invocation.render(&invocation.line.with_words(path.len() + 1, &[path, &[meant.to_owned()]].concat()))
+    });
     Error::usage(format!("unknown command `{group} {typed}`. After `ocli {group}` come {}", members.join(", ")))
-        .suggest(corrected.unwrap_or_else(|| format!("ocli {group} --help")))
+        .suggest(spelling::run(corrected.unwrap_or_else(|| format!("ocli {group} --help"))))
 }
 
 pub(super) fn refused_by_grammar(cause: &clap::Error, node: &clap::Command) -> Error {
@@ -60,9 +61,9 @@ pub(super) fn refused_by_grammar(cause: &clap::Error, node: &clap::Command) -> E
                     .suggest("Pipe the token to the same command, with --with-token in place of that flag.");
             }
             let (meant, value) = if flag == "json" { ("format", Some(flag)) } else { (near, None) };
-            let correction = Correction::new(Slip::Flag(flag.to_owned()), meant, value);
+            let correction = Correction::new(Slip::Flag(flag.to_owned()), Name::given(meant), value);
             Error::usage(format!("unknown flag --{flag} (did you mean --{meant}?)"))
-                .again(Again::Corrected(vec![correction]))
+                .suggest(Again::Corrected(vec![correction]))
         }
         (ErrorKind::MissingSubcommand | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand, _) => {
             let members: Vec<&str> = node.get_subcommands().map(clap::Command::get_name).collect();

@@ -14,13 +14,16 @@ use serde_json::{Value, json};
 pub use pages::{completions, page, reference, summaries};
 
 use super::line::Token;
-use super::local::LocalFiles;
+use super::output::{Progress, report};
+use super::spelling::{self, AsTyped};
+use super::terminal::Terminal;
 use super::{Exit, Invocation, call};
 use crate::batch::{Batch, Shared};
+use crate::command::describe::Describer;
 use crate::command::{Command, discover};
+use crate::engine::Observer;
 use crate::error::{Error, Result};
-use crate::output::{Progress, report};
-use crate::pipeline::{self, Mode, audit};
+use crate::pipeline::audit;
 use crate::{mcp, request};
 use grammar::BuiltIn;
 
@@ -52,9 +55,9 @@ pub fn run(invocation: &Invocation) -> Result<Exit> {
         return invocation.show(&page(&words));
     }
     let arguments = line.0.iter().filter(|token| !token.is_reserved()).flat_map(Token::arguments);
-    let help = format!("ocli {} --help", words[..depth].join(" "));
+    let help = spelling::run(format!("ocli {} --help", words[..depth].join(" ")));
     let built_in = BuiltIn::try_parse_from(std::iter::once("ocli".to_owned()).chain(arguments))
-        .map_err(|cause| misuse::refused_by_grammar(&cause, &node).or_suggest(&help))?;
+        .map_err(|cause| misuse::refused_by_grammar(&cause, &node).or_suggest(help.clone()))?;
     if let Some(flag) = misuse::unusable_flag(invocation, &built_in) {
         return Err(
             Error::usage(format!("--{flag} does not apply to `ocli {}`", words[..depth].join(" "))).suggest(help)
@@ -85,38 +88,34 @@ pub fn run(invocation: &Invocation) -> Result<Exit> {
         }
         BuiltIn::Completion { shell } => invocation.print_text(shell.script()),
         BuiltIn::Skill => invocation.print_text(SKILL),
-        BuiltIn::Mcp => mcp::serve(selection.clone(), options.controls.confirmed).map(|()| Exit::Done),
+        BuiltIn::Mcp => mcp::serve(selection.clone(), options.controls.confirmed, &AsTyped).map(|()| Exit::Done),
     }
 }
 
 fn schema(invocation: &Invocation, name: &str, all: bool, field: Option<&str>) -> Result<Exit> {
     let selection = &invocation.selection;
+    let describer = Describer { selection, usage: &AsTyped };
     if all {
         let dotted = name.replace(' ', ".");
         let (api, group) = selection.split(&dotted)?;
-        let mut commands = selection.all_commands(&api, group)?;
+        let mut commands = describer.all_commands(&api, group)?;
         if commands.is_empty() && !group.is_empty() {
             return Err(selection.unknown(&api, group)?);
         }
         commands.extend(pages::entries(&BuiltIn::command(), "").into_iter().filter(|_| name.is_empty()));
         return invocation.print_table(&commands.into(), &["name", "method", "risk", "summary"]);
     }
-    let described = selection.schema(name, field).or_else(|error| pages::describe(name).ok_or(error))?;
+    let described = describer.schema(name, field).or_else(|error| pages::describe(name).ok_or(error))?;
     invocation.print(&described)
 }
 
 fn batch(invocation: &Invocation, file: &str, concurrency: usize) -> Result<Exit> {
-    let Invocation { options, .. } = invocation;
-    let mut selection = invocation.selection.clone();
-    selection.settings.shows_progress = false;
-    let files = LocalFiles::new(&invocation.selection.home.paths);
-    let open = |name: &str| files.open(name);
-    let lines = request::read_text(file, &open)?;
+    let Invocation { options, selection, .. } = invocation;
+    let (mut terminal, spelling) = (Terminal::new(invocation), invocation.spelling());
+    let lines = request::read_text(file, &|path| terminal.open(path))?;
     let mut printer = invocation.printer()?;
-    let batch = Batch::prepare(
-        &Shared { selection: &selection, input: &options.input, controls: &options.controls, open: &open },
-        &lines,
-    )?;
+    let shared = Shared { selection, input: &options.input, controls: &options.controls, command_line: &spelling };
+    let batch = Batch::prepare(&shared, &lines, &mut terminal)?;
     let progress = Progress::count(invocation.world(), "lines", Some(batch.len() as u64), true);
     let (mut stream, mut done) = (printer.stream(), 0);
     let outcome = batch.run(concurrency, &mut |line| {
@@ -127,9 +126,8 @@ fn batch(invocation: &Invocation, file: &str, concurrency: usize) -> Result<Exit
     drop(progress);
     // The outcomes are the record of what was done, so they are kept even when some lines failed.
     let printed = stream.finish().and_then(|()| printer.finish());
-    let notice = outcome.and_then(|notice| printed.map(|()| notice))?;
-    if let Some(notice) = (options.settings.mode == Mode::Mock).then(pipeline::mock_notice).or(notice) {
-        report::notice(invocation.world(), &notice, None);
+    if let Some(notice) = outcome.and_then(|notice| printed.map(|()| notice))? {
+        report::notice(invocation.world(), &notice, &spelling);
     }
     Ok(if options.settings.mode.is_dry() { Exit::DryRun } else { Exit::Done })
 }

@@ -1,21 +1,19 @@
 //! `ocli spec`.
 
-use std::sync::Arc;
-
 use serde_json::{Value, json};
 
 use super::grammar::Spec;
-use super::register::{check_new_name, register};
+use super::register::{commit, registration};
 use crate::auth::Vault;
 use crate::bundle::BUILT_IN_API;
-use crate::catalog::{Api, Source, registry};
+use crate::catalog::{Api, registry};
 use crate::cli::{Exit, Invocation};
 use crate::command::Selection;
 use crate::config::{self, Config, Home};
-use crate::error::{Error, Kind, Result};
-use crate::model::{Info, Place};
+use crate::error::{Error, Kind, Result, Task};
+use crate::model::{Finding, Info, Place};
 use crate::pipeline::Settings;
-use crate::shortcut::{self, library};
+use crate::shortcut::{self, Defect, library};
 use crate::text;
 
 pub fn run(invocation: &Invocation, command: Spec) -> Result<Exit> {
@@ -28,30 +26,19 @@ pub fn run(invocation: &Invocation, command: Spec) -> Result<Exit> {
     };
     match command {
         Spec::Add { name, source, reading } => {
-            check_new_name(selection, &name)?;
-            let parsed = Source::parse(&source)?;
-            if registry::is_registered(home, &name) && registry::header(home, &name)?.source != parsed.to_string() {
-                return Err(Error::new(
-                    Kind::AlreadyExists,
-                    format!("an API named {name} exists, from another source"),
-                )
-                .suggest(text::command_line(["ocli", "spec", "update", &name, &source])));
-            }
-            register(invocation, &name, parsed, &reading)
+            let registration = registration(invocation, name, source, reading);
+            commit(invocation, &registration.name, registration.add(home)?)
         }
         Spec::Update { name, source, reading } => {
             registered(selection, &name)?;
-            register(
-                invocation,
-                &name,
-                Source::parse(&source.map_or_else(|| registry::header(home, &name).map(|header| header.source), Ok)?)?,
-                &reading,
-            )
+            let source = source.map_or_else(|| registry::header(home, &name).map(|header| header.source), Ok)?;
+            let registration = registration(invocation, name, source, reading);
+            commit(invocation, &registration.name, registration.update(home)?)
         }
         Spec::List => {
             let row = |name: &String| match Api::open(home, name) {
                 Ok(api) => summary(home, &selection.settings, name, &api.info, &api.source),
-                Err(error) => json!({"name": name, "error": error.message}),
+                Err(error) => json!({"name": name, "error": error.message().spell(&invocation.spelling())}),
             };
             invocation.print_table(
                 &registry::names(home).iter().map(row).collect(),
@@ -101,15 +88,15 @@ fn existing(selection: &Selection, name: &str) -> Result<()> {
 fn registered(selection: &Selection, name: &str) -> Result<()> {
     existing(selection, name)?;
     if name == BUILT_IN_API {
-        Err(Error::usage(format!("{name} is built in, and changes only with ocli")).suggest("ocli spec list"))
+        Err(Error::usage(format!("{name} is built in, and changes only with ocli")).suggest(Task::ListApis))
     } else {
         Ok(())
     }
 }
 
-pub(super) fn summary(home: &Home, settings: &Settings, name: &str, info: &Arc<Info>, source: &str) -> Value {
-    let auth = settings.auth(home, Some(name).filter(|name| !name.is_empty()), Arc::clone(info));
-    let base_url = auth.and_then(|auth| auth.servers.base(&[])).ok();
+pub(super) fn summary(home: &Home, settings: &Settings, name: &str, info: &Info, source: &str) -> Value {
+    let connection = settings.connect(home, Some(name).filter(|name| !name.is_empty()), info);
+    let base_url = connection.and_then(|connection| connection.servers.base(&[])).ok();
     json!({
         "name": name,
         "title": info.title,
@@ -144,24 +131,21 @@ fn show(invocation: &Invocation, api: &Api) -> Result<Exit> {
 }
 
 fn check(invocation: &Invocation, api: &Api) -> Result<Exit> {
-    let of_shortcuts = shortcut::check_all(&invocation.selection.home, api);
-    let broken: Vec<String> = of_shortcuts
-        .iter()
-        .filter(|finding| finding["kind"] == "error")
-        .map(|finding| {
-            format!(
-                "{}:{}: {}",
-                crate::json::to_text(&finding["file"]),
-                finding["line"],
-                crate::json::to_text(&finding["message"])
-            )
-        })
-        .collect();
-    invocation.print(&api.findings()?.iter().map(|finding| json!(finding)).chain(of_shortcuts).collect())?;
-    if broken.is_empty() {
-        Ok(Exit::Done)
-    } else {
-        Err(Error::description(text::listing(&broken, 3))
-            .suggest("Correct those lines; standard output lists every fault."))
+    let spelling = invocation.spelling();
+    let of_description = api.findings()?.into_iter().map(|Finding { kind, file, pointer, message }| {
+        json!({"kind": kind, "file": file, "pointer": pointer, "message": message.spell(&spelling)})
+    });
+    let (mut rows, mut broken): (Vec<Value>, _) = (of_description.collect(), Vec::new());
+    for finding in shortcut::check_all(&invocation.selection.home, api) {
+        let Defect { file, line, message } = &finding.defect;
+        let (kind, message) = (if finding.is_bundled { "skip" } else { "error" }, message.spell(&spelling));
+        rows.push(json!({"kind": kind, "file": file, "line": line, "shortcut": finding.shortcut, "message": message}));
+        broken.extend((!finding.is_bundled).then(|| Error::from(finding.defect).message().spell(&spelling)));
     }
+    invocation.print(&rows.into())?;
+    if broken.is_empty() {
+        return Ok(Exit::Done);
+    }
+    Err(Error::description(text::listing(&broken, 3))
+        .suggest("Correct those lines; standard output lists every fault."))
 }

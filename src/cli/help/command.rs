@@ -2,21 +2,22 @@
 
 use serde_json::Value;
 
+use super::example_words;
 use super::page::{self, Page};
 use crate::catalog::Api;
-use crate::cli::builtin;
+use crate::cli::{builtin, spelling};
 use crate::command::{Command, Selection, describe};
 use crate::config::Profile;
-use crate::error::Result;
+use crate::error::{Result, Spelling};
 use crate::model::schema::{Type, View};
 use crate::model::{Location, Operation, Risk};
-use crate::request::{Flag, example};
+use crate::request::Flag;
 use crate::{json, secret, text};
 
-pub fn command(selection: &Selection, api: &Api, command: &Command) -> Result<String> {
-    let start = selection.words(api, command.name());
+pub fn command(selection: &Selection, api: &Api, command: &Command, spelling: &dyn Spelling) -> Result<String> {
+    let start = spelling::words(selection, api, command.name());
     let flags = command.flags(api);
-    let lister = selection.built_in_line(api, &["schema", command.name()]);
+    let lister = spelling::schema_line(selection, api, command.name());
     let mut notes = Vec::new();
     let (mut page, risk) = match command {
         Command::Raw { .. } => return Ok(builtin::page(&["api".to_owned()])),
@@ -25,7 +26,7 @@ pub fn command(selection: &Selection, api: &Api, command: &Command) -> Result<St
                 Page::new(&if operation.summary.is_empty() { operation.key() } else { operation.summary.clone() });
             page.heading("Examples:");
             generated_examples(&mut page, api, operation, &flags, &start, &lister);
-            notes = generated_notes(api, operation, &flags);
+            notes = generated_notes(api, operation, &flags, spelling);
             (page, operation.risk)
         }
         Command::Shortcut(shortcut) => {
@@ -101,7 +102,7 @@ fn generated_examples(
     start: &[String],
     lister: &str,
 ) {
-    let words = [start, &example::words(api, operation)].concat();
+    let words = [start, &example_words(api, operation)].concat();
     let lines_before = page.room();
     if operation.broken.is_some() || !page.example(&words, 14) {
         page.example(&shlex::split(lister).unwrap_or_default(), 3);
@@ -121,9 +122,9 @@ fn generated_examples(
     }
 }
 
-fn generated_notes(api: &Api, operation: &Operation, flags: &[Flag]) -> Vec<String> {
+fn generated_notes(api: &Api, operation: &Operation, flags: &[Flag], spelling: &dyn Spelling) -> Vec<String> {
     let mut notes = vec![format!("{}{}", operation.key(), if operation.deprecated { " (deprecated)" } else { "" })];
-    notes.extend(operation.broken.as_ref().map(|cause| format!("It cannot be called: {cause}")));
+    notes.extend(operation.broken.as_ref().map(|cause| format!("It cannot be called: {}", cause.spell(spelling))));
     if let Some(content) = operation.preferred_content() {
         let view = View::all(api, [&content.schema]);
         let variants = describe::variants(&view);

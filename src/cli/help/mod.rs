@@ -6,13 +6,14 @@ mod page;
 pub use command::command;
 pub use page::Page;
 
-use super::builtin;
+use super::line::Token;
 use super::options::RESERVED;
+use super::{builtin, spelling};
 use crate::bundle::BUILT_IN_API;
 use crate::catalog::{Api, registry};
 use crate::command::{Selection, discover};
-use crate::error::Result;
-use crate::model::member_name;
+use crate::error::{Result, Task};
+use crate::model::{Operation, member_name};
 use crate::request::example;
 use crate::shortcut::library;
 
@@ -54,10 +55,15 @@ pub fn reserved_flags() -> String {
     page.example(&["ocli", BUILT_IN_API, "calendar", "+agenda", "--mock", "--format", "table"], 1);
     page.example(&["ocli", BUILT_IN_API, "calendar", "+agenda", "--dry-run", "--format", "curl"], 1);
     page.heading("Flags:");
-    page.rows(
-        &RESERVED.map(|flag| (format!("--{} {}", flag.name, flag.value).trim_end().to_owned(), flag.about.to_owned())),
-    );
+    page.rows(&RESERVED.map(|flag| {
+        (format!("--{} {}", flag.control.name(), flag.value).trim_end().to_owned(), flag.about.to_owned())
+    }));
     page.finish()
+}
+
+/// The words of a valid call, after the command's own.
+fn example_words(api: &Api, operation: &Operation) -> Vec<String> {
+    example::settings(api, operation).iter().flat_map(|setting| Token::of(setting).arguments()).collect()
 }
 
 fn group_examples(page: &mut Page, selection: &Selection, api: &Api, group: &str) -> Result<()> {
@@ -68,13 +74,13 @@ fn group_examples(page: &mut Page, selection: &Selection, api: &Api, group: &str
     if let Some((shortcut, words)) = shortcuts.find_map(|shortcut| {
         shortcut.operations(api).ok().and(shortcut.examples().into_iter().next()).map(|words| (shortcut, words))
     }) {
-        page.example(&[selection.words(api, &shortcut.name), words].concat(), 2);
+        page.example(&[spelling::words(selection, api, &shortcut.name), words].concat(), 2);
     }
     if let Some(operation) =
         api.group(group)?.and_then(|group| group.example).map(|name| api.operation(&name)).transpose()?.flatten()
     {
-        let words = selection.words(api, &operation.name);
-        if operation.broken.is_some() || !page.example(&[words.clone(), example::words(api, &operation)].concat(), 3) {
+        let words = spelling::words(selection, api, &operation.name);
+        if operation.broken.is_some() || !page.example(&[words.clone(), example_words(api, &operation)].concat(), 3) {
             page.example(&[words, vec!["--help".to_owned()]].concat(), 3);
         }
     }
@@ -111,8 +117,7 @@ pub fn group(selection: &Selection, api: &Api, name: &str) -> Result<String> {
             groups.push((word, format!("{count}{about}")));
         }
     }
-    let lister =
-        selection.built_in_line(api, &["schema", name].into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>());
+    let lister = spelling::schema_line(selection, api, name);
     let mut sections: Vec<_> = [("Shortcuts:", shortcuts), ("Commands:", commands), ("Groups:", groups)]
         .into_iter()
         .filter(|(_, rows)| !rows.is_empty())
@@ -125,6 +130,9 @@ pub fn group(selection: &Selection, api: &Api, name: &str) -> Result<String> {
         page.listing(&rows, page.room().saturating_sub(reserved).max(2), &lister);
     }
     page.line("");
-    page.line(format!("Add --help to any of them, or search: {}", selection.built_in_line(api, &["search", "WORDS"])));
+    page.line(format!(
+        "Add --help to any of them, or search: {}",
+        spelling::command_of(&Task::Search(None, selection.choice(api, "")))
+    ));
     Ok(page.finish())
 }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::walk::digest;
 use crate::model::Notice;
+use crate::pipeline::repeat::digest;
 
 #[derive(Default)]
 pub struct Drift {
@@ -21,7 +21,7 @@ pub struct Drift {
 impl Drift {
     /// Takes in a page, and drops the items that only a shift has brought round again.
     pub fn mend(&mut self, total: Option<u64>, items: &mut Vec<Value>) {
-        // Some servers count only the page at hand.
+        // A count no larger than the page may be of the page alone.
         let total = total.filter(|total| *total > items.len() as u64);
         self.first_total = self.first_total.or(total);
         self.other_total = total.filter(|total| Some(*total) != self.first_total).or(self.other_total);

@@ -200,13 +200,7 @@ impl Page<'_> {
     }
 
     fn follow(&self, link: &str) -> Next {
-        match self
-            .response
-            .url
-            .join(link)
-            .map_err(|cause| cause.to_string())
-            .and_then(|url| model::http_url(url.as_str()))
-        {
+        match model::join_url(&self.response.url, link) {
             Ok(url) => certainly(Step::Url(url)),
             Err(cause) => Next::Unknown {
                 is_certain: true,

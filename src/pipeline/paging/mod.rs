@@ -9,24 +9,25 @@ mod walk;
 
 use serde_json::Value;
 
+use super::repeat::Repeat;
 use super::{Mode, Session};
-use crate::error::{Again, Error, Result};
+use crate::error::{Again, Control, Error, Result, phrase};
 use crate::model::{Body, Call, Location, Notice, PageLimits, Risk, Rows, Target};
 use crate::transport::{Reply, Response};
 use crate::{json, request};
 use infer::{Next, Page, Step};
 use inputs::Inputs;
 
-/// Takes each page's items, and the response where the page was one call.
-pub type Sink<'a> = &'a mut dyn FnMut(Vec<Value>, Option<&Response>) -> Result<()>;
-
 impl Session {
-    /// The first request of `all_pages`. A page number is made explicit, since some servers size their
-    /// pages differently without one, and the second page would then not start where the first ended.
+    /// The first request of `pages`. A page number is made explicit, since a server may size its
+    /// pages differently without one, as Gitea does, and the second page would then not start where the first ended.
     pub fn first_page(&self, call: &Call) -> Result<Call> {
         if self.check(call)? != Risk::Read {
-            return Err(Error::usage("--page-all repeats a call, so it is only for reads, and this is a write")
-                .suggest("If the call only reads, mark it with `x-ocli-risk: read` in an overlay."));
+            return Err(Error::usage(phrase!(
+                Control::PageAll,
+                " repeats a call, so it is only for reads, and this is a write"
+            ))
+            .suggest("If the call only reads, mark it with `x-ocli-risk: read` in an overlay."));
         }
         let mut first = call.clone();
         let is_by_number = !call.operation.never_pages
@@ -61,13 +62,11 @@ impl Session {
             is_outline: true,
             is_from_start: inputs.is_at_start(),
         };
-        let all = Some(Again::With("page-all".to_owned(), None));
+        let all = Some(Again::with(Control::PageAll));
         match page.next() {
-            Next::Step { is_certain: true, .. } => {
-                Some(Notice::more_pages("more pages exist; add --page-all to get them all", all))
-            }
+            Next::Step { is_certain: true, .. } => Some(Notice::one_page("more pages exist", all)),
             Next::Step { .. } if inputs.is_full(items?.len()) => {
-                Some(Notice::more_pages("this page is full, so more may exist; add --page-all to get them all", all))
+                Some(Notice::one_page("this page is full, so more may exist", all))
             }
             Next::Unknown { is_certain, cause } if is_certain || inputs.is_full(items?.len()) => {
                 Some(Notice::more_pages(cause, None))
@@ -84,9 +83,9 @@ impl Session {
             && (inputs.pages() || !inputs.is_described || call.operation.paging.is_some())
     }
 
-    /// Fetches every page. Once one has come, a failure is `Incomplete` and says how to resume.
-    pub fn all_pages(&self, call: &Call, limits: PageLimits, sink: Sink) -> Result<Option<Notice>> {
-        walk::Walk::new(self, call).run(self.first_page(call)?, limits, sink)
+    /// Every page of a call, as far as `limits` allow.
+    pub fn pages(&self, call: &Call, limits: PageLimits) -> Result<Repeat<'_>> {
+        Ok(Repeat::new(walk::Walk::new(self, call)?, limits, self.clock()))
     }
 
     /// The call for the next page, and how a user would ask for it.
@@ -95,13 +94,13 @@ impl Session {
         let mut by_flag = None;
         match step {
             Step::Url(mut url) => {
-                crate::auth::scrub(&mut url);
+                crate::auth::scrub(&mut url, self.redactor());
                 // A server behind a proxy or a base URL builds its links from the address that it believes it has.
-                let base = self.auth.servers.base(&call.operation.servers)?;
+                let base = self.servers().base(&call.operation.servers)?;
                 let same_machine = super::policy::host_of(&url) == super::policy::host_of(&base);
                 let is_declared = || {
-                    self.auth.servers.replacement().is_some()
-                        && self.auth.servers.declared_urls().iter().any(|server| server.origin() == url.origin())
+                    self.servers().replacement().is_some()
+                        && self.servers().declared_urls().iter().any(|server| server.origin() == url.origin())
                 };
                 if url.origin() != base.origin() && (same_machine || is_declared()) {
                     url = base
@@ -123,7 +122,7 @@ impl Session {
                     .iter()
                     .find(|flag| flag.location == location && flag.wire == name)
                     .filter(|_| matches!(call.target, Target::Operation));
-                by_flag = flag.map(|flag| Again::With(flag.name.clone(), Some(json::to_text(&value))));
+                by_flag = flag.map(|flag| Again::with(flag.named().set_to(json::to_text(&value))));
                 next.set(location, &name, value);
             }
         }
@@ -133,9 +132,7 @@ impl Session {
                 api: self.api.registered_name().map(str::to_owned),
                 method: next.operation.method.clone(),
                 url: self.encode(&next)?.url.into(),
-                headers: headers
-                    .map(|argument| format!("{}: {}", argument.name, json::to_text(&argument.value)))
-                    .collect(),
+                headers: headers.map(|argument| (argument.name.clone(), json::to_text(&argument.value))).collect(),
                 body: if let Body::Value(body) = &next.body { Some(body.to_string()) } else { None },
             })
         };

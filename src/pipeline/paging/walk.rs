@@ -1,34 +1,28 @@
-//! The walk through a list's pages: nothing is lost, nothing is given twice, and no loop is endless.
-
-use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
+//! An operation's pages as a series: nothing is lost, and nothing is given twice.
 
 use serde_json::Value;
 
 use super::drift::Drift;
-use super::infer::{Next, Page};
+use super::infer::{self, Page};
 use super::inputs::Inputs;
-use super::{Sink, rows_of};
-use crate::error::{Again, Error, Kind, Result};
+use super::rows_of;
+use crate::error::{Control, Error, Kind, Result, phrase};
 use crate::json::{self, ReplyPath};
-use crate::model::{Call, Notice, PageLimits, Rows};
-use crate::pipeline::{Mode, Session};
+use crate::model::{Call, Notice, Rows};
+use crate::pipeline::repeat::{self, Next, Novelty, Onward, Progress, Series, Turn, digest};
+use crate::pipeline::{Mode, Session, Watcher};
 use crate::text;
 use crate::transport::{Reply, Shape};
 
 pub struct Walk<'a> {
     session: &'a Session,
+    /// The call for the next page, and the digest of its request.
+    call: Call,
+    position: u64,
     rows: Rows,
     is_from_start: bool,
-    pages: u64,
-    items: u64,
-    requests: HashSet<u64>,
-    contents: HashSet<u64>,
     /// The first page's items that a probe may still repeat, the next one last.
     overlap: Vec<u64>,
-    /// Whether the server said that the page now asked for exists.
-    is_promised: bool,
-    resume: Option<Again>,
     drift: Drift,
 }
 
@@ -36,138 +30,89 @@ struct Fetched {
     reply: Reply,
     /// Without what an earlier page gave.
     items: Vec<Value>,
-    next: Next,
-    /// Whether it only repeats the first page, as a probe may.
-    is_overlap: bool,
-    is_repeat: bool,
+    novelty: Novelty,
+    next: infer::Next,
 }
 
-pub fn digest(value: &impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+impl Series for Walk<'_> {
+    fn position(&self) -> u64 {
+        self.position
+    }
+
+    fn turn(&mut self, progress: &mut Progress, watcher: &mut dyn Watcher) -> Result<Turn> {
+        let is_guess = progress.pages > 0 && !progress.is_promised;
+        let past_the_end =
+            |notice| Turn { page: repeat::Page::default(), novelty: Novelty::Nothing, next: Next::End(notice) };
+        let Fetched { reply, items, novelty, next } = match self.fetch(progress, watcher) {
+            Ok(fetched) => fetched,
+            // A page past the end may be a 404, as Django REST Framework's is, or a 400, as WordPress's is.
+            Err(error) if is_guess && error.kind == Kind::NotFound => return Ok(past_the_end(None)),
+            Err(error) if is_guess && error.kind == Kind::InvalidInput => {
+                let message =
+                    phrase!("the server refused a further page, so this is probably all (", error.message(), ")");
+                return Ok(past_the_end(Some(Notice::more_pages(message, None))));
+            }
+            Err(error) => return Err(error),
+        };
+        let next = match next {
+            infer::Next::End => Next::End(reply.notice),
+            infer::Next::Unknown { is_certain: true, cause } => Next::Stuck(Error::failed(cause)),
+            infer::Next::Unknown { cause, .. } => Next::End(Some(Notice::more_pages(cause, None))),
+            infer::Next::Step { step, is_certain, is_probe } => {
+                if is_probe {
+                    self.overlap = items.iter().rev().map(digest).collect();
+                }
+                self.advance(step, is_certain, items.is_empty()).unwrap_or_else(Next::Stuck)
+            }
+        };
+        Ok(Turn { page: repeat::Page { items, response: Some(reply.response) }, novelty, next })
+    }
+
+    fn doubt(&self) -> Option<Notice> {
+        self.drift.notice()
+    }
+}
+
+fn position_of(session: &Session, call: &Call) -> Result<u64> {
+    let request = session.encode(call)?;
+    Ok(digest(&(request.url, request.headers, format!("{:?}", call.body))))
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(session: &'a Session, call: &Call) -> Self {
-        Self {
+    pub fn new(session: &'a Session, call: &Call) -> Result<Self> {
+        let first = session.first_page(call)?;
+        Ok(Self {
             session,
+            position: position_of(session, &first)?,
+            call: first,
             rows: Rows::of(&call.operation),
             is_from_start: Inputs::of(&session.api, call).is_at_start(),
-            pages: 0,
-            items: 0,
-            requests: HashSet::new(),
-            contents: HashSet::new(),
             overlap: Vec::new(),
-            is_promised: false,
-            resume: None,
             drift: Drift::default(),
+        })
+    }
+
+    fn advance(&mut self, step: infer::Step, is_certain: bool, was_empty: bool) -> Result<Next> {
+        let (call, resume) = self.session.advance(&self.call, step)?;
+        let position = position_of(self.session, &call)?;
+        // CloudWatch Logs marks its end by handing the same cursor back with nothing in the page.
+        if was_empty && position == self.position {
+            return Ok(Next::End(None));
         }
+        (self.call, self.position) = (call, position);
+        Ok(Next::Go(Onward { is_certain, is_probe: !self.overlap.is_empty(), resume }))
     }
 
-    pub fn run(&mut self, first: Call, limits: PageLimits, sink: Sink) -> Result<Option<Notice>> {
-        let notice = self.walk(first, limits, sink)?;
-        let can_go_on = notice.as_ref().is_some_and(|notice| notice.next.is_some());
-        Ok(self.drift.notice().filter(|_| !can_go_on).or(notice))
-    }
-
-    fn walk(&mut self, mut call: Call, limits: PageLimits, sink: Sink) -> Result<Option<Notice>> {
-        self.is_new_request(&call)?;
-        loop {
-            // After a probe was set up, one more fetch tells where the list goes on.
-            let is_at_limit = limits.pages.is_some_and(|limit| self.pages >= limit);
-            if is_at_limit && self.overlap.is_empty() {
-                return Ok(Some(self.limit_notice()));
-            }
-            let page = match self.fetch(&call) {
-                Ok(page) => page,
-                // Asking for a page past the end is how some servers are found to have no more.
-                Err(error) if self.pages > 0 && !self.is_promised && error.kind == Kind::NotFound => return Ok(None),
-                Err(error) if self.pages > 0 && !self.is_promised && error.kind == Kind::InvalidInput => {
-                    return Ok(Some(Notice::more_pages(
-                        format!("the server refused a further page, so this is probably all ({error})"),
-                        None,
-                    )));
-                }
-                Err(error) => return Err(self.stopped(error)),
-            };
-            let is_empty = page.items.is_empty();
-            if is_at_limit && !is_empty {
-                return Ok(Some(self.limit_notice()));
-            }
-            if let Next::Step { is_probe: true, .. } = page.next {
-                self.overlap = page.items.iter().rev().map(digest).collect();
-            }
-            self.items += page.items.len() as u64;
-            self.pages += u64::from(!page.is_overlap);
-            sink(page.items, Some(&page.reply.response))?;
-
-            self.resume = None;
-            let step = match page.next {
-                Next::End => return Ok(page.reply.notice),
-                Next::Unknown { is_certain: true, cause } => return Err(self.stopped(Error::failed(cause))),
-                Next::Unknown { cause, .. } => return Ok(Some(Notice::more_pages(cause, None))),
-                // A server that ignores the page parameter, or that stays on its last page.
-                Next::Step { is_certain: false, .. } if page.is_repeat => return Ok(None),
-                Next::Step { .. } if page.is_repeat => {
-                    return Err(self.stopped(Error::failed("the server gave the same page again")));
-                }
-                Next::Step { step, is_certain, .. } => {
-                    self.is_promised = is_certain;
-                    step
-                }
-            };
-            let (next, resume) = self.session.advance(&call, step).map_err(|error| self.stopped(error))?;
-            if !self.is_new_request(&next)? {
-                // Some APIs mark their end by handing the same cursor back with nothing in the page.
-                let is_end = is_empty && self.identify(&next)? == self.identify(&call)?;
-                return if is_end {
-                    Ok(None)
-                } else {
-                    Err(self.stopped(Error::failed("the server offered a page that it had given before")))
-                };
-            }
-            (call, self.resume) = (next, Some(resume));
-            if limits.pages.is_none_or(|limit| self.pages < limit) {
-                std::thread::sleep(limits.delay);
-            }
-        }
-    }
-
-    fn identify(&self, call: &Call) -> Result<u64> {
-        let request = self.session.encode(call)?;
-        Ok(digest(&(request.url, request.headers, format!("{:?}", call.body))))
-    }
-
-    fn is_new_request(&mut self, call: &Call) -> Result<bool> {
-        Ok(self.requests.insert(self.identify(call)?))
-    }
-
-    fn limit_notice(&mut self) -> Notice {
-        let more = if self.is_promised { "exist" } else { "may exist" };
-        Notice::more_pages(
-            format!("stopped at the limit of {}, and more {more}", text::counted(self.pages, "page")),
-            self.resume.take(),
-        )
-    }
-
-    /// Once a page has come, any failure leaves the list incomplete.
-    fn stopped(&self, cause: Error) -> Error {
-        if self.pages == 0 {
-            return cause;
-        }
-        let so_far =
-            format!("stopped after {} and {}", text::counted(self.pages, "page"), text::counted(self.items, "item"));
-        let mut error = cause.within(so_far).into_kind(Kind::Incomplete);
-        error.again = self.resume.clone().filter(|_| self.overlap.is_empty());
-        error.suggest("The output holds what came. If a rerun stops too, describe the paging with x-ocli-paging.")
-    }
-
-    fn fetch(&mut self, call: &Call) -> Result<Fetched> {
+    fn fetch(&mut self, progress: &mut Progress, watcher: &mut dyn Watcher) -> Result<Fetched> {
+        let call = &self.call;
         let has_no_pages = |what: &str| {
-            Error::usage(format!("the reply {what}, so it cannot be paged")).suggest("Leave out --page-all.")
+            Error::usage(format!("the reply {what}, so it cannot be paged")).suggest(phrase!(
+                "Leave out ",
+                Control::PageAll,
+                "."
+            ))
         };
-        let mut reply = self.session.send(call)?;
+        let mut reply = self.session.send(call, watcher)?;
         if reply.shape == Shape::Events {
             return Err(has_no_pages("is a stream"));
         }
@@ -177,15 +122,14 @@ impl<'a> Walk<'a> {
         }
         let inputs = Inputs::of(&self.session.api, call);
         let (rows, looks_paged) = rows_of(self.rows.clone(), &inputs, &body, &reply.response);
-        let rows = if self.pages > 0 { rows.insisting() } else { rows };
-        let list = rows.find(&body).filter(|(path, _)| self.pages == 0 || path != "errors" || self.rows.path.is_some());
+        let rows = if progress.pages > 0 { rows.insisting() } else { rows };
+        let list =
+            rows.find(&body).filter(|(path, _)| progress.pages == 0 || path != "errors" || self.rows.path.is_some());
         let found = list.as_ref().map(|(_, items)| *items);
         if found.is_none() {
-            if let Some(said) = ["error", "errors"]
-                .iter()
-                .filter_map(|key| body.get(key))
-                .find(|said| self.pages > 0 && !["", "false", "0", "[]", "{}"].contains(&json::to_text(said).as_str()))
-            {
+            if let Some(said) = ["error", "errors"].iter().filter_map(|key| body.get(key)).find(|said| {
+                progress.pages > 0 && !["", "false", "0", "[]", "{}"].contains(&json::to_text(said).as_str())
+            }) {
                 return Err(Error::failed(format!("the server answered {}", text::shorten(&said.to_string(), 200))));
             }
             let is_map = |field: &Value| {
@@ -203,9 +147,9 @@ impl<'a> Walk<'a> {
         if !is_overlap {
             self.overlap.clear();
         }
-        let is_repeat = !all.is_empty() && !self.contents.insert(digest(&all)) && !is_overlap;
+        let is_repeat = progress.has_seen(all) && !is_overlap;
         let skipped = if is_repeat { all.len() } else { repeated };
-        let seen = self.items + (all.len() - skipped) as u64;
+        let seen = progress.items + (all.len() - skipped) as u64;
         let page = Page {
             call,
             inputs: &inputs,
@@ -217,13 +161,13 @@ impl<'a> Walk<'a> {
             is_from_start: self.is_from_start,
         };
         let next = if self.session.settings.mode == Mode::Mock || call.operation.never_pages {
-            Next::End
+            infer::Next::End
         } else {
             page.next()
         };
 
         let is_by_position =
-            inputs.page_number().or(inputs.offset()).is_some_and(|input| self.pages == 0 || input.given.is_some());
+            inputs.page_number().or(inputs.offset()).is_some_and(|input| progress.pages == 0 || input.given.is_some());
         let total = is_by_position.then(|| page.total()).flatten();
         let mut items = match list {
             Some((path, items)) if !items.is_empty() => {
@@ -231,11 +175,18 @@ impl<'a> Walk<'a> {
                 self.rows.path = Some(ReplyPath::One(path));
                 items
             }
-            None if self.pages == 0 && !looks_paged && !body.is_null() && body != serde_json::json!({}) => vec![body],
+            None if progress.pages == 0 && !looks_paged && !body.is_null() && body != serde_json::json!({}) => {
+                vec![body]
+            }
             _ => Vec::new(),
         };
         self.drift.mend(total, &mut items);
-        Ok(Fetched { reply, items, next, is_overlap, is_repeat })
+        let novelty = match (is_overlap, is_repeat) {
+            (true, _) => Novelty::Nothing,
+            (_, true) => Novelty::Repeat,
+            _ => Novelty::New,
+        };
+        Ok(Fetched { reply, items, novelty, next })
     }
 }
 

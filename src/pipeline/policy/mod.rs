@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 use url::Url;
 
-use super::Session;
 use super::breaker::Limit;
 use crate::catalog::{Api, Standing, registry};
 use crate::config::{Config, Home, POLICY_KEYS, Profile, Servers};
@@ -19,6 +18,13 @@ use crate::request;
 use overrides::overridden_methods;
 pub use rules::idle_pattern;
 use rules::{Describer, Policy};
+
+/// The API under whose name the calls are made.
+#[derive(Clone, Copy)]
+pub struct Caller<'a> {
+    pub api: &'a Arc<Api>,
+    pub servers: &'a Servers,
+}
 
 pub struct Policies(Vec<Policy>);
 
@@ -34,8 +40,8 @@ pub fn host_of(url: &Url) -> String {
 }
 
 impl Policies {
-    /// `caller` is the session whose calls are to be judged, where there is one.
-    pub fn load(home: &Home, caller: Option<&Session>) -> Result<Self> {
+    /// There is no `caller` where only descriptions are fetched.
+    pub fn load(home: &Home, caller: Option<Caller>) -> Result<Self> {
         let extra = home.world.variable("OCLI_POLICY_FILE").map(PathBuf::from);
         if let Some(path) = extra.as_ref().filter(|path| !path.exists()) {
             return Err(Error::unreadable(path, "OCLI_POLICY_FILE names no file"));
@@ -51,10 +57,8 @@ impl Policies {
                 let hosts = listed.iter().cloned().chain(known).map(|url| host_of(&url));
                 // With no API of that name here, the caller's description is all there is to name a call by.
                 let callers = || {
-                    caller.map(|session| Describer {
-                        api: Arc::clone(&session.api),
-                        servers: vec![session.auth.servers.clone()],
-                    })
+                    caller
+                        .map(|caller| Describer { api: Arc::clone(caller.api), servers: vec![caller.servers.clone()] })
                 };
                 policies.push(Policy {
                     api_name: name.clone(),
@@ -71,7 +75,7 @@ impl Policies {
                     trusts_risks: owner
                         .as_ref()
                         .is_some_and(|owner| !is_system || owner.api.standing == Standing::BuiltIn),
-                    is_callers: caller.is_some_and(|session| session.api.name == *name),
+                    is_callers: caller.is_some_and(|caller| caller.api.name == *name),
                     describer: owner.or_else(callers),
                 });
             }
@@ -113,17 +117,17 @@ impl Policies {
         limits
     }
 
-    pub fn check_name(&self, session: &Session, name: &str) -> Result<()> {
-        let Ok(url) = session.auth.servers.base(&[]) else { return Ok(()) };
+    pub fn check_name(&self, caller: Caller, name: &str) -> Result<()> {
+        let Ok(url) = caller.servers.base(&[]) else { return Ok(()) };
         self.binding(&Request::new("GET", url)).try_for_each(|policy| policy.judge_name(name))
     }
 
     /// Refuses what a policy forbids. Otherwise it gives the call's risk, which a method override raises.
-    pub fn judge(&self, session: &Session, operation: &Operation, request: &Request) -> Result<Risk> {
+    pub fn judge(&self, caller: Caller, operation: &Operation, request: &Request) -> Result<Risk> {
         let overrides = overridden_methods(request);
         let mut risk = operation.risk;
         for method in &overrides {
-            risk = risk.max(request::operation_at(&session.api, &session.auth.servers, method, &request.url)?.risk);
+            risk = risk.max(request::operation_at(caller.api, caller.servers, method, &request.url)?.risk);
         }
         for policy in self.binding(request) {
             for method in std::iter::once(&request.method).chain(&overrides) {
@@ -143,13 +147,13 @@ impl Policies {
 }
 
 /// The API that a policy is for, with its servers under each of its profiles.
-fn owner(home: &Home, caller: Option<&Session>, name: &str) -> Result<Option<Describer>> {
+fn owner(home: &Home, caller: Option<Caller>, name: &str) -> Result<Option<Describer>> {
     if !registry::exists(home, name) {
         return Ok(None);
     }
-    let own = caller.filter(|session| session.api.name == name);
-    let api = own.map_or_else(|| Api::open(home, name), |session| Ok(Arc::clone(&session.api)))?;
-    let mut servers: Vec<_> = own.map(|session| session.auth.servers.clone()).into_iter().collect();
+    let own = caller.filter(|caller| caller.api.name == name);
+    let api = own.map_or_else(|| Api::open(home, name), |caller| Ok(Arc::clone(caller.api)))?;
+    let mut servers: Vec<_> = own.map(|caller| caller.servers.clone()).into_iter().collect();
     for profile in home.config.profiles(name) {
         servers.push(Servers::new(
             &home.world,

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Flag, Validator, body, coerce, flags_of};
 use crate::catalog::Api;
+use crate::error::{Control, Setting};
 use crate::json;
 use crate::model::schema::{Schemas, View};
 use crate::model::{Location, Operation};
@@ -22,14 +23,14 @@ pub(crate) fn usable_default(flag: &Flag, validator: &Validator) -> Option<Value
     (is_presentable(&default) && validator.accepts(&view, &default)).then_some(default)
 }
 
-/// The words of a valid call, after the command's own.
-pub(crate) fn words(api: &Api, operation: &Operation) -> Vec<String> {
+/// The input of a valid call.
+pub(crate) fn settings(api: &Api, operation: &Operation) -> Vec<Setting> {
     let schemas: &dyn Schemas = api;
     let validator = Validator::default();
     let make = |schema: &Value, name: &str| maker::input(schemas, &validator, schema, name);
     let content = operation.preferred_content();
     let flags = flags_of(schemas, operation, content);
-    let mut words = Vec::new();
+    let mut settings = Vec::new();
     for flag in flags
         .iter()
         .filter(|flag| flag.required && flag.location != Location::Body && usable_default(flag, &validator).is_none())
@@ -37,15 +38,15 @@ pub(crate) fn words(api: &Api, operation: &Operation) -> Vec<String> {
         let value = flag.declarations.first().map(|schema| make(schema, flag.wire)).unwrap_or_default();
         // An empty object would put nothing in the URL.
         let value = if value == json!({}) { filled_object(&flag.view(), make) } else { value };
-        words.extend(
-            flag_words(flag, &value, &validator)
-                .unwrap_or_else(|| vec!["--params".to_owned(), json!({flag.wire: value}).to_string()]),
+        settings.extend(
+            flag_settings(flag, &value, &validator)
+                .unwrap_or_else(|| vec![Control::Params.set_to(json!({flag.wire: value}).to_string())]),
         );
     }
-    let Some(content) = content else { return words };
+    let Some(content) = content else { return settings };
     if !body::is_structured(schemas, content) {
-        words.extend(["--data".to_owned(), format!("@{EXAMPLE_FILE}")]);
-        return words;
+        settings.push(Control::Data.set_to(format!("@{EXAMPLE_FILE}")));
+        return settings;
     }
     let mut value = make(&content.schema, "value");
     if value.is_string() && View::any(schemas, [&content.schema]).types().is_empty() {
@@ -69,10 +70,10 @@ pub(crate) fn words(api: &Api, operation: &Operation) -> Vec<String> {
         });
     }
     let as_flags = value.as_object().and_then(|fields| {
-        fields.iter().map(|(name, value)| flag_words(field(name)?, value, &validator)).collect::<Option<Vec<_>>>()
+        fields.iter().map(|(name, value)| flag_settings(field(name)?, value, &validator)).collect::<Option<Vec<_>>>()
     });
-    words.extend(as_flags.map_or_else(|| vec!["--data".to_owned(), value.to_string()], |each| each.concat()));
-    words
+    settings.extend(as_flags.map_or_else(|| vec![Control::Data.set_to(value.to_string())], |each| each.concat()));
+    settings
 }
 
 /// A made body with the short values of the description's own example in its fields. One that needs no
@@ -102,8 +103,8 @@ fn filled_object(view: &View, make: impl Fn(&Value, &str) -> Value) -> Value {
     first.unwrap_or_else(|| json!({"key": "value"}))
 }
 
-/// The words that give `flag` this value, if any words do.
-fn flag_words(flag: &Flag, value: &Value, validator: &Validator) -> Option<Vec<String>> {
+/// The texts that give `flag` this value, if any do.
+fn flag_settings(flag: &Flag, value: &Value, validator: &Validator) -> Option<Vec<Setting>> {
     let repeated: Vec<String> = json::items_or_self(value).iter().map(json::to_text).collect();
     let gives_value = |texts: &Vec<String>| {
         let is_refused =
@@ -114,12 +115,11 @@ fn flag_words(flag: &Flag, value: &Value, validator: &Validator) -> Option<Vec<S
             })
     };
     let texts = [repeated, vec![value.to_string()]].into_iter().find(gives_value)?;
-    let words = |text: String| match flag.is_switch() {
-        true if text == "true" => vec![format!("--{}", flag.name)],
-        false if !text.starts_with("--") => vec![format!("--{}", flag.name), text],
-        _ => vec![format!("--{}={text}", flag.name)],
+    let setting = |text: String| Setting {
+        name: flag.named(),
+        value: Some(text).filter(|text| !flag.is_switch() || text != "true"),
     };
-    Some(texts.into_iter().flat_map(words).collect())
+    Some(texts.into_iter().map(setting).collect())
 }
 
 /// Whether a value reads well in an example, and is allowed in every place of a request.

@@ -3,8 +3,10 @@
 mod execute;
 mod keys;
 mod pages;
+mod perform;
 mod rehearse;
 mod undo;
+mod walk;
 
 use std::sync::Arc;
 
@@ -15,12 +17,12 @@ pub use execute::Finished;
 use super::expression::{Expressions, Scope, is_true, placeholder};
 use super::format::{Check, Step, Template, UndoCall, Who};
 use super::{Bound, Flaw, Shortcut, check, find};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Control, Error, Kind, Result, phrase};
 use crate::jq::{self, Val};
 use crate::model::{Call, Controls, Identity, Key, Location, Operation, Risk};
 use crate::pipeline::{Ledger, Mode, Session};
 use crate::request::{Data, GivenFlag, Input, Opener, Typed};
-use crate::{json, text};
+use crate::{json, text, time};
 
 /// A shortcut whose flags, checks and identity are in order.
 pub struct Run {
@@ -46,17 +48,17 @@ impl Run {
             _ => session.auth.identity(&[])?,
         };
         if let Some(flaw) = check::unknown_variables(&shortcut.file).into_iter().next() {
-            return Err(shortcut.flawed(flaw));
+            return Err(shortcut.flawed(flaw).into());
         }
         let (expressions, operations) = (Expressions::compile(&shortcut)?, shortcut.operations(&session.api)?);
-        let writes = operations.iter().any(|operation| operation.risk != Risk::Read);
+        let writes = super::highest_risk(&operations) != Risk::Read;
         // A rerun with a key must ask for the very same things, so it keeps the first run's clock.
         let key = controls.key.as_ref().filter(|_| writes && session.settings.mode == Mode::Live);
         let started =
             key.map(|key| own_entry(session, key, identity)).transpose()?.and_then(|entry| entry.started_at());
-        let now = crate::time::at_second(started.unwrap_or_else(crate::time::unix_now), crate::time::zone())
+        let now = time::at_second(started.unwrap_or_else(|| session.clock().unix_now()), &jiff::tz::TimeZone::system())
             .map_err(Error::failed)?;
-        let bound = shortcut.bind(session, input, open, now)?;
+        let bound = shortcut.bind(&session.binder(open), input, now)?;
         let run = Self { shortcut, bound, expressions, operations, identity, controls };
         let failed = run
             .shortcut
@@ -64,21 +66,25 @@ impl Run {
             .checks
             .iter()
             .filter_map(|check| run.test(check, &run.scope(), &Val::Null, Kind::InvalidInput).err());
-        if let Some(mut error) = failed.reduce(|first, next| Error::new(first.kind, format!("{first}; {next}"))) {
-            error.suggestion.clear();
-            return Err(error);
+        let failed: Vec<Error> = failed.collect();
+        if let Some(first) = failed.first() {
+            return Err(Error::of_faults(first.kind, failed.iter().map(|error| error.message().into()).collect()));
         }
         if run.bound.base_body.is_some()
             && run.operations.iter().filter(|operation| operation.risk != Risk::Read).count() != 1
         {
-            return Err(Error::usage("--data is for a shortcut with exactly one write; use this one's flags"));
+            return Err(Error::usage(phrase!(
+                Control::Data,
+                " is for a shortcut with exactly one write; use this one's flags"
+            )));
         }
         let file = &run.shortcut.file;
         if run.controls.all_pages
             && (writes
                 || (file.more.is_some() && file.next_page.is_none() && !file.steps.iter().any(|step| step.page_all)))
         {
-            return Err(Error::usage("this shortcut cannot be paged, so --page-all and --page-limit do not apply"));
+            let controls = phrase!(Control::PageAll, " and ", Control::PageLimit);
+            return Err(Error::usage(phrase!("this shortcut cannot be paged, so ", controls, " do not apply")));
         }
         session.check_shortcut(&run.shortcut.name)?;
         Ok(run)
@@ -90,8 +96,12 @@ impl Run {
     }
 
     fn scope(&self) -> Scope {
+        self.scope_with(&self.bound)
+    }
+
+    fn scope_with(&self, bound: &Bound) -> Scope {
         Scope {
-            flags: jq::from_json(&Value::Object(self.bound.flags.clone())),
+            flags: jq::from_json(&Value::Object(bound.flags.clone())),
             steps: jaq_json::Map::default(),
             item: Val::Null,
             now: self.bound.now.timestamp().as_second(),
@@ -101,8 +111,9 @@ impl Run {
         }
     }
 
-    fn writes(&self) -> bool {
-        self.operations.iter().any(|operation| operation.risk != Risk::Read)
+    /// That of its riskiest step.
+    pub fn risk(&self) -> Risk {
+        super::highest_risk(&self.operations)
     }
 
     fn evaluate_on(&self, input: &Val, template: &Template, scope: &Scope) -> Result<Val> {
@@ -179,9 +190,10 @@ impl Run {
             let mut merged = base.clone();
             if let Some(own) = body {
                 if !(merged.is_object() && own.is_object()) {
-                    return Err(Error::input(
-                        "--data cannot be joined with this shortcut's own body: both must be objects",
-                    ));
+                    return Err(Error::input(phrase!(
+                        Control::Data,
+                        " cannot be joined with this shortcut's own body: both must be objects"
+                    )));
                 }
                 json::extend(&mut merged, own);
             }
@@ -239,7 +251,7 @@ impl Run {
 
 /// The ledger's entry for a run as a whole. Each of its writes has one too.
 fn own_entry(session: &Session, key: &Key, identity: Identity) -> Result<Ledger> {
-    session.ledger(key, &session.auth.servers.base(&[])?, identity)
+    session.ledger(key, &session.servers().base(&[])?, identity)
 }
 
 /// The templates that a call is made from.

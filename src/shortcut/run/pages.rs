@@ -1,51 +1,75 @@
-//! `--page-all` for a shortcut that says how to ask for its next page.
+//! The pages of a shortcut that says how to ask for its next one.
 
-use std::collections::HashSet;
+use serde_json::Value;
 
 use super::Run;
-use super::execute::Finished;
-use crate::error::{Again, Error, Kind, Result};
-use crate::jq;
-use crate::model::{Notice, Rows};
-use crate::pipeline::{self, Session};
-use crate::shortcut::expression::Scope;
+use super::execute::{Finished, Made};
+use super::perform::Performance;
+use crate::error::{Again, Error, Result};
+use crate::json;
+use crate::model::Rows;
+use crate::pipeline::repeat::{Next, Novelty, Onward, Page, Progress, Repeat, Series, Turn, digest};
+use crate::pipeline::{Session, Watcher};
+use crate::request::Flag;
+use crate::shortcut::Bound;
 
 impl Run {
-    /// Runs it once for each page, and hands over each result's rows.
-    pub fn all_pages(&self, session: &Session, sink: pipeline::paging::Sink) -> Result<Option<Notice>> {
-        let (mut flags, mut asked, mut resume) = (self.bound.flags.clone(), HashSet::new(), None);
-        loop {
-            let scope = Scope { flags: jq::from_json(&flags.clone().into()), ..self.scope() };
-            let finished =
-                self.steps(session, None, scope, &mut self.new_trail()).map_err(|error| match resume.take() {
-                    Some(again) => error
-                        .within(format!("stopped after {} pages", asked.len()))
-                        .into_kind(Kind::Incomplete)
-                        .again(again),
-                    None => error,
-                })?;
-            let Finished::Value(result, notice) = finished else { return Ok(None) };
-            let rows = Rows::at(self.shortcut.file.rows.as_deref()).find(&result).map(|(_, rows)| rows.to_vec());
-            sink(rows.unwrap_or_default(), None)?;
-            let Some(Again::With(flag, Some(value))) = notice.as_ref().and_then(|notice| notice.next.clone()) else {
-                return Ok(notice);
-            };
-            if value.is_empty() || !asked.insert(value.clone()) {
-                return Err(Error::new(
-                    Kind::Incomplete,
-                    "the server says that more pages exist, and offers no new one",
-                )
-                .suggest("The output holds what came."));
-            }
-            if self.controls.pages.pages.is_some_and(|limit| asked.len() as u64 >= limit) {
-                return Ok(notice.map(|notice| Notice {
-                    message: format!("stopped at the limit of {} pages, and more exist", asked.len()),
-                    ..notice
-                }));
-            }
-            flags.insert(flag.replace('-', "_"), value.as_str().into());
-            resume = Some(Again::With(flag, Some(value)));
-            std::thread::sleep(self.controls.pages.delay);
+    /// Runs it once for each page.
+    pub fn pages<'a>(&'a self, session: &'a Session) -> Repeat<'a> {
+        Repeat::new(Pages { run: self, session, bound: self.bound.clone() }, self.controls.pages, session.clock())
+    }
+
+    /// The flag that `next-page` names.
+    pub(super) fn page_flag<'a>(&'a self, session: &'a Session) -> Option<Flag<'a>> {
+        let name = &self.shortcut.file.next_page.as_ref()?.flag;
+        self.shortcut.flags(&*session.api).into_iter().find(|flag| flag.name == *name)
+    }
+}
+
+struct Pages<'a> {
+    run: &'a Run,
+    session: &'a Session,
+    /// The flags for the next page.
+    bound: Bound,
+}
+
+impl Series for Pages<'_> {
+    fn position(&self) -> u64 {
+        digest(&self.bound.flags)
+    }
+
+    fn turn(&mut self, progress: &mut Progress, watcher: &mut dyn Watcher) -> Result<Turn> {
+        let Self { run, session, .. } = *self;
+        let mut performance = Performance::new(run, session, watcher, run.controls.confirmed);
+        let no_rows = || {
+            let error =
+                Error::description("its result is no list, so its pages cannot be joined").within(&run.shortcut.place);
+            error.suggest("Make `result` a list, or name the list with `rows`.")
+        };
+        let Finished::Value(made) = run.perform(&mut performance, None, run.scope_with(&self.bound))? else {
+            return Err(no_rows());
+        };
+        let Made { value, notice, next_page } = *made;
+        let rows = Rows::at(run.shortcut.file.rows.as_deref()).find(&value).map(|(_, rows)| rows.to_vec());
+        let rows = rows.or(value.is_null().then(Vec::new)).ok_or_else(no_rows)?;
+        let (items, novelty) =
+            if progress.has_seen(&rows) { (Vec::new(), Novelty::Repeat) } else { (rows, Novelty::New) };
+        let next = match next_page.zip(run.page_flag(session)) {
+            Some((position, flag)) => self.advance(&flag, position).unwrap_or_else(Next::Stuck),
+            None => Next::End(notice),
+        };
+        Ok(Turn { page: Page { items, response: None }, novelty, next })
+    }
+}
+
+impl Pages<'_> {
+    fn advance(&mut self, flag: &Flag, position: Value) -> Result<Next> {
+        let typed = json::to_text(&position);
+        if typed.is_empty() {
+            return Err(Error::failed("the server says that more pages exist, and offers no new one"));
         }
+        let no_files = |_: &str| Err(Error::input("a page cannot be asked for with a file"));
+        self.bound = self.run.shortcut.rebind(&self.session.binder(&no_files), &self.bound, flag, position)?;
+        Ok(Next::Go(Onward { is_certain: true, is_probe: false, resume: Again::with(flag.named().set_to(typed)) }))
     }
 }

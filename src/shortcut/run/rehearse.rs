@@ -1,67 +1,55 @@
 //! Goes through a shortcut's steps with placeholders for their replies: a dry run, and the check before a real one.
 
+use std::collections::hash_map::{Entry, HashMap};
+
 use serde_json::Value;
 
-use super::keys::StepKeys;
-use super::{Parts, Run};
+use super::Run;
+use super::walk::{Performed, Performer, Visit};
 use crate::error::Result;
 use crate::jq::{self, Val};
 use crate::model::Operation;
 use crate::pipeline::{self, Preview, Session};
 use crate::shortcut::expression::{Scope, placeholder};
-use crate::shortcut::format::{Step, Template};
+use crate::shortcut::format::Step;
 
 impl Run {
     /// Every request that a run would make, checked against validation and policy, with nothing sent.
     pub fn rehearse(&self, session: &Session) -> Result<Vec<Preview>> {
-        let (mut scope, mut previews) = (self.scope(), Vec::new());
-        for (index, (step, operation)) in self.shortcut.file.steps.iter().zip(&self.operations).enumerate() {
-            let is_open = |template: &Option<Template>| {
-                template.as_ref().is_some_and(|template| self.expressions.reads_steps(template))
-            };
-            let is_skipped = match step.when.as_ref().filter(|_| !is_open(&step.when)) {
-                Some(when) => !self.holds(when, &scope)?,
-                None => false,
-            };
-            let items = match &step.for_each {
-                _ if is_skipped => Vec::new(),
-                Some(each) if is_open(&step.for_each) => self
-                    .items(each, &scope)
-                    .ok()
-                    .filter(|items| !items.is_empty())
-                    .unwrap_or_else(|| vec![placeholder("item").into()]),
-                Some(each) => self.items(each, &scope)?,
-                None => vec![Val::Null],
-            };
-            let is_uncertain = [&step.params, &step.body, &step.for_each, &step.when].into_iter().any(is_open);
-            let stand_in = if items.is_empty() { Val::Null } else { stand_in(session, step, operation)? };
-            let mut keys = StepKeys::new(self, self.controls.key.as_ref(), index);
-            for item in &items {
-                let scope = Scope { item: item.clone(), is_made_up: is_uncertain, ..scope.clone() };
-                let mut call = self
-                    .call(session, operation, Parts::of(step), &scope, &Val::Null)
-                    .map_err(|error| error.within(format!("step {}", step.label())))?;
-                call.key = keys.next(item, &call);
-                let first = if step.page_all { session.first_page(&call)? } else { call };
-                let mut preview = session.preview(&first, !is_uncertain)?;
-                preview.notes.insert("step".to_owned(), step.label().into());
-                preview
-                    .notes
-                    .extend(step.when.clone().filter(|_| is_open(&step.when)).map(|when| ("when".to_owned(), when)));
-                previews.push(preview);
-                if let Some(undo) = step.undo_call() {
-                    let call = self.undo_call(session, index, undo, &Scope { is_made_up: true, ..scope }, &stand_in)?;
-                    session.check(&call).map_err(|error| error.within(format!("the undo of step {}", step.label())))?;
-                }
-            }
-            let reply = if step.for_each.is_some() && !is_skipped {
-                items.iter().map(|_| stand_in.clone()).collect()
-            } else {
-                stand_in
-            };
-            scope.steps.extend(step.id.clone().map(|id| (id.into(), reply)));
+        let mut rehearsal = Rehearsal { run: self, session, previews: Vec::new(), stand_ins: HashMap::new() };
+        self.walk(session, self.controls.key.as_ref(), &mut self.scope(), &mut rehearsal)?;
+        Ok(rehearsal.previews)
+    }
+}
+
+struct Rehearsal<'a> {
+    run: &'a Run,
+    session: &'a Session,
+    previews: Vec<Preview>,
+    /// Each step's made-up reply, by the step's position.
+    stand_ins: HashMap<usize, Val>,
+}
+
+impl Performer for Rehearsal<'_> {
+    const MAKES_UP_REPLIES: bool = true;
+
+    fn perform(&mut self, Visit { index, step, call, scope, .. }: Visit) -> Result<Performed> {
+        let Self { run, session, .. } = *self;
+        let reply = match self.stand_ins.entry(index) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(place) => place.insert(stand_in(session, step, &call.operation)?).clone(),
+        };
+        let first = if step.page_all { session.first_page(&call)? } else { call };
+        let mut preview = session.preview(&first, !scope.is_made_up)?;
+        preview.notes.insert("step".to_owned(), step.label().into());
+        let condition = step.when.clone().filter(|when| run.is_unknowable::<Self>(when));
+        preview.notes.extend(condition.map(|when| ("when".to_owned(), when)));
+        self.previews.push(preview);
+        if let Some(undo) = step.undo_call() {
+            let call = run.undo_call(session, index, undo, &Scope { is_made_up: true, ..scope.clone() }, &reply)?;
+            session.check(&call).map_err(|error| error.within(format!("the undo of step {}", step.label())))?;
         }
-        Ok(previews)
+        Ok(Performed::Reply(reply))
     }
 }
 

@@ -43,3 +43,14 @@
   exchanges: []
   exit: 2
   error: --owner
+
+- name: goes on past the second page
+  run: issues +mine --limit 1 --page-all --jq 'map(.number)'
+  exchanges:
+    - request: {method: GET, path: /search/issues, query: {q: "*", sort: updated, per_page: "1"}}
+      reply: {status: 200, body: {total_count: 3, items: [{repository_url: /repos/o/r, number: 5, labels: []}]}}
+    - request: {method: GET, path: /search/issues, query: {q: "*", sort: updated, per_page: "1", page: "2"}}
+      reply: {status: 200, body: {total_count: 3, items: [{repository_url: /repos/o/r, number: 4, labels: []}]}}
+    - request: {method: GET, path: /search/issues, query: {q: "*", sort: updated, per_page: "1", page: "3"}}
+      reply: {status: 200, body: {total_count: 3, items: [{repository_url: /repos/o/r, number: 3, labels: []}]}}
+  result: [5, 4, 3]

@@ -31,7 +31,7 @@ impl StreamPrinter<'_> {
             return Ok(());
         };
         let outputs = filter.run(jq::from_json(value), Vec::new()).map(|output| jq::to_json(&output?));
-        held.extend(outputs.collect::<Result<Vec<_>, _>>().map_err(super::filter_failed)?);
+        held.extend(outputs.collect::<Result<Vec<_>, _>>().map_err(|cause| self.printer.filter_failed(cause))?);
         Ok(())
     }
 

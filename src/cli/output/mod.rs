@@ -65,15 +65,13 @@ pub struct Printer {
     options: Options,
     format: Format,
     filter: Option<Program>,
+    /// What to do when the filter fails on a result.
+    filter_advice: &'static str,
     need: jq::Need,
     sink: Sink,
     pub rows: Rows,
     /// The columns that the command prefers in a table.
     pub suggested_columns: Vec<String>,
-}
-
-fn filter_failed(cause: String) -> Error {
-    Error::usage(cause).within("--jq").suggest("Run the command without --jq to see the shape of its result.")
 }
 
 impl Printer {
@@ -88,7 +86,22 @@ impl Printer {
         let sink = Sink::open(Arc::clone(&world), options.file.as_deref())?;
         let format = options.format.unwrap_or(if sink.is_terminal() { Format::Pretty } else { Format::Json });
         let need = options.jq.as_deref().map_or(jq::Need::Whole, jq::Need::of);
-        Ok(Self { world, options, format, filter, need, sink, rows: Rows::default(), suggested_columns: Vec::new() })
+        let filter_advice = "Run the command without --jq to see the shape of its result.";
+        Ok(Self {
+            world,
+            options,
+            format,
+            filter,
+            filter_advice,
+            need,
+            sink,
+            rows: Rows::default(),
+            suggested_columns: Vec::new(),
+        })
+    }
+
+    fn filter_failed(&self, cause: String) -> Error {
+        Error::usage(cause).within("--jq").suggest(self.filter_advice)
     }
 
     pub fn format(&self) -> Format {
@@ -145,9 +158,9 @@ impl Printer {
         for input in inputs {
             let input = input.map_err(|cause| Error::failed(format!("cannot read the reply: {cause}")))?;
             for output in filter.run(input, Vec::new()) {
-                let output = output.map_err(filter_failed)?;
+                let output = output.map_err(|cause| self.filter_failed(cause))?;
                 if !is_direct {
-                    values.push(jq::to_json(&output).map_err(filter_failed)?);
+                    values.push(jq::to_json(&output).map_err(|cause| self.filter_failed(cause))?);
                     continue;
                 }
                 match jq::as_text(&output) {

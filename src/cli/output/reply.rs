@@ -3,12 +3,13 @@
 use serde_json::{Value, json};
 
 use super::{Format, Printer, Progress};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Again, Control, Error, Kind, Phrase, Result};
 use crate::model::Rows;
+use crate::secret::Redactor;
 use crate::transport::{Reply, Response, Shape};
-use crate::{json, secret, text};
+use crate::{json, text};
 
-fn cut_short(cause: String) -> Error {
+fn cut_short(cause: Phrase) -> Error {
     Error::new(Kind::Incomplete, cause).suggest("What was printed is only part of the reply.")
 }
 
@@ -17,7 +18,7 @@ impl Printer {
     pub fn reply(&mut self, reply: &mut Reply) -> Result<()> {
         let saves_as_it_is = self.options.file.is_some() && !self.transforms();
         if self.options.include_headers {
-            let mut envelope = envelope(&reply.response);
+            let mut envelope = envelope(&reply.response, &self.world.redactor);
             if saves_as_it_is {
                 self.world.stdout.write(format!("{envelope}\n"))?;
             } else if matches!(reply.shape, Shape::Json | Shape::Opaque) {
@@ -50,7 +51,7 @@ impl Printer {
                 let mut text = String::with_capacity(chunk.len() * 3 + 8);
                 if decoder.decode_to_string(&chunk, &mut text, false).2 || text.contains('\0') {
                     return Err(Error::usage("the reply is binary, which a terminal cannot show")
-                        .again(crate::error::Again::With("output".to_owned(), Some("FILE".to_owned()))));
+                        .suggest(Again::with(Control::Output.set_to("FILE"))));
                 }
                 self.text(&text)?;
             } else {
@@ -96,12 +97,12 @@ impl Printer {
 }
 
 /// The status and headers, for `--include-headers`.
-pub fn envelope(response: &Response) -> Value {
+pub fn envelope(response: &Response, redactor: &Redactor) -> Value {
     let mut headers = json::Object::new();
     for name in response.headers.keys() {
         let values: Vec<_> =
             response.headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes())).collect();
-        headers.insert(name.to_string(), secret::redact(&values.join(", ")).into());
+        headers.insert(name.to_string(), redactor.redact(&values.join(", ")).into());
     }
     json!({"status": response.status, "headers": headers})
 }

@@ -9,8 +9,8 @@ use crate::error::Result;
 use crate::interrupt::{self, Guard};
 use crate::model::Rows;
 
-pub struct ListPrinter<'a> {
-    printer: &'a mut Printer,
+pub struct ListPrinter {
+    printer: Printer,
     /// The items so far, for a filter or format that needs them all.
     held: Option<Vec<Value>>,
     count: u64,
@@ -21,8 +21,8 @@ pub struct ListPrinter<'a> {
     pub envelope: Option<Value>,
 }
 
-impl<'a> ListPrinter<'a> {
-    pub fn new(printer: &'a mut Printer) -> Self {
+impl ListPrinter {
+    pub fn new(mut printer: Printer) -> Self {
         let streams = matches!(printer.format, Format::Json | Format::Ndjson)
             && printer.filter.is_none()
             && !printer.options.include_headers;
@@ -59,8 +59,9 @@ impl<'a> ListPrinter<'a> {
         interrupt::uninterrupted(|| self.printer.sink.write_text(&json))
     }
 
-    pub fn finish(self) -> Result<()> {
-        let Self { printer, held, open_array, progress, envelope, .. } = self;
+    /// Ends the list, and gives the printer back for its file to be kept.
+    pub fn finish(self) -> Result<Printer> {
+        let Self { mut printer, held, open_array, progress, envelope, .. } = self;
         drop(progress);
         match (held, envelope.filter(|_| printer.options.include_headers), open_array) {
             (Some(items), Some(mut envelope), _) => {
@@ -68,15 +69,14 @@ impl<'a> ListPrinter<'a> {
                 printer.value(&envelope)
             }
             (Some(items), None, _) => {
-                printer.value(&items.into()).map_err(|error| match error.message.starts_with("--jq") {
-                    true => error
-                        .suggest("With --page-all the filter sees one array of all the items, so start it with .[]"),
-                    false => error,
-                })
+                printer.filter_advice =
+                    "With --page-all the filter sees one array of all the items, so start it with .[]";
+                printer.value(&items.into())
             }
             _ if printer.format == Format::Ndjson => Ok(()),
             (None, _, Some(guard)) => guard.finish(|| printer.text("]\n")),
             (None, _, None) => printer.text("[]\n"),
-        }
+        }?;
+        Ok(printer)
     }
 }

@@ -120,7 +120,7 @@ fn local_time(column: &str, value: &Value) -> Option<String> {
         .ok()
     };
     let at = value.as_str().and_then(|text| text.parse::<jiff::Timestamp>().ok()).or_else(in_seconds)?;
-    Some(at.to_zoned(crate::time::zone().clone()).strftime("%Y-%m-%d %H:%M").to_string())
+    Some(at.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string())
 }
 
 fn cell_text(value: &Value) -> String {

@@ -1,29 +1,26 @@
 //! Errors and notices: one line of JSON in a pipe, and prose on a terminal.
 
 use anstyle::{AnsiColor, Style};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::yaml;
-use crate::error::Error;
+use crate::error::{Error, Hint, Spelling};
 use crate::model::Notice;
 use crate::world::World;
-use crate::{json, secret, text};
+use crate::{json, text};
 
 fn label(world: &World, word: &str, colour: AnsiColor) -> String {
     let style = if world.colours(&world.stderr) { colour.on_default().bold() } else { Style::new() };
     format!("{style}{word}{style:#}")
 }
 
-pub fn error(world: &World, error: &Error) {
-    let report = error.to_json();
+pub fn error(world: &World, error: &Error, spelling: &dyn Spelling) {
+    let report = error.to_json(spelling, &world.redactor);
     if !world.stderr.is_terminal {
         return world.stderr.say(report);
     }
     let field = |key: &str| text::printable(&json::to_text(&report[key])).into_owned();
-    // Our own lists of faults, and sentences of advice, get a line each.
-    let is_ours = error.status.is_none() && error.kind.exit_code() == 2;
-    let message = if is_ours { field("message").replace("; ", "\n").replace(". ", ".\n") } else { field("message") };
-    let mut lines = wrapped(&message);
+    let mut lines = wrapped(&text::printable(&world.redactor.redact(&error.message_in_lines().spell(spelling))));
     let facts = [
         ("status", "HTTP "),
         ("request_id", "request "),
@@ -47,7 +44,8 @@ pub fn error(world: &World, error: &Error) {
     }
     world.stderr.say(format!("{} {}", label(world, "error:", AnsiColor::Red), lines.join("\n       ")));
     // A command stays on one line, so that it can be copied.
-    let next = if field("suggestion").starts_with("ocli ") {
+    let is_command = |hint: &Hint| !matches!(hint, Hint::Advice(_)) && hint.spell(spelling).is_some();
+    let next = if error.hint.as_ref().is_some_and(is_command) {
         vec![field("suggestion")]
     } else {
         wrapped(&field("suggestion"))
@@ -69,18 +67,8 @@ fn wrapped(prose: &str) -> Vec<String> {
     lines
 }
 
-pub fn notice_json(notice: &Notice, next: Option<String>) -> Value {
-    let mut report = json!({"notice": notice.kind, "message": notice.message});
-    if let Some(next) = next {
-        report["next"] = next.into();
-    }
-    secret::redact_json(&mut report);
-    report
-}
-
-/// `next` is the command that gets the rest.
-pub fn notice(world: &World, notice: &Notice, next: Option<String>) {
-    let report = notice_json(notice, next);
+pub fn notice(world: &World, notice: &Notice, spelling: &dyn Spelling) {
+    let report = notice.to_json(spelling, &world.redactor);
     if !world.stderr.is_terminal {
         return world.stderr.say(report);
     }

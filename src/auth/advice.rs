@@ -1,0 +1,63 @@
+//! What to do about a credential that is missing, refused or held back.
+
+use url::Url;
+
+use super::{Auth, Slot, Vault};
+use crate::config::DEFAULT_PROFILE;
+use crate::error::{Control, Login, LoginWay, Phrase, Task, phrase};
+use crate::model::{self, Identity, Scheme};
+
+impl Auth {
+    /// A login to this very API and profile.
+    pub fn login(&self, identity: Identity, way: LoginWay) -> Task {
+        let is_default =
+            |api: &String| self.home.config.default_api() == api && self.home.world.variable("OCLI_API").is_none();
+        Task::LogIn(Login {
+            api: self.api.clone().filter(|api| !is_default(api)),
+            profile: Some(self.profile().name.clone()).filter(|profile| profile != DEFAULT_PROFILE),
+            is_bot: identity == Identity::Bot,
+            way,
+        })
+    }
+
+    /// The simplest way to get a credential that has `scopes`.
+    pub fn how_to_log_in(&self, identity: Identity, scopes: &[String]) -> Phrase {
+        let variable = self.variable_name("token");
+        if self.api.is_none() {
+            return phrase!("Set {variable} in the environment.");
+        }
+        if identity == Identity::User && (!self.offers_oauth() || (scopes.is_empty() && self.is_token_simpler())) {
+            return phrase!(
+                "Set {variable}, or store a token from standard input: ",
+                self.login(identity, LoginWay::Token)
+            );
+        }
+        self.login(identity, if scopes.is_empty() { LoginWay::Usual } else { LoginWay::Scopes(scopes.to_vec()) }).into()
+    }
+
+    pub fn token_variable_in_use(&self) -> Option<String> {
+        Some(self.variable_name("token")).filter(|name| self.home.world.variable(name).is_some())
+    }
+
+    /// Whether the API takes plain tokens too, and no OAuth client has been set up for it.
+    fn is_token_simpler(&self) -> bool {
+        let is_plain = |scheme: &Scheme| scheme.oauth == Default::default() && scheme.exchange.is_none();
+        let has_logged_in = |vault: Vault| {
+            vault.holds(Slot::Pending)
+                || vault.outline(Slot::User).is_ok_and(|held| held.is_some_and(|(_, held)| held.client.is_some()))
+        };
+        self.info.schemes.values().any(is_plain)
+            && self.client_id().is_none()
+            && !self.vault().is_some_and(has_logged_in)
+    }
+
+    /// Why a request went without its credential, and what would let it go.
+    pub fn withheld_because(&self, url: &Url) -> (String, Phrase) {
+        let origin = model::origin(url);
+        let fix = match &self.api {
+            Some(api) => phrase!("If that server is yours: ", Task::Set(format!("{api}.base-url"), origin.clone())),
+            None => phrase!("If that server is yours, add ", Control::BaseUrl.set_to(&origin), "."),
+        };
+        (format!("no credential was sent, because {origin} is not an origin that this API's credential may go to"), fix)
+    }
+}

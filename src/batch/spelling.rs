@@ -1,0 +1,49 @@
+//! A batch's words for what the engine speaks of. A line has its own input and key; the rest are the flags of
+//! the batch as a whole.
+
+use crate::error::{Again, Control, Name, Plain, Setting, Spelling, Task};
+
+#[derive(Clone, Copy)]
+pub struct Lines<'a> {
+    /// The spelling of the command that runs the batch.
+    pub command_line: &'a dyn Spelling,
+}
+
+fn is_in_a_line(name: &Name) -> bool {
+    matches!(name, Name::Input(_) | Name::Control(Control::Params | Control::Data | Control::IdempotencyKey))
+}
+
+impl Spelling for Lines<'_> {
+    fn setting(&self, setting: &Setting) -> String {
+        match setting.name {
+            ref name if is_in_a_line(name) => Plain.setting(setting),
+            Name::Control(Control::Help) => "ocli schema NAME".to_owned(),
+            // The batch's own would hold the lines' outcomes.
+            Name::Control(Control::Output) => "a command of its own, outside the batch".to_owned(),
+            _ => self.command_line.setting(setting),
+        }
+    }
+
+    fn task(&self, task: &Task) -> String {
+        match task {
+            Task::CallRaw(..) => Plain.task(task),
+            _ => self.command_line.task(task),
+        }
+    }
+
+    fn task_alone(&self, task: &Task) -> String {
+        match task {
+            Task::CallRaw(..) => Plain.task_alone(task),
+            _ => self.command_line.task_alone(task),
+        }
+    }
+
+    fn again(&self, again: &Again) -> Option<String> {
+        match again {
+            Again::With(setting) if !is_in_a_line(&setting.name) => {
+                Some(format!("Send this line again, in a batch that is run with {}.", self.setting(setting)))
+            }
+            _ => Plain::sentence(again, self),
+        }
+    }
+}

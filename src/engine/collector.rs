@@ -1,0 +1,81 @@
+//! An observer that keeps the whole answer in memory.
+
+use serde_json::Value;
+
+use super::{Layout, Notice, Observer, Outcome, Reply, Response, Watcher, dry_run_report};
+use crate::error::{Error, Kind, Result};
+use crate::interrupt::{self, WindDown};
+use crate::pipeline::repeat;
+
+/// Gathers an order's data as one JSON value. It reads no file and agrees to nothing.
+#[derive(Default)]
+pub struct Collector {
+    value: Value,
+    is_paged: bool,
+    heeds_signals: bool,
+    wind_down: Option<WindDown>,
+}
+
+/// An order's whole answer.
+#[derive(Debug)]
+pub struct Collected {
+    /// The reply, the shortcut's result, every page's items as one array, or a dry run's report.
+    pub value: Value,
+    /// Says that it is not the whole, live answer.
+    pub notice: Option<Notice>,
+}
+
+impl Collector {
+    /// One that has a shortcut undo its steps on Ctrl-C. That is for a front end which owns the process.
+    pub(crate) fn heeding_signals() -> Self {
+        Self { heeds_signals: true, ..Self::default() }
+    }
+
+    /// Observes `run`, which is [`Engine::run`](super::Engine::run) or [`Plan::run`](super::Plan::run).
+    /// A list that fails midway gives only the error.
+    pub fn collect(mut self, run: impl FnOnce(&mut dyn Observer) -> Result<Outcome>) -> Result<Collected> {
+        match run(&mut self) {
+            Ok(Outcome::Done(notice)) => Ok(Collected { value: self.value, notice }),
+            Ok(Outcome::Previewed(previews)) => Ok(Collected { value: dry_run_report(&previews), notice: None }),
+            Err(error) if self.is_paged => Err(repeat::without_pages(error)),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl Watcher for Collector {
+    fn writes_begin(&mut self) {
+        self.wind_down = self.heeds_signals.then(WindDown::allow);
+    }
+
+    fn is_asked_to_stop(&self) -> bool {
+        self.heeds_signals && interrupt::is_asked_to_stop()
+    }
+}
+
+impl Observer for Collector {
+    fn begin(&mut self, layout: &Layout) -> Result<()> {
+        self.is_paged = layout.is_paged;
+        if layout.is_paged {
+            self.value = Value::Array(Vec::new());
+        }
+        Ok(())
+    }
+
+    fn reply(&mut self, reply: &mut Reply) -> Result<()> {
+        self.value = reply.value().map_err(|cause| Error::new(Kind::Incomplete, cause).within("the reply is lost"))?;
+        Ok(())
+    }
+
+    fn value(&mut self, value: &Value) -> Result<()> {
+        self.value = value.clone();
+        Ok(())
+    }
+
+    fn items(&mut self, items: Vec<Value>, _: Option<&Response>) -> Result<()> {
+        if let Value::Array(all) = &mut self.value {
+            all.extend(items);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,158 @@
+//! An order with its input checked, ready to be previewed or run.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::{Layout, Observer, Order, Outcome};
+use crate::command::Command;
+use crate::error::{Effect, Error, Kind, Result};
+use crate::model::{Call, Notice, PageLimits, Risk, Rows};
+use crate::pipeline::repeat::Repeat;
+use crate::pipeline::{Mode, Preview, Session};
+use crate::request::{self, Opener};
+use crate::shortcut::{Finished, Run};
+use crate::text;
+
+/// An order with its input checked. [`Engine::plan`](super::Engine::plan) gives one.
+pub struct Plan {
+    session: Arc<Session>,
+    job: Job,
+}
+
+enum Job {
+    Single(Call),
+    AllPages(Call, PageLimits),
+    Shortcut(Box<Run>),
+}
+
+impl Job {
+    fn bind(session: &Session, Order { command, input, controls, .. }: &Order, open: Opener) -> Result<Self> {
+        let mut call = match &command.command {
+            Command::Generated(operation) => session.binder(open).bind(operation, input)?,
+            Command::Raw { method, path } => {
+                let mut input = input.clone();
+                let (operation, url) =
+                    request::locate_raw(&session.api, session.servers(), method, path, &mut input.params)?;
+                session.binder(open).bind_raw(&operation, url, &input)?
+            }
+            Command::Shortcut(shortcut) => {
+                let run = Run::new(session, Arc::clone(shortcut), input, open, controls.clone())?;
+                return Ok(Self::Shortcut(Box::new(run)));
+            }
+        };
+        (call.key, call.confirmed, call.if_not_exists) =
+            (controls.key.clone(), controls.confirmed, controls.if_not_exists);
+        Ok(if controls.all_pages { Self::AllPages(call, controls.pages) } else { Self::Single(call) })
+    }
+
+    fn layout(&self) -> Layout {
+        match self {
+            Self::Single(call) | Self::AllPages(call, _) => Layout {
+                is_paged: matches!(self, Self::AllPages(..)),
+                rows: Rows::of(&call.operation),
+                columns: call.operation.columns.clone(),
+            },
+            Self::Shortcut(run) => Layout {
+                is_paged: run.is_paged(),
+                rows: Rows::at(run.shortcut.file.rows.as_deref()),
+                columns: run.shortcut.file.columns.clone(),
+            },
+        }
+    }
+}
+
+impl Plan {
+    pub(super) fn new(session: Arc<Session>, order: &Order, open: Opener) -> Result<Self> {
+        let job = Job::bind(&session, order, open).map_err(|error| error.masked(session.redactor()))?;
+        Ok(Self { session, job })
+    }
+
+    /// Applies every check that needs nothing sent, policy among them, and gives the highest risk.
+    pub fn check(&self) -> Result<Risk> {
+        let risk = match &self.job {
+            Job::Single(call) => self.session.check(call),
+            _ => self.preview().map(|previews| previews.iter().map(|preview| preview.risk).max().unwrap_or_default()),
+        };
+        risk.map_err(|error| error.masked(self.session.redactor()))
+    }
+
+    /// The longest wait that a server may ask for before a call is given up.
+    pub fn longest_wait(&self) -> Duration {
+        self.session.longest_wait()
+    }
+
+    /// Carries it out, or in a dry run shows what that would send.
+    pub fn run(&self, observer: &mut dyn Observer) -> Result<Outcome> {
+        let outcome = observer.begin(&self.job.layout()).and_then(|()| match self.session.settings.mode {
+            Mode::DryRun | Mode::Diff => self.preview().map(Outcome::Previewed),
+            Mode::Mock => self.send(observer).map(|_| Outcome::Done(Some(Notice::mock()))),
+            Mode::Live => self.send(observer).map(Outcome::Done),
+        });
+        outcome.map_err(|error| error.masked(self.session.redactor()))
+    }
+
+    fn preview(&self) -> Result<Vec<Preview>> {
+        let session = &self.session;
+        match &self.job {
+            Job::Single(call) => Ok(vec![session.preview(call, true)?]),
+            Job::AllPages(call, _) => Ok(vec![session.preview(&session.first_page(call)?, true)?]),
+            Job::Shortcut(run) => run.rehearse(session),
+        }
+    }
+
+    fn send(&self, observer: &mut dyn Observer) -> Result<Option<Notice>> {
+        let session = &self.session;
+        match &self.job {
+            Job::Single(call) => self.single(call, observer),
+            Job::AllPages(call, limits) => hand_over(session.pages(call, *limits)?, observer),
+            Job::Shortcut(run) if run.is_paged() => hand_over(run.pages(session), observer),
+            Job::Shortcut(run) => match run.execute(session, observer)? {
+                Finished::Skipped(notice) => Ok(Some(notice)),
+                Finished::Download(mut reply) => observer
+                    .reply(&mut reply)
+                    .map(|()| reply.notice)
+                    .map_err(|error| after_success(error, run.risk(), None)),
+                Finished::Value(made) => {
+                    observer
+                        .value(&made.value)
+                        .map_err(|error| after_success(error, run.risk(), Some(made.value.to_string())))?;
+                    Ok(made.notice)
+                }
+            },
+        }
+    }
+
+    fn single(&self, call: &Call, observer: &mut dyn Observer) -> Result<Option<Notice>> {
+        let (mut reply, risk) = (self.session.send(call, observer)?, call.operation.risk);
+        let kept =
+            reply.first().filter(|_| risk != Risk::Read).map(|first| String::from_utf8_lossy(first).into_owned());
+        reply.needs_outline = reply.outline.is_none() && self.session.may_page_in_body(call, &reply);
+        observer.reply(&mut reply).map_err(|error| after_success(error, risk, kept))?;
+        Ok(reply.notice.take().or_else(|| self.session.page_notice(call, &reply)))
+    }
+}
+
+fn hand_over(mut pages: Repeat, observer: &mut dyn Observer) -> Result<Option<Notice>> {
+    while let Some(page) = pages.next_page(observer)? {
+        observer.items(page.items, page.response.as_ref())?;
+    }
+    Ok(pages.notice())
+}
+
+/// A failure to hand over the result of a write must not read as a reason to send it again.
+fn after_success(mut error: Error, risk: Risk, reply: Option<String>) -> Error {
+    const LONGEST_KEPT: usize = 4000;
+    if risk == Risk::Read || error.kind == Kind::OutputClosed {
+        return error;
+    }
+    error.details = reply
+        .map(|reply| text::shorten(&reply, LONGEST_KEPT).into_owned())
+        .map(|reply| reply.parse().unwrap_or(Value::String(reply)));
+    error
+        .within("the call succeeded, but its result could not be printed")
+        .into_kind(Kind::Incomplete)
+        .with_effect(Effect::Done)
+        .suggest("Do not send it again: it has taken effect.")
+}

@@ -1,0 +1,145 @@
+//! The stages of sending one call, nested.
+
+use std::time::Duration;
+
+use url::Url;
+
+use super::classify::{self, Judge};
+use super::redirect::{self, Redirects};
+use super::retry::Retry;
+use super::write::{Books, Write};
+use super::{Cleared, Ledger, Mode, Session, Watcher, advice, policy, require_consent};
+use crate::auth::Attached;
+use crate::error::{Effect, Error, Kind, Result, phrase};
+use crate::model::{Call, Identity, Key, Notice, NoticeKind, Request, Risk};
+use crate::request;
+use crate::transport::{Purpose, Reply, Response};
+
+impl Session {
+    pub fn send(&self, call: &Call, watcher: &mut dyn Watcher) -> Result<Reply> {
+        let cleared = self.clear(call)?;
+        match (self.settings.mode, cleared.risk) {
+            (Mode::Mock, _) | (Mode::Live | Mode::Diff, Risk::Read) => self.retried(call, &cleared, None, watcher),
+            (Mode::Live, _) => self.written(call, &cleared, watcher),
+            (Mode::DryRun | Mode::Diff, _) => Err(Error::failed("a dry run cannot send")),
+        }
+    }
+
+    fn written(&self, call: &Call, cleared: &Cleared, watcher: &mut dyn Watcher) -> Result<Reply> {
+        let Cleared { request, risk, identity } = cleared;
+        if *risk == Risk::Destructive && !call.confirmed {
+            require_consent(watcher, &self.redactor().redact(&format!("{} {}", request.method, request.url)))?;
+        }
+        let write = Write {
+            books: self.books(),
+            call,
+            cleared,
+            limits: self.policies()?.limits(request),
+            host: policy::host_of(&request.url),
+            encode: &|keyed| self.encode(keyed),
+        };
+        let outcome = write.run(|request, window| {
+            self.retried(call, &Cleared { request, risk: *risk, identity: *identity }, window, watcher)
+        });
+        match outcome {
+            Err(error) if call.if_not_exists && classify::says_exists(&error, &call.operation) => {
+                let message = phrase!("it exists already, so nothing was created (", error.message(), ")");
+                let response = Response::local(error.status.unwrap_or(409), request.url.clone(), None, Vec::new());
+                Ok(Reply::local(response, Notice::new(NoticeKind::Skipped, message)))
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// `window` is how long the API honours the key that the request carries, if it carries one.
+    fn retried(
+        &self,
+        call: &Call,
+        cleared: &Cleared,
+        window: Option<Duration>,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Reply> {
+        let retry = Retry { window, ..self.retry(cleared.risk) };
+        retry.run(watcher, |watcher| {
+            self.renewing(call, cleared, watcher).map_err(|error| error.masked(self.redactor()))
+        })
+    }
+
+    fn retry(&self, risk: Risk) -> Retry<'_> {
+        Retry::new(&self.connection.profile, self.settings.retries, risk, self.clock(), &self.quiet)
+    }
+
+    /// The longest that a retry is waited for.
+    pub fn longest_wait(&self) -> Duration {
+        self.retry(Risk::Read).longest_wait
+    }
+
+    /// One attempt, and a second with a new token where the server rejected the first one.
+    fn renewing(&self, call: &Call, cleared: &Cleared, watcher: &mut dyn Watcher) -> Result<Reply> {
+        let mut attached = Attached::default();
+        match (self.attempt(call, cleared, &mut attached, watcher), &attached) {
+            (Err(error), Attached::Sent(Some(token)))
+                if error.kind == Kind::Unauthenticated
+                    && error.effect == Effect::NotSent
+                    && self.auth.renew(cleared.identity, token)? =>
+            {
+                self.attempt(call, cleared, &mut Attached::default(), watcher)
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    fn attempt(
+        &self,
+        call: &Call,
+        cleared: &Cleared,
+        attached: &mut Attached,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Reply> {
+        let Cleared { request, identity, .. } = cleared;
+        let size = request.sources().iter().map(|source| source.size()).sum();
+        let redirects = Redirects {
+            check: &|next| self.check_redirect(next),
+            trusts: &|url| self.auth.trusts(url, true),
+            redactor: self.redactor(),
+        };
+        let arrived = redirects.follow(request.clone(), |mut request, may_sign| {
+            *attached = match may_sign && self.settings.mode != Mode::Mock {
+                true => self.auth.attach(&mut request, &call.operation, *identity, false)?,
+                false => Attached::NotNeeded,
+            };
+            let purpose = Purpose::Call(&call.operation);
+            Ok(self.connection.transport.send(&request, purpose, &mut |sent| watcher.uploading(sent, size))?)
+        });
+        watcher.attempted();
+        let (response, was_accepted) = arrived?;
+        let judge = Judge { api: &self.api, redactor: self.redactor(), now: self.clock().now() };
+        let judged = judge.reply(call, request, response, |error, response| {
+            advice::advise(error, &self.auth, &self.api.info.errors, &call.operation, response, attached, *identity);
+        });
+        judged.map_err(|error| if was_accepted { redirect::after_acceptance(error) } else { error })
+    }
+
+    fn check_redirect(&self, next: &Request) -> Result<()> {
+        let operation = request::operation_at(&self.api, self.servers(), &next.method, &next.url)?;
+        self.policies()?.judge(self.as_caller(), &operation, next).map(drop)
+    }
+
+    fn books(&self) -> Books<'_> {
+        let profile = &self.connection.profile.name;
+        Books { home: &self.home, api: self.api.registered_name(), profile, redactor: self.redactor() }
+    }
+
+    /// The ledger's entry for a key, for calls to `url`'s origin.
+    pub fn ledger(&self, key: &Key, url: &Url, identity: Identity) -> Result<Ledger> {
+        self.books().ledger(key, url, identity)
+    }
+
+    /// Lets a finished write's key be used again. If the write `was_undone`, the API must then see it as new.
+    pub fn forget(&self, call: &Call, was_undone: bool) -> Result<()> {
+        let Some(key) = call.key.as_ref().filter(|_| self.settings.mode == Mode::Live) else { return Ok(()) };
+        let Cleared { request, identity, .. } = self.clear(call)?;
+        let ledger = self.ledger(key, &request.url, identity)?;
+        if was_undone { ledger.undo() } else { ledger.discard() }
+    }
+}

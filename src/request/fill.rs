@@ -1,0 +1,194 @@
+//! The one binder: gives each flag of an operation or a shortcut its value, from the caller or a default.
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::input::{self, GivenFlag, Input, Opener, Typed};
+use super::{Flag, Owner, Problems, Validator, coerce};
+use crate::config::Profile;
+use crate::error::{Correction, Phrase, Result, Slip, phrase};
+use crate::model::Location;
+use crate::model::schema::Type;
+use crate::{json, text};
+
+/// Where the values go: into an operation's call, or a shortcut's `$flags`.
+pub trait Form {
+    /// Whether the flag has a value, which may have come with the body or the headers.
+    fn has(&self, flag: &Flag) -> bool;
+
+    /// The value that `put` gave a flag that is no field of the body.
+    fn parameter(&self, flag: &Flag) -> Option<&Value>;
+
+    fn put(&mut self, flag: &Flag, value: Value) -> Result<(), Phrase>;
+
+    /// Takes a parameter that no flag stands for, and tells whether it could.
+    fn put_unlisted(&mut self, _name: &str, _value: &Value) -> bool {
+        false
+    }
+}
+
+pub struct Filler<'a> {
+    pub flags: &'a [Flag<'a>],
+    pub input: &'a Input,
+    pub profile: &'a Profile,
+    pub open: Opener<'a>,
+    pub validator: &'a Validator,
+}
+
+impl Filler<'_> {
+    /// Puts in what the caller gave.
+    pub fn take_given(&self, form: &mut dyn Form, problems: &mut Problems) {
+        for (name, value) in self.input.params.iter().filter(|(_, value)| !value.is_null()) {
+            match self.parameter_named(name) {
+                Some(flag) => put(form, flag, Ok(coerce::from_json(flag, value.clone(), self.validator)), problems),
+                None if form.put_unlisted(name, value) => {}
+                None => problems.unknown_parameter(name, self.flags),
+            }
+        }
+        for (flag, texts) in self.texts(problems).into_values() {
+            let value = coerce::from_texts(flag, &texts, self.validator);
+            if let Some(item) = value.as_ref().ok().and_then(|value| self.comma_list(flag, value)) {
+                problems.comma_list(flag, item);
+            }
+            put(form, flag, value, problems);
+        }
+    }
+
+    /// Puts in the defaults, and then checks that nothing is missing and that each parameter is valid.
+    pub fn complete(&self, form: &mut dyn Form, problems: &mut Problems) {
+        self.take_defaults(form, problems);
+        let missing: Vec<&Flag> = self.flags.iter().filter(|flag| flag.required && !form.has(flag)).collect();
+        problems.strays(&self.input.strays, &missing);
+        // The body is checked as a whole, and without these there would be nothing to send.
+        let is_demanded = |flag: &&Flag| {
+            flag.location == Location::Path
+                || flag.is_shortcuts()
+                || (flag.location != Location::Body && !self.input.no_validate)
+        };
+        for flag in missing.into_iter().filter(is_demanded) {
+            problems.missing(flag);
+        }
+        for flag in self.flags {
+            form.parameter(flag).into_iter().for_each(|value| self.validate(flag, value, problems));
+        }
+    }
+
+    pub fn validate(&self, flag: &Flag, value: &Value, problems: &mut Problems) {
+        if !self.input.no_validate {
+            let violations = self.validator.check(&flag.constraints(), value);
+            violations.iter().for_each(|violation| problems.violation(Some(flag), violation));
+        }
+    }
+
+    fn parameter_named(&self, name: &str) -> Option<&Flag<'_>> {
+        let parameters = || self.flags.iter().filter(|flag| flag.location != Location::Body);
+        // A shortcut's flags have no wire spelling, so `page_token` and `page-token` are the same.
+        let is_respelled =
+            |flag: &&Flag| flag.is_shortcuts() && (flag.name == text::kebab(name) || flag.aliases.contains(&name));
+        let by_wire = parameters().find(|flag| flag.wire == name);
+        by_wire.or_else(|| parameters().find(|flag| flag.name == name)).or_else(|| parameters().find(is_respelled))
+    }
+
+    /// The texts that were given for each flag, by its name.
+    fn texts(&self, problems: &mut Problems) -> IndexMap<&str, (&Flag<'_>, Vec<String>)> {
+        let mut texts: IndexMap<&str, (&Flag, Vec<String>)> = IndexMap::new();
+        for given in &self.input.flags {
+            let Some(flag) = Flag::find(self.flags, &given.name) else {
+                problems.unknown_flag(given, self.flags, &self.input.flags);
+                continue;
+            };
+            let text = match &given.value {
+                Typed::Following(word) if flag.is_switch() => {
+                    word_after_switch(given, flag, word, problems);
+                    continue;
+                }
+                Typed::Nothing if flag.view().types().contains(&Type::Boolean) => Ok("true".to_owned()),
+                Typed::Nothing => Err(phrase!(
+                    "it needs a value (one that starts with -- is written ",
+                    flag.named().set_to("--VALUE"),
+                    ")"
+                )),
+                Typed::Joined(text) | Typed::Following(text) => Ok(text.clone()),
+                Typed::File(path) if flag.is_file() => Ok(path.clone()),
+                Typed::File(path) => from_file(flag, path, self.open).map_err(|error| error.message()),
+            };
+            match text {
+                Ok(text) => texts.entry(&flag.name).or_insert((flag, Vec::new())).1.push(text),
+                Err(cause) => problems.bad_value(flag, cause),
+            }
+        }
+        texts
+    }
+
+    /// The only item of a body's list, where it was typed as `a,b`. Whoever repeats the flag means their commas.
+    fn comma_list<'v>(&self, flag: &Flag, value: &'v Value) -> Option<&'v str> {
+        let [Value::String(item)] = json::items(value) else { return None };
+        let was_typed =
+            |given: &GivenFlag| matches!(&given.value, Typed::Following(text) | Typed::Joined(text) if text == item);
+        let is_suspect =
+            flag.location == Location::Body && coerce::reads_as_list(item) && self.input.flags.iter().any(was_typed);
+        (is_suspect && !self.input.no_validate && !flag.is_file()).then_some(item)
+    }
+
+    /// The profile's defaults, and then the declared ones.
+    fn take_defaults(&self, form: &mut dyn Form, problems: &mut Problems) {
+        // A null is a lookup that found nothing, and the default would turn the call to another resource.
+        let is_null = |flag: &Flag| {
+            flag.location == Location::Path
+                && [flag.wire, &flag.name].iter().any(|name| self.input.params.get(*name).is_some_and(Value::is_null))
+        };
+        for (name, text) in self.profile.family("default.") {
+            let is_open = |flag: &&Flag| {
+                !form.has(flag) && !is_null(flag) && !matches!(flag.owner, Owner::Shortcut { is_choice: true, .. })
+            };
+            if let Some(flag) = Flag::find(self.flags, name).filter(is_open) {
+                let value = coerce::from_texts(flag, &[text.to_owned()], self.validator);
+                put(form, flag, value.map_err(|cause| format!("{cause}, in the profile's default.{name}")), problems);
+            }
+        }
+        for flag in self.flags {
+            if let Some(default) = (!form.has(flag)).then(|| declared_default(flag, self.validator)).flatten() {
+                put(form, flag, Ok(default), problems);
+            }
+        }
+    }
+}
+
+/// A server applies its own defaults, so a description's is sent only for a required parameter.
+pub fn declared_default(flag: &Flag, validator: &Validator) -> Option<Value> {
+    if flag.is_shortcuts() {
+        return Some(coerce::from_json(flag, flag.constraints().get("default")?.clone(), validator));
+    }
+    (flag.required && flag.location != Location::Body).then(|| super::example::usable_default(flag, validator))?
+}
+
+fn put(form: &mut dyn Form, flag: &Flag, value: Result<Value, String>, problems: &mut Problems) {
+    if let Err(cause) = value.map_err(Phrase::from).and_then(|value| form.put(flag, value)) {
+        problems.bad_value(flag, cause);
+    }
+}
+
+fn word_after_switch(given: &GivenFlag, flag: &Flag, word: &str, problems: &mut Problems) {
+    let correction =
+        word.parse::<bool>().map(|_| Correction::new(Slip::Flag(given.name.clone()), flag.named(), Some(word)));
+    let fault = phrase!("unexpected word {word:?}: write ", flag.named(), " or ", flag.named().set_to("false"));
+    problems.usage(fault, correction.into_iter().collect());
+}
+
+/// A file's text as a flag's value. Free text in a body is exact; elsewhere a last line end is no part of it.
+fn from_file(flag: &Flag, path: &str, open: Opener) -> Result<String> {
+    let view = flag.view();
+    let types = view.types();
+    if types == [Type::Object] {
+        return Ok(input::read_file(path, open)?.to_string());
+    }
+
+    let text = input::read_text(path, open)?;
+    if let (Ok(list @ Value::Array(_)), [Type::Array]) = (json::parse_file(text.as_bytes()), &types[..]) {
+        return Ok(list.to_string());
+    }
+    let is_free_text = (flag.location == Location::Body || flag.is_shortcuts())
+        && view.values().is_empty()
+        && (types.is_empty() || types.contains(&Type::String));
+    Ok(if is_free_text { text } else { text.trim_end_matches(['\r', '\n']).to_owned() })
+}

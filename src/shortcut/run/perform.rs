@@ -1,0 +1,124 @@
+//! Sends a shortcut's steps, and keeps what a later failure must undo.
+
+use super::Run;
+use super::execute::Finished;
+use super::undo::Written;
+use super::walk::{Performed, Performer, Visit};
+use crate::error::{Effect, Error, Kind, Result, Task, phrase};
+use crate::jq::{self, Val};
+use crate::json;
+use crate::model::{Call, Notice, NoticeKind, Risk};
+use crate::pipeline::{Mode, Session, Watcher, repeat};
+use crate::shortcut::format::{Step, Undo};
+
+const MAX_SPLITS: usize = 10;
+
+/// What a run has done so far.
+pub(super) struct Performance<'a> {
+    pub run: &'a Run,
+    pub session: &'a Session,
+    pub watcher: &'a mut dyn Watcher,
+    pub written: Vec<Written>,
+    /// A write whose outcome is unknown, and which an earlier step's undo would remove.
+    pub covered_doubt: Option<Call>,
+    notice: Option<Notice>,
+    has_sent_write: bool,
+    is_confirmed: bool,
+}
+
+impl Performer for Performance<'_> {
+    const MAKES_UP_REPLIES: bool = false;
+
+    fn perform(&mut self, mut visit: Visit) -> Result<Performed> {
+        let (run, step, scope) = (self.run, visit.step, visit.scope);
+        visit.call.confirmed = self.is_confirmed;
+        if step.download {
+            let reply = self.session.send(&visit.call, self.watcher)?;
+            return Ok(Performed::End(Finished::Download(Box::new(reply))));
+        }
+        let is_write = visit.call.operation.risk != Risk::Read;
+        if is_write && self.watcher.is_asked_to_stop() {
+            return Err(Error::failed("interrupted before it was sent").suggest("Run the same command again."));
+        }
+        let (mut reply, notice) = match self.send(step, &visit.call) {
+            Ok(answer) => answer,
+            Err(error) => return self.recover(visit, error),
+        };
+        if let Some(mock) = step.mock.as_ref().filter(|_| self.session.settings.mode == Mode::Mock) {
+            reply = run.evaluate_on(&reply, mock, scope)?;
+        }
+        match notice.as_ref().map(|notice| notice.kind) {
+            // The later steps would build on something that was not made.
+            Some(NoticeKind::Skipped) if step.for_each.is_none() => {
+                return Ok(notice.map_or(Performed::Reply(reply), |notice| Performed::End(Finished::Skipped(notice))));
+            }
+            Some(NoticeKind::Skipped) => {}
+            kind if is_write => {
+                let is_replayed = kind == Some(NoticeKind::Replayed);
+                self.has_sent_write |= !is_replayed;
+                let Visit { index, call, .. } = visit;
+                self.written.push(Written { index, call, scope: scope.clone(), reply: reply.clone(), is_replayed });
+            }
+            _ => {}
+        }
+        self.notice = notice.or(self.notice.take());
+        step.expect.iter().try_for_each(|check| run.test(check, scope, &reply, Kind::Failed))?;
+        Ok(Performed::Reply(reply))
+    }
+}
+
+impl<'a> Performance<'a> {
+    pub fn new(run: &'a Run, session: &'a Session, watcher: &'a mut dyn Watcher, is_confirmed: bool) -> Self {
+        Self {
+            run,
+            session,
+            watcher,
+            written: Vec::new(),
+            covered_doubt: None,
+            notice: None,
+            has_sent_write: false,
+            is_confirmed,
+        }
+    }
+
+    /// What the steps said that holds for the run as a whole.
+    pub fn take_notice(&mut self) -> Option<Notice> {
+        self.notice.take().filter(|notice| notice.kind != NoticeKind::Replayed || !self.has_sent_write)
+    }
+
+    fn send(&mut self, step: &Step, call: &Call) -> Result<(Val, Option<Notice>)> {
+        if !step.page_all {
+            let mut reply = self.session.send(call, self.watcher)?;
+            let value = reply.value().map_err(|cause| match call.operation.risk {
+                Risk::Read => Error::new(Kind::Unavailable, cause),
+                _ => Error::new(Kind::OutcomeUnknown, cause).with_effect(Effect::InDoubt),
+            })?;
+            return Ok((jq::from_json(&value), reply.notice));
+        }
+        let (mut pages, mut all) = (self.session.pages(call, self.run.controls.pages)?, Vec::new());
+        while let Some(page) = pages.next_page(self.watcher).map_err(repeat::without_pages)? {
+            all.extend(page.items.iter().map(jq::from_json));
+        }
+        // The step's own inputs are not the caller's, so it cannot be resumed.
+        Ok((all.into_iter().collect(), pages.notice().map(|notice| Notice { next: None, ..notice })))
+    }
+
+    /// What the step's `allow` and `split` make of a failure.
+    fn recover(&mut self, Visit { step, call, scope, splits, .. }: Visit, error: Error) -> Result<Performed> {
+        let is_met = |code| error.vendor_codes.contains(&json::to_text(code));
+        match step.split.as_ref().filter(|split| splits < MAX_SPLITS && split.on.iter().any(is_met)) {
+            _ if step.allow.contains(&error.kind) => Ok(Performed::Reply(Val::Null)),
+            _ if error.kind == Kind::Conflict && error.is_from_ledger => Err(error.suggest(phrase!(
+                "What the shortcut read has changed since its first run. A new key would repeat that run's writes, ",
+                "so make the rest as single commands. To see what was done: ",
+                Task::ListWrites
+            ))),
+            _ if error.effect != Effect::NotSent => {
+                self.covered_doubt = Some(call).filter(|_| matches!(step.undo, Some(Undo::Covered)));
+                Err(error)
+            }
+            Some(split) => Ok(Performed::Split(self.run.items(&split.into, scope)?)),
+            None => Err(error),
+        }
+    }
+}

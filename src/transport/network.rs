@@ -1,0 +1,146 @@
+//! The only HTTP client. It is asynchronous inside and blocking outside, so that the layers above
+//! read as plain code and a call starts no thread.
+
+use std::error::Error as _;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use http::HeaderMap;
+use tokio::runtime::Runtime;
+
+use super::tls::{self, Tls};
+use super::{Body, Failure, Purpose, Response, Transport, upload};
+use crate::config::Profile;
+use crate::error::{Control, Error, Result, Task, phrase};
+use crate::model::Request;
+use crate::secret::{self, Redactor};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
+pub struct Network {
+    /// Zero means no limit.
+    timeout: Duration,
+    tls: Tls,
+    proxy: Option<String>,
+    redactor: Redactor,
+    runtime: OnceLock<Result<Arc<Runtime>>>,
+    client: OnceLock<Result<reqwest::Client>>,
+}
+
+impl Network {
+    pub fn new(profile: &Profile, timeout: Option<Duration>, redactor: Redactor) -> Self {
+        Self {
+            timeout: timeout.or(profile.duration("timeout")).unwrap_or(DEFAULT_TIMEOUT),
+            tls: Tls::of(profile),
+            proxy: profile.text("proxy").map(str::to_owned),
+            redactor,
+            runtime: OnceLock::new(),
+            client: OnceLock::new(),
+        }
+    }
+
+    fn patience(&self) -> Option<Duration> {
+        Some(self.timeout).filter(|timeout| !timeout.is_zero())
+    }
+
+    fn client(&self) -> Result<reqwest::Client> {
+        let mut builder = reqwest::Client::builder()
+            .redirect(reqwest::redirect::Policy::none())
+            .retry(reqwest::retry::never())
+            .tls_backend_preconfigured(self.tls.config()?);
+        if let Some(timeout) = self.patience() {
+            builder = builder.connect_timeout(timeout);
+        }
+        if let Some(proxy) = &self.proxy {
+            let proxy =
+                reqwest::Proxy::all(proxy).map_err(|cause| misconfigured("the proxy is not usable", causes(&cause)))?;
+            builder = builder.proxy(proxy);
+        }
+        builder.build().map_err(|cause| misconfigured("cannot set up the connection", causes(&cause)))
+    }
+
+    fn log_headers(&self, direction: char, headers: &HeaderMap) {
+        let shown = |name: &http::HeaderName, value: &http::HeaderValue| match self.redactor.is_sensitive(name.as_str())
+        {
+            true => secret::MASK.to_owned(),
+            false => crate::text::one_line(&self.redactor.redact(&String::from_utf8_lossy(value.as_bytes()))),
+        };
+        headers.iter().for_each(|(name, value)| tracing::info!("{direction} {name}: {}", shown(name, value)));
+    }
+}
+
+impl Transport for Network {
+    fn send(&self, request: &Request, purpose: Purpose, uploaded: &mut dyn FnMut(u64)) -> Result<Response, Failure> {
+        let patience = match purpose {
+            Purpose::Call(_) => self.patience(),
+            Purpose::Login => self.patience().map(|timeout| timeout.max(DEFAULT_TIMEOUT)),
+        };
+        let runtime = self.runtime.get_or_init(start_runtime).clone().map_err(Failure::Refused)?;
+        let client = self.client.get_or_init(|| self.client()).clone().map_err(Failure::Refused)?;
+        let (outgoing, sent) = upload::build(&client, request).map_err(Failure::Refused)?;
+        tracing::info!("> {} {}", request.method, self.redactor.masked_url(&request.url));
+        self.log_headers('>', outgoing.headers());
+        let place = crate::model::origin(&request.url);
+        let reply = runtime.block_on(async {
+            const TICK: Duration = Duration::from_millis(100);
+            // A little longer than the connection's own limit, which tells that nothing was sent.
+            let limit = patience.map(|timeout| timeout + TICK / 2);
+            let mut pending = std::pin::pin!(client.execute(outgoing));
+            let (mut progress, mut since) = (0, std::time::Instant::now());
+            loop {
+                if let Ok(reply) = tokio::time::timeout(TICK, &mut pending).await {
+                    return reply.map_err(|cause| failure(&place, cause));
+                }
+                // The wait for a reply starts when the upload stops moving.
+                let now_sent = sent.load(Ordering::Relaxed);
+                if now_sent > progress {
+                    (progress, since) = (now_sent, std::time::Instant::now());
+                    uploaded(progress);
+                } else if limit.is_some_and(|limit| since.elapsed() > limit) {
+                    let waited = patience.unwrap_or_default();
+                    return Err(Failure::Lost(phrase!(
+                        "{place} did not answer within {waited:?} (",
+                        Control::Timeout,
+                        ")"
+                    )));
+                }
+            }
+        });
+        let mut reply = reply?;
+        let (status, length) = (reply.status().as_u16(), reply.content_length());
+        let headers = std::mem::take(reply.headers_mut());
+        tracing::info!("< {status}");
+        self.log_headers('<', &headers);
+        Ok(Response { status, headers, url: request.url.clone(), body: Body::live(runtime, reply, length, patience) })
+    }
+}
+
+pub(super) fn misconfigured(what: &str, cause: impl std::fmt::Display) -> Error {
+    Error::failed(format!("{what}: {cause}")).suggest(phrase!("Check the API's settings: ", Task::ListSettings))
+}
+
+fn start_runtime() -> Result<Arc<Runtime>> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    runtime.map(Arc::new).map_err(|cause| Error::failed(format!("cannot start networking: {cause}")))
+}
+
+/// The innermost cause, which says the most and holds no URL.
+pub(super) fn causes(error: &reqwest::Error) -> String {
+    std::iter::successors(error.source(), |cause| (*cause).source())
+        .last()
+        .map_or_else(|| "it failed".to_owned(), ToString::to_string)
+}
+
+fn failure(place: &str, error: reqwest::Error) -> Failure {
+    let cause = causes(&error);
+    if tls::is_cause_of(&error) {
+        let hint = "Check the URL's scheme, and the API's ca-file, client-cert and client-key: ";
+        let failed = Error::failed(format!("TLS with {place} failed: {cause}"));
+        return Failure::Refused(failed.suggest(phrase!(hint, Task::ExplainSettings)));
+    }
+    if error.is_connect() {
+        return Failure::NotSent(phrase!("cannot connect to {place}: {cause}"));
+    }
+    Failure::Lost(phrase!("the connection to {place} was lost: {cause}"))
+}
