@@ -82,6 +82,15 @@ pub fn map<T: Sync, R: Send>(items: &[T], is_large: bool, work: impl Fn(&T) -> R
     batches.into_iter().flatten().collect()
 }
 
+/// Does deeply recursive `work` on a thread with a large stack, of which only the part in use takes memory.
+pub fn with_large_stack<R: Send>(work: impl Fn() -> R + Sync) -> R {
+    const STACK_BYTES: usize = 256 << 20;
+    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(_) => work(),
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

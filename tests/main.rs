@@ -1,4 +1,4 @@
-//! The one integration-test binary. `corpus` and `directory` need other people's descriptions, and are
+//! The one integration-test binary. `corpus`, `directory` and `outside` need other people's files, and are
 //! ignored unless asked for; `docs/architecture.md` says how to run them.
 
 mod cases;
@@ -9,6 +9,7 @@ mod fuzz;
 mod input;
 mod layers;
 mod library;
+mod outside;
 mod results;
 mod shortcuts;
 #[cfg(unix)]

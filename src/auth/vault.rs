@@ -31,7 +31,12 @@ impl Slot {
     pub const ALL: [Self; 4] = [Self::User, Self::Bot, Self::AppToken, Self::Pending];
 
     fn name(self) -> &'static str {
-        ["user", "bot", "app-token", "pending"][self as usize]
+        match self {
+            Self::User => "user",
+            Self::Bot => "bot",
+            Self::AppToken => "app-token",
+            Self::Pending => "pending",
+        }
     }
 }
 

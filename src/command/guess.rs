@@ -11,17 +11,35 @@ use crate::model::{Risk, member_name};
 use crate::request::Flag;
 use crate::text;
 
-/// Verbs that people use for one another.
-const SAME_VERB: [&[&str]; 5] = [
-    &["list", "ls", "all", "index", "search", "find"],
-    &["get", "show", "view", "read", "retrieve", "fetch", "info", "describe"],
-    &["create", "new", "add", "make", "insert", "post", "send"],
-    &["update", "edit", "modify", "patch", "set", "replace", "put"],
-    &["delete", "remove", "rm", "del", "destroy"],
+/// Verbs that people use for one another, with whether they write.
+const SAME_VERB: [(&[&str], bool); 5] = [
+    (&["list", "ls", "all", "index", "search", "find"], false),
+    (&["get", "show", "view", "read", "retrieve", "fetch", "info", "describe"], false),
+    (&["create", "new", "add", "make", "insert", "post", "send"], true),
+    (&["update", "edit", "modify", "patch", "set", "replace", "put"], true),
+    (&["delete", "remove", "rm", "del", "destroy"], true),
 ];
 
-/// The first two rows of `SAME_VERB` are for reading.
-const READING: usize = 2;
+// How likely it is that a word was meant, from 0 to 1, by how it differs from what was typed.
+const OTHER_NUMBER: f32 = 0.95;
+const TYPO: f32 = 0.85;
+const SYNONYM: f32 = 0.8;
+const SIMILAR: f32 = 0.5;
+// What a guess's score is multiplied by.
+const MOVED_VERB: f32 = 0.9;
+const LEFT_OVER_VALUE: f32 = 0.8;
+const LEFT_OVER_VERB: f32 = 0.6;
+/// A walk down the groups is given up below this score.
+const WORTH_FOLLOWING: f32 = 0.3;
+/// A guess by spelling this good needs no search, and rules out those that are not `FAIR`.
+const CLOSE: f32 = 0.75;
+const FAIR: f32 = 0.65;
+/// A search's hit counts from this share of the words. It scores from `FOUND` up to `FAIR`, which it reaches
+/// with `BEST_POINTS`.
+const LEAST_COVERAGE: f32 = 0.45;
+const FOUND: f32 = 0.45;
+const BEST_POINTS: f32 = 15.0;
+
 const MOST_WORDS: usize = 8;
 const MOST_GUESSES: usize = 3;
 /// How many guesses have their flags looked at.
@@ -35,7 +53,11 @@ pub struct Guess {
 }
 
 fn verb_row(word: &str) -> Option<usize> {
-    SAME_VERB.iter().position(|verbs| verbs.contains(&word))
+    SAME_VERB.iter().position(|(verbs, _)| verbs.contains(&word))
+}
+
+fn is_writing_verb(word: &str) -> bool {
+    SAME_VERB.iter().any(|(verbs, writes)| *writes && verbs.contains(&word))
 }
 
 /// How likely it is that `typed` was meant as `word`, from 0 to 1.
@@ -44,13 +66,13 @@ fn likeness(typed: &str, word: &str, is_near: bool) -> f32 {
     if typed == own {
         1.0
     } else if text::singular(&text::squash(&typed)) == text::singular(&text::squash(own)) {
-        0.95
+        OTHER_NUMBER
     } else if verb_row(own).is_some_and(|row| verb_row(&typed) == Some(row)) {
-        0.8
+        SYNONYM
     } else if strsim::damerau_levenshtein(&typed, own) <= 1 + own.len() / 6 {
-        0.85
+        TYPO
     } else if is_near {
-        0.5
+        SIMILAR
     } else {
         0.0
     }
@@ -71,7 +93,7 @@ pub fn is_safe_to_run(home: &Home, api: &Api, typed: &[String], name: &str) -> b
     verbs.retain(|word| verb_row(word).is_some());
     verbs.push(last.to_owned());
     let is_own = |word: &String| text::words(name).iter().any(|own| text::singular(own) == word.as_str());
-    let meant_a_write = typed.iter().any(|word| verb_row(word).is_some_and(|row| row >= READING) && !is_own(word));
+    let meant_a_write = typed.iter().any(|word| is_writing_verb(word) && !is_own(word));
     (risk == Some(Risk::Read) && !meant_a_write)
         || typed.iter().any(|word| verbs.iter().any(|verb| likeness(word, verb, false) > 0.0))
 }
@@ -89,14 +111,14 @@ pub fn nearest(home: &Home, api: &Api, words: &[String], flags: &[&str]) -> Resu
         _ => 0,
     };
     // A close spelling needs no search, and meaning outranks a distant one.
-    if found.iter().any(|guess| guess.score >= 0.75) {
-        found.retain(|guess| guess.score >= 0.65);
+    if found.iter().any(|guess| guess.score >= CLOSE) {
+        found.retain(|guess| guess.score >= FAIR);
     } else {
         let hits = ranked(home, api, &words.join(" "), if flags.is_empty() { MOST_GUESSES } else { MOST_COMPARED })?
             .into_iter()
-            .filter(|hit| hit.coverage > 0.45);
+            .filter(|hit| hit.coverage > LEAST_COVERAGE);
         found.extend(hits.map(|hit| Guess {
-            score: 0.45 + (hit.score / 15.0).min(1.0) / 5.0,
+            score: FOUND + (hit.score / BEST_POINTS).min(1.0) * (FAIR - FOUND),
             name: hit.name,
             words_used: words.len(),
         }));
@@ -129,7 +151,7 @@ fn by_spelling(home: &Home, api: &Api, words: &[String]) -> Result<Vec<Guess>> {
     const BEAM: usize = 4;
     let (mut found, mut members) = (Vec::new(), BTreeMap::<String, Vec<String>>::new());
     for (attempt, (order, fewest)) in orders(words).iter().enumerate() {
-        let mut beam = vec![(if attempt == 0 { 1.0 } else { 0.9 }, String::new())];
+        let mut beam = vec![(if attempt == 0 { 1.0 } else { MOVED_VERB }, String::new())];
         for (position, typed) in order.iter().enumerate() {
             let mut next = Vec::new();
             for (score, group) in &beam {
@@ -141,7 +163,9 @@ fn by_spelling(home: &Home, api: &Api, words: &[String]) -> Result<Vec<Guess>> {
                 let scored =
                     options.iter().map(|word| (score * likeness(typed, word, near.contains(&word.as_str())), word));
                 next.extend(
-                    scored.filter(|(score, _)| *score > 0.3).map(|(score, word)| (score, member_name(group, word))),
+                    scored
+                        .filter(|(score, _)| *score > WORTH_FOLLOWING)
+                        .map(|(score, word)| (score, member_name(group, word))),
                 );
             }
             next.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -150,8 +174,11 @@ fn by_spelling(home: &Home, api: &Api, words: &[String]) -> Result<Vec<Guess>> {
             let rest = &order[position + 1..];
             let has_verb =
                 rest.iter().any(|word| text::words(word).first().is_some_and(|first| verb_row(first).is_some()));
-            let (share, words_used) =
-                if has_verb { (0.6, order.len()) } else { (0.8_f32.powi(rest.len() as i32), position + 1) };
+            let (share, words_used) = if has_verb {
+                (LEFT_OVER_VERB, order.len())
+            } else {
+                (LEFT_OVER_VALUE.powi(rest.len() as i32), position + 1)
+            };
             let commands = next
                 .iter()
                 .filter(|(_, name)| position + 1 >= *fewest && matches!(Command::named(home, api, name), Ok(Some(_))));

@@ -73,12 +73,13 @@ pub fn insert_member(fields: &mut Object, key: String, value: Value) {
     }
 }
 
-/// A field of an object. Going through a small one is quicker than hashing the key.
-pub fn field<'a>(value: &'a Value, key: &str) -> Option<&'a Value> {
+/// A field of an object, with its key. Compiling a description is mostly such lookups in small objects,
+/// where going through the keys is quicker than hashing one.
+pub fn member<'a>(value: &'a Value, key: &str) -> Option<(&'a String, &'a Value)> {
     const SMALL: usize = 16;
     match value.as_object()? {
-        fields if fields.len() <= SMALL => fields.iter().find(|(name, _)| *name == key).map(|(_, field)| field),
-        fields => fields.get(key),
+        fields if fields.len() <= SMALL => fields.iter().find(|(name, _)| *name == key),
+        fields => fields.get_key_value(key),
     }
 }
 

@@ -10,7 +10,8 @@ const LIST_NAMES: [&str; 12] = [
     "items", "data", "results", "result", "value", "values", "records", "entries", "hits", "list", "elements",
     "content",
 ];
-/// What envelopes have beside the list. One of these is the list only where there is no other.
+/// What envelopes have beside the list. One of these is the list only where there is no other. `included` is
+/// JSON:API's, `unreachable` Google's, and `response_metadata` with its scopes Slack's.
 const ASIDES: [&str; 14] = [
     "errors",
     "warnings",

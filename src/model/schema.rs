@@ -5,6 +5,15 @@ use serde_json::Value;
 
 use crate::json::{self, Object};
 
+/// The first of ocli's own keywords: the schema `false`.
+pub const NEVER: &str = "never";
+/// Something was written here that cannot be checked, such as a reference that leads nowhere.
+pub const UNCHECKED: &str = "unchecked";
+/// The schema is in a dialect of its own, so its keywords may mean anything.
+pub const FOREIGN: &str = "foreign";
+/// The id of each schema whose `$dynamicAnchor` comes into scope here, by the anchor's name.
+pub const DYNAMIC_ANCHORS: &str = "dynamic-anchors";
+
 /// Gives the schema that a `$ref` names.
 pub trait Schemas: Sync {
     fn schema(&self, id: &str) -> Option<&Value>;
@@ -13,7 +22,9 @@ pub trait Schemas: Sync {
 /// The schema objects that describe one value.
 #[derive(Clone)]
 pub struct View<'a> {
-    schemas: &'a dyn Schemas,
+    pub schemas: &'a dyn Schemas,
+    /// The schemas that it was made from.
+    pub roots: Vec<&'a Value>,
     pub nodes: Vec<&'a Object>,
 }
 
@@ -88,15 +99,17 @@ fn options(node: &Object) -> impl Iterator<Item = &Value> {
 impl<'a> View<'a> {
     /// What must all hold: `roots`, and what their `$ref`s and `allOf`s lead to.
     pub fn all(schemas: &'a dyn Schemas, roots: impl IntoIterator<Item = &'a Value>) -> Self {
-        let mut view = Self { schemas, nodes: Vec::new() };
-        view.extend(roots.into_iter().collect(), false);
-        view
+        Self::new(schemas, roots.into_iter().collect(), false)
     }
 
     /// What may hold: the branches of unions too. For flags and help, which offer every variant.
     pub fn any(schemas: &'a dyn Schemas, roots: impl IntoIterator<Item = &'a Value>) -> Self {
-        let mut view = Self { schemas, nodes: Vec::new() };
-        view.extend(roots.into_iter().collect(), true);
+        Self::new(schemas, roots.into_iter().collect(), true)
+    }
+
+    fn new(schemas: &'a dyn Schemas, roots: Vec<&'a Value>, through_unions: bool) -> Self {
+        let mut view = Self { schemas, roots: roots.clone(), nodes: Vec::new() };
+        view.extend(roots, through_unions);
         view
     }
 
@@ -109,6 +122,7 @@ impl<'a> View<'a> {
     /// This view with one more schema that must hold.
     pub fn and(&self, schema: &'a Value) -> Self {
         let mut view = self.clone();
+        view.roots.push(schema);
         view.extend(vec![schema], false);
         view
     }
@@ -209,7 +223,7 @@ impl<'a> View<'a> {
         let declared: Vec<_> = self.each("properties").filter_map(|properties| properties.get(name)).collect();
         let has_patterns = self.get("patternProperties").is_some();
         if declared.is_empty() && !has_patterns {
-            self.of(self.each("additionalProperties"))
+            self.of(self.each("additionalProperties").chain(self.each("unevaluatedProperties")))
         } else {
             self.of(declared)
         }

@@ -1,15 +1,16 @@
 //! The documents of one API, read on demand as references lead to them.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{HashMap, HashSet};
 
 use bytes::Bytes;
 use elsa::FrozenMap;
+use indexmap::IndexSet;
 use serde_json::Value;
 use url::Url;
 
 use super::entries::dialect_of;
-use super::node::{Dialect, Document, Node, Resolved, local_key, pointer_of, walk};
+use super::node::{Dialect, Document, Node, Resolved};
+use super::resources::ancestors;
 use crate::error::{Control, Error, Phrase, Result, Task, phrase};
 use crate::model::{self, Finding, FindingKind};
 use crate::{json, text};
@@ -29,13 +30,6 @@ pub trait Reader {
     }
 }
 
-struct Note {
-    address: usize,
-    document: Url,
-    kind: FindingKind,
-    message: Phrase,
-}
-
 pub struct Documents<'r> {
     reader: &'r dyn Reader,
     allowed_origins: &'r [String],
@@ -44,8 +38,7 @@ pub struct Documents<'r> {
     dialect: Cell<Dialect>,
     bytes: Cell<u64>,
     over_limit: OnceCell<Error>,
-    notes: RefCell<Vec<Note>>,
-    other_findings: RefCell<Vec<Finding>>,
+    findings: RefCell<IndexSet<Finding>>,
 }
 
 /// A document's path or URL, as a user would write it.
@@ -67,8 +60,7 @@ impl<'r> Documents<'r> {
             dialect: Cell::new(Dialect::OpenApi30),
             bytes: Cell::new(0),
             over_limit: OnceCell::new(),
-            notes: RefCell::default(),
-            other_findings: RefCell::default(),
+            findings: RefCell::default(),
         }
     }
 
@@ -76,7 +68,7 @@ impl<'r> Documents<'r> {
     pub fn keep_entry(&self, document: Document) -> Option<Node<'_>> {
         self.dialect.set(document.dialect);
         let document = self.loaded.insert(document.url.clone(), Box::new(Ok(document))).as_ref().ok()?;
-        Some(Node { document, value: &document.root })
+        Some(document.root())
     }
 
     pub fn read(&self, url: &Url) -> Result<Bytes> {
@@ -139,38 +131,54 @@ impl<'r> Documents<'r> {
     pub fn follow<'a>(&'a self, from: Node<'a>, reference: &str) -> Result<Node<'a>, Phrase> {
         let unresolved = |cause: Phrase| phrase!("cannot resolve $ref {reference:?}: ", cause);
         let (file, fragment) = reference.trim().split_once('#').unwrap_or((reference.trim(), ""));
-        let has_ids = !file.is_empty() && from.document.dialect == Dialect::OpenApi31;
-        let root = match (file, has_ids.then(|| from.document.anchor(file)).flatten()) {
-            ("", _) => from.root(),
-            (_, Some(embedded)) => from.at(embedded),
-            _ => {
-                let base = self.reader.moved_to(&from.document.url).unwrap_or_else(|| from.document.url.clone());
-                let url = base.join(file).map_err(|cause| unresolved(cause.to_string().into()))?;
-                let document = self.document(&base, url).map_err(unresolved)?;
-                Node { document, value: &document.root }
-            }
-        };
-        let decoded = text::percent_decode(fragment);
-        let found = root.value.pointer(&decoded).or_else(|| root.value.pointer(fragment));
-        let found = found
-            .or_else(|| root.document.anchor(&local_key(reference)))
-            .or_else(|| root.document.anchor(&format!("#{decoded}")))
+        let start = self.start_of(from, file).map_err(unresolved)?;
+        let (root, decoded) = (start.root(), text::percent_decode(fragment));
+        let found = start
+            .below(&decoded)
+            .or_else(|| start.below(fragment))
+            // Authors give a schema an `$id`, and still write its references from the document's root.
+            .or_else(|| root.below(&decoded))
+            .or_else(|| root.below(root.document.resources().anchor(&start.pointer(), &decoded)?))
+            .or_else(|| own_definition(from, &decoded).filter(|_| file.is_empty()))
             .or_else(|| {
                 // Documents converted between dialects often keep the other one's prefix.
                 let name = decoded.rsplit('/').next()?;
-                let value =
-                    ["/components/schemas", "/definitions"].iter().find_map(|home| root.value.pointer(home)?.get(name));
-                let value = value.filter(|_| decoded.contains("schemas/") || decoded.contains("definitions/"))?;
+                let named = ["/components/schemas", "/definitions"].iter().find_map(|home| root.below(home)?.get(name));
+                let named = named.filter(|_| decoded.contains("schemas/") || decoded.contains("definitions/"))?;
                 self.repair(from, format!("read $ref {reference:?} as the schema named {name}"));
-                Some(value)
+                Some(named)
             });
-        found.map(|value| root.at(value)).ok_or_else(|| unresolved("nothing is there".into()))
+        found.ok_or_else(|| unresolved("nothing is there".into()))
+    }
+
+    /// What a reference's fragment is relative to: a document, or in 3.1 a schema that has an `$id`.
+    fn start_of<'a>(&'a self, from: Node<'a>, file: &str) -> Result<Node<'a>, Phrase> {
+        let (document, root) = (from.document, from.root());
+        let resources =
+            (document.dialect == Dialect::OpenApi31).then(|| document.resources()).filter(|all| all.has_ids());
+        let pointer = resources.map(|_| from.pointer()).unwrap_or_default();
+        let holder = resources.and_then(|all| all.around(&pointer));
+        if file.is_empty() {
+            return Ok(holder.and_then(|(holder, _)| root.below(holder)).unwrap_or(root));
+        }
+        let by_id = holder.and_then(|(_, base)| base.join(file).ok());
+        let embedded = by_id.iter().map(Url::as_str).chain([file]).find_map(|id| root.below(resources?.with_id(id)?));
+        if let Some(embedded) = embedded {
+            return Ok(embedded);
+        }
+        // An `$id` is more often a name than an address, so the file beside this one is tried first.
+        let location = self.reader.moved_to(&document.url).unwrap_or_else(|| document.url.clone());
+        let beside = self.document(&location, location.join(file).map_err(|cause| cause.to_string())?);
+        let elsewhere = |cause| by_id.and_then(|url| self.document(&location, url).ok()).ok_or(cause);
+        beside.or_else(elsewhere).map(Document::root)
     }
 
     /// Follows a chain of references to its end.
     pub fn resolve<'a>(&'a self, written: Node<'a>) -> Result<Resolved<'a>, Phrase> {
         let mut resolved = Resolved { written, targets: Vec::new() };
-        while let Some(reference) = json::field(resolved.target().value, "$ref").and_then(Value::as_str) {
+        while let Some(reference) =
+            json::member(resolved.target().value, "$ref").and_then(|(_, reference)| reference.as_str())
+        {
             if resolved.targets.len() == MAX_REFERENCE_CHAIN {
                 return Err(phrase!("$ref {reference:?} is part of a loop of references"));
             }
@@ -204,42 +212,25 @@ impl<'r> Documents<'r> {
     }
 
     fn note(&self, node: Node, kind: FindingKind, message: Phrase) {
-        self.notes.borrow_mut().push(Note {
-            address: node.address(),
-            document: node.document.url.clone(),
-            kind,
-            message,
-        });
+        self.report(kind, display(&node.document.url), node.pointer(), message);
     }
 
     pub fn report(&self, kind: FindingKind, file: String, pointer: String, message: impl Into<Phrase>) {
-        self.other_findings.borrow_mut().push(Finding { kind, file, pointer, message: message.into() });
+        self.findings.borrow_mut().insert(Finding { kind, file, pointer, message: message.into() });
     }
 
-    /// Every repair and skip. Pointers are worked out here, in one walk, so that lowering carries none.
+    /// Every repair and skip.
     pub fn findings(&self) -> Vec<Finding> {
-        let notes = self.notes.borrow();
-        let mut pointers: HashMap<usize, String> = notes.iter().map(|note| (note.address, String::new())).collect();
-        for url in notes.iter().map(|note| &note.document).collect::<HashSet<_>>() {
-            if let Some(Ok(document)) = self.loaded.get(url) {
-                walk(&document.root, &mut Vec::new(), &mut |value, path| {
-                    if let Some(pointer) = pointers.get_mut(&(std::ptr::from_ref(value) as usize)) {
-                        *pointer = pointer_of(path);
-                    }
-                });
-            }
-        }
-        let located = notes.iter().map(|note| Finding {
-            kind: note.kind,
-            file: display(&note.document),
-            pointer: pointers.get(&note.address).cloned().unwrap_or_default(),
-            message: note.message.clone(),
-        });
-        let all = self.other_findings.borrow().iter().cloned().chain(located).collect::<indexmap::IndexSet<_>>();
-        all.into_iter().collect()
+        self.findings.borrow().iter().cloned().collect()
     }
 
     pub fn into_trees(self) -> Vec<Value> {
         self.loaded.into_map().into_values().filter_map(|document| Some(document.ok()?.root)).collect()
     }
+}
+
+/// A schema that was pasted in whole still means its own `$defs`.
+fn own_definition<'a>(from: Node<'a>, fragment: &str) -> Option<Node<'a>> {
+    let is_local = fragment.starts_with("/$defs/") || fragment.starts_with("/definitions/");
+    ancestors(&from.pointer()).filter(|_| is_local).find_map(|holder| from.root().below(&format!("{holder}{fragment}")))
 }

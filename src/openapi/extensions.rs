@@ -1,6 +1,7 @@
 //! Reading the `x-ocli-*` extensions.
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::documents::Documents;
 use super::node::Node;
@@ -26,7 +27,24 @@ const NAMES: [&str; 12] = [
 /// Reads an extension into its type. A malformed one is reported and ignored.
 pub fn read<T: DeserializeOwned>(documents: &Documents, node: Node) -> Option<T> {
     let report = |cause| documents.skip(node, format!("ignored this extension: {cause}"));
-    T::deserialize(node.value).map_err(report).ok()
+    T::deserialize(node.value)
+        .or_else(|cause| T::deserialize(in_lower_case(node.value)).map_err(|_| cause))
+        .map_err(report)
+        .ok()
+}
+
+/// An extension with its fixed words, such as a risk or a paging style, in lower case.
+fn in_lower_case(written: &Value) -> Value {
+    const WORDED: [&str; 2] = ["style", "in"];
+    let field = |(key, value): (&String, &Value)| {
+        (key.clone(), if WORDED.contains(&key.as_str()) { in_lower_case(value) } else { value.clone() })
+    };
+    match written {
+        Value::String(word) => word.trim().to_lowercase().into(),
+        Value::Array(words) => words.iter().map(in_lower_case).collect(),
+        Value::Object(fields) => Value::Object(fields.iter().map(field).collect()),
+        other => other.clone(),
+    }
 }
 
 /// A misspelt extension would otherwise do nothing, without a word.

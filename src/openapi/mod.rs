@@ -10,9 +10,12 @@ mod operation;
 pub mod overlay;
 mod parameter;
 mod parse;
+mod pool;
+mod resources;
 mod root;
 mod rules;
 mod schemas;
+mod security;
 
 use std::collections::BTreeMap;
 
@@ -26,7 +29,7 @@ use crate::model::{Finding, Info, Operation, Samples};
 use documents::Documents;
 use node::Node;
 use overlay::Overlay;
-use schemas::Pool;
+use pool::Pool;
 
 pub struct Input<'a> {
     /// The documents to start from.

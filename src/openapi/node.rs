@@ -1,11 +1,12 @@
 //! Places in a loaded document, and objects seen through their references.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 
+use bumpalo::Bump;
 use serde_json::Value;
 use url::Url;
 
+use super::resources::Resources;
 use crate::json;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,42 +21,78 @@ pub struct Document {
     pub url: Url,
     pub root: Value,
     pub dialect: Dialect,
-    /// The pointer of each `$id` and `$anchor`, and of what each reference to a nested `$defs` means.
-    anchors: OnceCell<HashMap<String, String>>,
+    resources: OnceCell<Resources>,
+    /// Holds the places of the nodes that have been descended from.
+    places: Bump,
 }
 
-/// A value, with the document that its references are relative to.
+/// A value, with its document and its place there.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     pub document: &'a Document,
     pub value: &'a Value,
+    place: Place<'a>,
+}
+
+/// The way to a node. It is written out as a JSON pointer only for the few nodes that are named.
+#[derive(Clone, Copy)]
+enum Place<'a> {
+    Pointer(&'a str),
+    Field(&'a Place<'a>, &'a str),
+    Item(&'a Place<'a>, usize),
+}
+
+impl Place<'_> {
+    fn pointer(self) -> String {
+        match self {
+            Self::Pointer(pointer) => pointer.to_owned(),
+            Self::Field(parent, key) => parent.pointer() + "/" + &json::pointer_step(key),
+            Self::Item(parent, index) => parent.pointer() + "/" + &index.to_string(),
+        }
+    }
 }
 
 impl<'a> Node<'a> {
-    pub fn at(self, value: &'a Value) -> Self {
-        Self { document: self.document, value }
+    pub fn root(self) -> Self {
+        self.document.root()
     }
 
-    pub fn root(self) -> Self {
-        self.at(&self.document.root)
+    /// From its document's root.
+    pub fn pointer(self) -> String {
+        self.place.pointer()
+    }
+
+    /// The node at a JSON pointer below this one.
+    pub fn below(self, pointer: &str) -> Option<Self> {
+        let value = self.value.pointer(pointer)?;
+        Some(Self { value, place: Place::Pointer(self.document.places.alloc_str(&(self.pointer() + pointer))), ..self })
+    }
+
+    fn as_parent(self) -> &'a Place<'a> {
+        self.document.places.alloc(self.place)
     }
 
     /// A field. Null counts as absent.
     pub fn get(self, key: &str) -> Option<Self> {
-        json::field(self.value, key).filter(|value| !value.is_null()).map(|value| self.at(value))
+        let (key, value) = json::member(self.value, key).filter(|(_, value)| !value.is_null())?;
+        Some(Self { value, place: Place::Field(self.as_parent(), key), ..self })
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> {
-        json::items(self.value).iter().map(move |item| self.at(item))
+        let parent = self.as_parent();
+        let item = move |(index, value)| Self { value, place: Place::Item(parent, index), ..self };
+        json::items(self.value).iter().enumerate().map(item)
+    }
+
+    /// The items of a list, or else the node itself.
+    pub fn items_or_self(self) -> impl Iterator<Item = Self> {
+        self.items().chain((!self.value.is_array()).then_some(self))
     }
 
     pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> {
-        json::fields(self.value).map(move |(key, value)| (key.as_str(), self.at(value)))
-    }
-
-    /// Identifies the node while its document is loaded.
-    pub fn address(self) -> usize {
-        std::ptr::from_ref(self.value) as usize
+        let parent = self.as_parent();
+        json::fields(self.value)
+            .map(move |(key, value)| (key.as_str(), Self { value, place: Place::Field(parent, key), ..self }))
     }
 }
 
@@ -77,6 +114,17 @@ impl<'a> Resolved<'a> {
 
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
         self.layers().find_map(|layer| layer.get(key))
+    }
+
+    /// The fields of all its layers as one object, less the prose, which may be of any shape and is not needed.
+    pub fn without_prose(&self) -> Value {
+        let mut merged = json::Object::new();
+        for (key, node) in self.layers().flat_map(Node::fields) {
+            if !node.value.is_null() && !["$ref", "description"].contains(&key) {
+                merged.entry(key).or_insert_with(|| node.value.clone());
+            }
+        }
+        merged.into()
     }
 
     pub fn text(&self, key: &str) -> Option<&'a str> {
@@ -103,63 +151,14 @@ impl<'a> Resolved<'a> {
 
 impl Document {
     pub fn new(url: Url, root: Value, dialect: Dialect) -> Self {
-        Self { url, root, dialect, anchors: OnceCell::new() }
+        Self { url, root, dialect, resources: OnceCell::new(), places: Bump::new() }
     }
 
-    pub fn anchor(&self, name: &str) -> Option<&Value> {
-        let anchors = self.anchors.get_or_init(|| {
-            let mut anchors = HashMap::new();
-            walk(&self.root, &mut Vec::new(), &mut |value, path| {
-                let (name, depth) = match (path, value.as_str()) {
-                    ([.., Step::Key("$id")], Some(id)) => (id.to_owned(), path.len() - 1),
-                    ([.., Step::Key("$anchor")], Some(anchor)) => (format!("#{anchor}"), path.len() - 1),
-                    // A schema that was pasted in whole still means its own `$defs`.
-                    ([.., Step::Key("$ref")], Some(reference))
-                        if reference.starts_with("#/$defs/") || reference.starts_with("#/definitions/") =>
-                    {
-                        let mut nearest =
-                            (1..path.len()).rev().map(|depth| pointer_of(&path[..depth]) + &reference[1..]);
-                        anchors.extend(
-                            nearest
-                                .find(|pointer| self.root.pointer(pointer).is_some())
-                                .map(|pointer| (local_key(reference), pointer)),
-                        );
-                        return;
-                    }
-                    _ => return,
-                };
-                anchors.entry(name).or_insert_with(|| pointer_of(&path[..depth]));
-            });
-            anchors
-        });
-        self.root.pointer(anchors.get(name)?)
+    pub fn root(&self) -> Node<'_> {
+        Node { document: self, value: &self.root, place: Place::Pointer("") }
     }
-}
 
-/// Tells apart references with the same text, by where in memory that text is.
-pub fn local_key(reference: &str) -> String {
-    format!("{:p}", reference.as_ptr())
-}
-
-pub enum Step<'a> {
-    Key(&'a str),
-    Index(usize),
-}
-
-pub fn pointer_of(path: &[Step]) -> String {
-    let step = |step: &Step| match step {
-        Step::Key(key) => format!("/{}", json::pointer_step(key)),
-        Step::Index(index) => format!("/{index}"),
-    };
-    path.iter().map(step).collect()
-}
-
-pub fn walk<'a>(value: &'a Value, path: &mut Vec<Step<'a>>, visit: &mut impl FnMut(&Value, &[Step])) {
-    visit(value, path);
-    let items = json::items(value).iter().enumerate().map(|(index, item)| (Step::Index(index), item));
-    for (step, child) in items.chain(json::fields(value).map(|(key, child)| (Step::Key(key), child))) {
-        path.push(step);
-        walk(child, path, visit);
-        path.pop();
+    pub fn resources(&self) -> &Resources {
+        self.resources.get_or_init(|| Resources::of(&self.url, &self.root))
     }
 }

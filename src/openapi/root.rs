@@ -1,14 +1,13 @@
 //! What a description says about its whole API: servers, security and root extensions.
 
 use indexmap::IndexMap;
-use openapiv3::{APIKeyLocation, SecurityScheme};
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::documents::Documents;
-use super::extensions;
 use super::node::{Dialect, Node, Resolved};
-use crate::model::{Endpoints, Info, Location, Place, Requirement, Scheme, Server};
+use super::{extensions, security};
+use crate::model::{Info, Requirement, Server};
 use crate::{json, text};
 
 /// In a directory, each setting comes from the first document that has it.
@@ -28,7 +27,7 @@ pub fn info(documents: &Documents, roots: &[Node]) -> Info {
         {
             for (name, node) in home.layers().flat_map(Node::fields).filter(|(name, _)| *name != "$ref") {
                 if let Some(scheme) =
-                    documents.resolve_or_skip(node, "this scheme").and_then(|node| scheme(documents, &node))
+                    documents.resolve_or_skip(node, "this scheme").and_then(|node| security::scheme(documents, &node))
                 {
                     schemes.entry(name.to_owned()).or_insert(scheme);
                 }
@@ -108,106 +107,39 @@ fn without_templates(documents: &Documents, node: Node) -> String {
 pub fn servers(documents: &Documents, list: Option<Node>) -> Vec<Server> {
     let server = |node: Node| {
         let node = documents.resolve_or_skip(node, "this server")?;
-        let url = without_templates(
-            documents,
-            node.get("url").or(Some(node.target()).filter(|node| node.value.is_string()))?,
-        );
-        let variable = |(name, variable): (&str, Node)| {
-            let default = variable.get("default").map(|default| default.value).or(variable.value["enum"].get(0))?;
-            Some((name.to_owned(), json!({"default": json::to_text(default)})))
-        };
-        let variables: json::Object =
-            node.get("variables").into_iter().flat_map(Node::fields).filter_map(variable).collect();
-        let typed = openapiv3::Server::deserialize(json!({"url": url, "variables": variables})).ok()?;
+        let typed: openapiv3::Server = typed(documents, &node, "this server", repaired_server(documents, &node))?;
         Some(Server {
             url: typed.url,
             defaults: typed.variables.into_iter().flatten().map(|(name, variable)| (name, variable.default)).collect(),
-            auth_origin: node.text("x-ocli-auth-origin").map(str::to_owned),
+            auth_origin: typed.extensions.get("x-ocli-auth-origin").and_then(Value::as_str).map(str::to_owned),
         })
     };
     let list = list.and_then(|list| documents.resolve_or_skip(list, "these servers")).map(|list| list.target());
-    list.into_iter()
-        .flat_map(|list| json::items_or_self(list.value).iter().map(move |item| list.at(item)))
-        .filter_map(server)
-        .collect()
+    list.into_iter().flat_map(Node::items_or_self).filter_map(server).collect()
 }
 
-fn scheme(documents: &Documents, node: &Resolved) -> Option<Scheme> {
-    let lower = |key: &str| node.text(key).unwrap_or_default().to_ascii_lowercase();
-    // Repaired into the shape that OpenAPI 3.0 gives it. Flows are read apart, since 3.2 adds one.
-    let repaired = match lower("type").as_str() {
-        "mutualtls" => return Some(Scheme { place: Place::Certificate, ..Scheme::default() }),
-        "apikey" => {
-            let place = Some(lower("in")).filter(|place| !place.is_empty()).unwrap_or("header".into());
-            json!({"type": "apiKey", "name": node.text("name"), "in": place})
-        }
-        "http" => json!({"type": "http", "scheme": lower("scheme")}),
-        kind @ ("basic" | "bearer") => json!({"type": "http", "scheme": kind}),
-        "openidconnect" => {
-            json!({"type": "openIdConnect", "openIdConnectUrl": node.text("openIdConnectUrl").unwrap_or_default()})
-        }
-        kind => json!({"type": kind, "flows": {}}),
-    };
-    let typed = SecurityScheme::deserialize(repaired)
-        .map_err(|cause| documents.skip(node.written, format!("left out this scheme: {cause}")))
-        .ok()?;
-    let mut scheme = Scheme {
-        prefix: node.text("x-ocli-prefix").map(str::to_owned),
-        exchange: node.get("x-ocli-exchange").and_then(|node| extensions::read(documents, node)),
-        ..Scheme::default()
-    };
-    match typed {
-        SecurityScheme::APIKey { location, name, .. } => {
-            let location = match location {
-                APIKeyLocation::Query => Location::Query,
-                APIKeyLocation::Header => Location::Header,
-                APIKeyLocation::Cookie => Location::Cookie,
-            };
-            if location != Location::Header || !name.eq_ignore_ascii_case("authorization") {
-                scheme.place = Place::Key(location, name);
-            }
-        }
-        SecurityScheme::HTTP { scheme: word, .. } => match word.as_str() {
-            "basic" => scheme.place = Place::Basic,
-            "bearer" | "" => {}
-            _ => scheme.prefix = scheme.prefix.or(node.text("scheme").map(str::to_owned)),
-        },
-        SecurityScheme::OAuth2 { .. } => scheme.oauth = endpoints(documents, node),
-        SecurityScheme::OpenIDConnect { open_id_connect_url, .. } => {
-            scheme.oauth = Endpoints { discovery: Some(open_id_connect_url), ..endpoints(documents, node) };
-        }
+/// A server as OpenAPI 3.0 wants it: an object, whose every variable has text as its default.
+fn repaired_server(documents: &Documents, node: &Resolved) -> Value {
+    let mut server = node.without_prose();
+    if let Some(url) = node.get("url").or(Some(node.target()).filter(|node| node.value.is_string())) {
+        server["url"] = without_templates(documents, url).into();
     }
-    Some(scheme)
+    let variable = |(name, variable): (&String, &Value)| {
+        let default = variable.get("default").filter(|default| !default.is_null()).or(variable["enum"].get(0))?;
+        Some((name.clone(), json!({"default": json::to_text(default)})))
+    };
+    server["variables"] = Value::Object(json::fields(&server["variables"]).filter_map(variable).collect());
+    server
 }
 
-fn endpoints(documents: &Documents, scheme: &Resolved) -> Endpoints {
-    // Swagger names its one flow, and keeps the URLs beside the name.
-    let flow = |name: &str, swagger_name: &str| {
-        let declared = scheme.get("flows").and_then(|flows| flows.get(name));
-        declared.or(Some(scheme.target()).filter(|_| scheme.text("flow") == Some(swagger_name)))
-    };
-    let (code, device, client) = (
-        flow("authorizationCode", "accessCode"),
-        flow("deviceAuthorization", ""),
-        flow("clientCredentials", "application"),
-    );
-    let url = |flows: &[Option<Node>], key: &str| {
-        flows
-            .iter()
-            .flatten()
-            .find_map(|flow| flow.value[key].as_str().filter(|url| !url.is_empty()))
-            .map(str::to_owned)
-    };
-    Endpoints {
-        discovery: scheme.text("oauth2MetadataUrl").map(str::to_owned),
-        authorization: url(&[code], "authorizationUrl"),
-        token: url(&[code, device, client], "tokenUrl"),
-        refresh: url(&[code, device], "refreshUrl"),
-        device: url(&[device], "deviceAuthorizationUrl"),
-        revocation: scheme.text("x-ocli-revocation-url").map(str::to_owned),
-        client_credentials: client.is_some(),
-        client_auth: scheme.get("x-ocli-client-auth").and_then(|node| extensions::read(documents, node)),
-        device_client_auth: device.and_then(|flow| extensions::read(documents, flow.get("x-ocli-client-auth")?)),
-        login_scopes: scheme.get("x-ocli-login-scopes").map(|node| json::strings(node.value)).unwrap_or_default(),
-    }
+/// Reads a repaired node into `openapiv3`'s type for it. `what` is lost if it still does not fit.
+pub(super) fn typed<T: DeserializeOwned>(
+    documents: &Documents,
+    node: &Resolved,
+    what: &str,
+    repaired: Value,
+) -> Option<T> {
+    serde_json::from_value(repaired)
+        .map_err(|cause| documents.skip(node.written, format!("left out {what}: {cause}")))
+        .ok()
 }

@@ -1,117 +1,28 @@
 //! Schemas of every dialect, rewritten into one small JSON Schema vocabulary. A `$ref` becomes the id
 //! of a shared schema, so that cycles and reuse cost nothing.
 
-use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
-
 use serde_json::{Value, json};
 
-use super::documents::Documents;
 use super::node::{Dialect, Node};
-use crate::error::{Phrase, phrase};
+use super::pool::Pool;
 use crate::json::{self, Object};
 use crate::model::media::Media;
-use crate::model::schema::Type;
-use crate::parallel;
+use crate::model::schema::{DYNAMIC_ANCHORS, FOREIGN, NEVER, Type, UNCHECKED};
 
 /// More than any help page or `schema` shows.
 const DESCRIPTION_BYTES: usize = 800;
-
-type Named<'a> = Vec<(&'a str, Node<'a>)>;
-
-pub struct Pool<'a> {
-    documents: &'a Documents<'a>,
-    ids: HashMap<usize, String>,
-    uses: HashMap<String, usize>,
-    taken: HashSet<String>,
-    pending: Vec<(String, Node<'a>)>,
-    examples: Vec<(String, &'a Value)>,
-    /// For each document that was asked about, the schemas that extend each schema through `allOf`.
-    subtypes: HashMap<usize, HashMap<usize, Named<'a>>>,
-}
 
 pub fn clipped(text: &str) -> &str {
     crate::text::head(text, DESCRIPTION_BYTES)
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(documents: &'a Documents<'a>) -> Self {
-        Self {
-            documents,
-            ids: HashMap::new(),
-            uses: HashMap::new(),
-            taken: HashSet::new(),
-            pending: Vec::new(),
-            examples: Vec::new(),
-            subtypes: HashMap::new(),
-        }
-    }
-
-    /// Every shared schema and example, as JSON by id.
-    pub fn finish(mut self) -> Vec<(String, Vec<u8>)> {
-        const WORTH_THREADS: usize = 100;
-        let is_large = self.pending.len() + self.examples.len() > WORTH_THREADS;
-        let produce = |give: &mut dyn FnMut((String, Cow<'a, Value>))| {
-            self.examples.drain(..).for_each(|(id, example)| give((id, Cow::Borrowed(example))));
-            while let Some((id, node)) = self.pending.pop() {
-                give((id, Cow::Owned(self.lower(node))));
-            }
-        };
-        parallel::map_produced(is_large, produce, |(id, value)| (id, serde_json::to_vec(&value).unwrap_or_default()))
-    }
-
-    /// Stores an example as it is, and gives its id.
-    pub fn example(&mut self, node: Node<'a>) -> String {
-        // One past the node's address is no node's, so an example is never taken for a schema.
-        let (id, is_new) = self.id_for(node.address() + 1, "example");
-        if is_new {
-            self.examples.push((id.clone(), node.value));
-        }
-        id
-    }
-
-    fn id_for(&mut self, address: usize, name: &str) -> (String, bool) {
-        if let Some(id) = self.ids.get(&address) {
-            return (id.clone(), false);
-        }
-        let uses = self.uses.entry(name.to_owned()).or_default();
-        let id = loop {
-            *uses += 1;
-            let id = if *uses == 1 { name.to_owned() } else { format!("{name}-{uses}") };
-            if self.taken.insert(id.clone()) {
-                break id;
-            }
-        };
-        self.ids.insert(address, id.clone());
-        (id, true)
-    }
-
-    fn share(&mut self, name: &str, node: Node<'a>) -> Value {
-        let (id, is_new) = self.id_for(node.address(), name);
-        if is_new {
-            self.pending.push((id.clone(), node));
-        }
-        id.into()
-    }
-
-    fn reference(&mut self, from: Node<'a>, reference: &str) -> Option<Value> {
-        let report = |cause: Phrase| self.documents.repair(from, phrase!("accepts any value here: ", cause));
-        let target = self.documents.follow(from, reference).map_err(report).ok()?;
-        let name = reference.rsplit(['/', '#']).find(|part| !part.is_empty()).unwrap_or("schema");
-        Some(
-            self.share(
-                [".json", ".yaml", ".yml"].iter().fold(name, |name, ending| name.trim_end_matches(ending)),
-                target,
-            ),
-        )
-    }
-
     pub fn lower(&mut self, node: Node<'a>) -> Value {
         let Value::Object(written) = node.value else {
             if !node.value.is_boolean() {
                 self.documents.repair(node, "accepts any value here: a schema must be an object");
             }
-            return if node.value == false { json!({"never": true}) } else { json!({}) };
+            return if node.value == false { json!({NEVER: true}) } else { json!({}) };
         };
         // Before 3.1, the keywords beside a `$ref` constrain nothing.
         let constrains = node.document.dialect == Dialect::OpenApi31
@@ -120,7 +31,7 @@ impl<'a> Pool<'a> {
         for (keyword, child) in node.fields() {
             let lowered = self
                 .annotation(node, keyword, child)
-                .or_else(|| constrains.then(|| self.constraint(keyword, child))?);
+                .or_else(|| constrains.then(|| self.constraint(node, keyword, child))?);
             if let Some((keyword, value)) = lowered {
                 schema.insert(keyword.to_owned(), value);
             }
@@ -128,13 +39,27 @@ impl<'a> Pool<'a> {
         if constrains {
             self.mend(node, &mut schema);
         }
+        if node.document.dialect == Dialect::OpenApi31 {
+            for (name, pointer) in node.document.resources().dynamic_anchors(node) {
+                let id = node.root().below(pointer).map(|anchored| self.share(name, anchored));
+                schema.entry(DYNAMIC_ANCHORS).or_insert(json!({}))[name] = id.unwrap_or_default();
+            }
+        }
         Value::Object(schema)
+    }
+
+    /// The schema that it names here, and the `anchor` by which one further out may take that one's place.
+    fn dynamic_reference(&mut self, from: Node<'a>, reference: &str) -> Option<Value> {
+        let (id, target) = (self.reference(from, reference)?, self.documents.follow(from, reference).ok()?);
+        let anchor =
+            reference.split_once('#').map(|(_, name)| name).filter(|name| target.value["$dynamicAnchor"] == *name);
+        Some(json!({"id": id, "anchor": anchor}))
     }
 
     fn annotation(&mut self, node: Node<'a>, keyword: &'a str, child: Node<'a>) -> Option<(&'a str, Value)> {
         let value = child.value;
         Some(match keyword {
-            "$ref" => (keyword, self.reference(node, value.as_str()?)?),
+            "$ref" => self.reference(node, value.as_str()?).map_or((UNCHECKED, true.into()), |id| (keyword, id)),
             "description" => (keyword, clipped(self.documents.prose(Some(child))).into()),
             "title" if node.get("description").is_none() => ("description", clipped(value.as_str()?).into()),
             "default" | "example" if !value.is_null() => (keyword, value.clone()),
@@ -146,52 +71,57 @@ impl<'a> Pool<'a> {
         })
     }
 
-    fn constraint(&mut self, keyword: &'a str, child: Node<'a>) -> Option<(&'a str, Value)> {
+    fn constraint(&mut self, node: Node<'a>, keyword: &'a str, child: Node<'a>) -> Option<(&'a str, Value)> {
         let value = child.value;
         Some(match keyword {
             "type" => (keyword, self.types(child)?),
             "const" => ("enum", json!([value])),
             "enum" | "required" if value.as_array().is_some_and(|items| !items.is_empty()) => (keyword, value.clone()),
             "format" if value.is_string() => (keyword, value.clone()),
-            "pattern" if value.as_str().is_some_and(|pattern| pattern.starts_with("/^") && pattern.ends_with("/i")) => {
-                self.documents.repair(child, "ignored this pattern, a JavaScript literal that no text could match");
-                return None;
-            }
-            "pattern" => {
-                // Some authors keep the slashes of a JavaScript literal.
-                let pattern = value.as_str()?;
-                let literal = pattern
-                    .strip_prefix('/')
-                    .and_then(|inner| inner.strip_suffix('/'))
-                    .filter(|inner| inner.starts_with(['^', '[', '(']) || inner.ends_with('$'));
-                (
-                    keyword,
-                    literal
-                        .inspect(|_| self.documents.repair(child, "dropped the slashes around this pattern"))
-                        .unwrap_or(pattern)
-                        .into(),
-                )
-            }
-            "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" if value.is_number() => {
-                (keyword, value.clone())
-            }
-            "minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties" | "maxProperties" => {
-                (keyword, value.as_u64()?.into())
+            "pattern" => self.pattern(child).map_or((UNCHECKED, true.into()), |pattern| (keyword, pattern.into())),
+            "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => (keyword, self.number(child)?.into()),
+            "multipleOf" => (keyword, self.number(child).filter(|step| step.as_f64() > Some(0.0))?.into()),
+            "minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties" | "maxProperties" | "minContains"
+            | "maxContains" => {
+                let count = self.number(child)?.as_f64().filter(|count| *count >= 0.0 && count.fract() == 0.0)?;
+                (keyword, (count as u64).into())
             }
             "uniqueItems" if value == true => (keyword, value.clone()),
-            "additionalProperties" | "unevaluatedProperties" if value.is_boolean() => {
-                ("additionalProperties", value.clone())
-            }
+            "additionalProperties" | "unevaluatedProperties" if value.is_boolean() => (keyword, value.clone()),
             "items" | "prefixItems" if value.is_array() => {
                 ("prefixItems", child.items().map(|item| self.lower(item)).collect())
             }
-            "items" | "additionalProperties" => (keyword, self.lower(child)),
+            "additionalItems" if node.value["items"].is_array() => ("items", self.lower(child)),
+            "items"
+            | "additionalProperties"
+            | "unevaluatedProperties"
+            | "unevaluatedItems"
+            | "propertyNames"
+            | "contains"
+            | "not"
+            | "if"
+            | "then"
+            | "else" => (keyword, self.lower(child)),
             "allOf" | "oneOf" | "anyOf" if value.is_array() => {
                 (keyword, child.items().map(|item| self.lower(item)).collect())
             }
-            // Conditions are not checked, but the fields that they bring are known.
-            "then" | "else" => (keyword, self.lower(child)),
-            "patternProperties" | "dependentSchemas" => ("patternProperties", true.into()),
+            "patternProperties" | "dependentSchemas" | "dependentRequired" | "dependencies" => {
+                // A list of names is short for a schema that requires them.
+                let member = |(name, member): (&str, Node<'a>)| {
+                    (
+                        name.to_owned(),
+                        if member.value.is_array() { json!({"required": member.value}) } else { self.lower(member) },
+                    )
+                };
+                (
+                    if keyword == "dependencies" { "dependentSchemas" } else { keyword },
+                    Value::Object(child.fields().map(member).collect()),
+                )
+            }
+            "$dynamicRef" => self
+                .dynamic_reference(node, value.as_str()?)
+                .map_or((UNCHECKED, true.into()), |lowered| (keyword, lowered)),
+            "$schema" if !is_standard_dialect(value.as_str()?) => (FOREIGN, true.into()),
             "properties" => {
                 // The map of properties is sometimes a reference itself.
                 let properties = self.documents.resolve_or_skip(child, "these properties")?.target();
@@ -201,6 +131,31 @@ impl<'a> Pool<'a> {
             }
             _ => return None,
         })
+    }
+
+    /// A limit, which is sometimes written as text.
+    fn number(&self, node: Node) -> Option<serde_json::Number> {
+        let as_text = || {
+            node.value
+                .as_str()?
+                .trim()
+                .parse()
+                .ok()
+                .inspect(|_| self.documents.repair(node, "read this text as a number"))
+        };
+        node.value.as_number().cloned().or_else(as_text)
+    }
+
+    /// Authors sometimes keep the slashes of a JavaScript literal.
+    fn pattern(&self, node: Node<'a>) -> Option<&'a str> {
+        let pattern = node.value.as_str()?;
+        if pattern.starts_with("/^") && pattern.ends_with("/i") {
+            self.documents.repair(node, "ignored this pattern, a JavaScript literal that no text could match");
+            return None;
+        }
+        let inner = pattern.strip_prefix('/').and_then(|inner| inner.strip_suffix('/'));
+        let literal = inner.filter(|inner| inner.starts_with(['^', '[', '(']) || inner.ends_with('$'));
+        literal.inspect(|_| self.documents.repair(node, "dropped the slashes around this pattern")).or(Some(pattern))
     }
 
     /// `readOnly` is copied up from a shared schema, so that listing flags need not load it.
@@ -241,7 +196,7 @@ impl<'a> Pool<'a> {
 
     /// What takes more than one keyword to put right.
     fn mend(&mut self, node: Node<'a>, schema: &mut Object) {
-        let written = |keyword: &str| json::field(node.value, keyword).unwrap_or(&Value::Null);
+        let written = |keyword: &str| json::member(node.value, keyword).map_or(&Value::Null, |(_, value)| value);
         let content =
             written("contentMediaType").as_str().filter(|_| written("contentEncoding").is_null()).map(Media::of);
         if written("type") == "file" || written("format") == "file" || content == Some(Media::Binary) {
@@ -328,24 +283,8 @@ impl<'a> Pool<'a> {
         }
         Some(json!({"propertyName": property, "mapping": mapping}))
     }
+}
 
-    fn subtypes_of(&mut self, parent: Node<'a>) -> Named<'a> {
-        let (root, documents) = (parent.root(), self.documents);
-        let by_parent = self.subtypes.entry(root.address()).or_insert_with(|| {
-            let mut by_parent: HashMap<_, Vec<_>> = HashMap::new();
-            let home = root.get("definitions").or_else(|| root.get("components")?.get("schemas"));
-            for (name, schema) in home.into_iter().flat_map(Node::fields) {
-                for part in schema
-                    .get("allOf")
-                    .into_iter()
-                    .flat_map(Node::items)
-                    .filter_map(|part| documents.resolve(part).ok())
-                {
-                    by_parent.entry(part.target().address()).or_default().push((name, schema));
-                }
-            }
-            by_parent
-        });
-        by_parent.get(&parent.address()).cloned().unwrap_or_default()
-    }
+fn is_standard_dialect(uri: &str) -> bool {
+    ["json-schema.org/", "spec.openapis.org/"].iter().any(|home| uri.contains(home))
 }

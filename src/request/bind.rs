@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::input::{self, GivenFlag, Input, Opener, Typed};
-use super::{FileRule, Filler, Flag, Form, Problems, Validator, body, coerce, flags_of};
+use super::{FileRule, Filler, Flag, Form, Problems, body, coerce, flags_of};
 use crate::catalog::Api;
 use crate::config::Profile;
 use crate::error::{Control, Error, Name, Phrase, Result, Task, phrase};
@@ -23,8 +23,8 @@ pub struct Binder<'a> {
 }
 
 impl Binder<'_> {
-    pub fn filler<'a>(&'a self, flags: &'a [Flag<'a>], input: &'a Input, validator: &'a Validator) -> Filler<'a> {
-        Filler { flags, input, profile: self.profile, open: self.open, validator }
+    pub fn filler<'a>(&'a self, flags: &'a [Flag<'a>], input: &'a Input) -> Filler<'a> {
+        Filler { flags, input, profile: self.profile, open: self.open }
     }
 
     /// A generated command's call.
@@ -38,7 +38,7 @@ impl Binder<'_> {
             ))
             .suggest(Task::CallRaw(operation.method.clone(), operation.path.clone())));
         }
-        let (mut problems, validator) = (Problems::default(), Validator::default());
+        let mut problems = Problems::default();
         let mut call = self.start(operation, input, &mut problems);
         let has_readable_data = problems.is_empty();
         let content = call.content_type.as_deref().and_then(|media_type| operation.content(media_type));
@@ -50,9 +50,9 @@ impl Binder<'_> {
             body::check_expected(&call, &mut problems);
         }
         if content.is_some_and(|content| matches!(Media::of(&content.media_type), Media::Form | Media::Multipart)) {
-            retype_form(&mut call, &flags, &validator);
+            retype_form(&mut call, &flags);
         }
-        let filler = self.filler(&flags, input, &validator);
+        let filler = self.filler(&flags, input);
         let mut form = CallForm { call: &mut call, redactor: self.redactor, takes_any: input.no_validate };
         filler.take_given(&mut form, &mut problems);
         filler.complete(&mut form, &mut problems);
@@ -65,7 +65,7 @@ impl Binder<'_> {
             call.body = Body::Value(Value::Object(json::Object::new()));
         }
         if has_readable_data && !input.no_validate {
-            body::validate(self.api, &call, content, &flags, &validator, &mut problems);
+            body::validate(self.api, &call, content, &flags, &mut problems);
         }
         body::attach_files(&mut call, &files, self.open, &mut problems);
         problems.finish().map(|()| call)
@@ -194,11 +194,11 @@ fn not_an_object() -> Phrase {
 }
 
 /// A form has only text, so `"true"` and `true` are the same there.
-fn retype_form(call: &mut Call, flags: &[Flag], validator: &Validator) {
+fn retype_form(call: &mut Call, flags: &[Flag]) {
     let Body::Value(Value::Object(fields)) = &mut call.body else { return };
     for flag in flags.iter().filter(|flag| flag.location == Location::Body) {
         if let Some(field) = fields.get_mut(flag.wire) {
-            *field = coerce::from_json(flag, field.take(), validator);
+            *field = coerce::from_json(flag, field.take());
         }
     }
 }

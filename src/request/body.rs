@@ -3,10 +3,11 @@
 use serde_json::Value;
 
 use super::input::{self, Data, Opener};
-use super::{Flag, Problems, Validator};
+use super::validate::Violation;
+use super::{Extent, Flag, Problems};
 use crate::error::{Control, Result, phrase};
 use crate::model::media::{self, Media};
-use crate::model::schema::{self, Schemas, Type, View};
+use crate::model::schema::{self, Schemas, Type, UNCHECKED, View};
 use crate::model::{Body, Call, Content, Location, Operation, Upload};
 use crate::{json, text};
 
@@ -108,7 +109,6 @@ pub fn validate(
     call: &Call,
     content: Option<&Content>,
     flags: &[Flag],
-    validator: &Validator,
     problems: &mut Problems,
 ) {
     let Some(content) = content else { return };
@@ -125,11 +125,21 @@ pub fn validate(
     if media == Media::JsonPatch && body.is_array() && !view.widened().types().contains(&Type::Array) {
         return;
     }
-    validator.is_patch.set(media == Media::MergePatch);
+    let mut violations =
+        super::check(&view, body, if media == Media::MergePatch { Extent::Patch } else { Extent::Whole });
+    let is_told = |name: &str| violations.iter().any(|told| told.path.is_empty() && told.extra_field() == Some(name));
+    let unlisted: Vec<_> = unlisted_fields(schemas, content, body)
+        .into_iter()
+        .filter(|extra| !extra.extra_field().is_some_and(is_told))
+        .collect();
+    violations.extend(unlisted);
+    // ocli adds the idempotency key, which the description need not list.
     let is_key = |name: &str| call.operation.idempotency.as_ref().is_some_and(|key| key.is_at(Location::Body, name));
-    for mut violation in validator.check(&view, body) {
-        if matches!(&violation.path[..], [name] if is_key(name) && body.get(name).is_none()) {
-            continue;
+    for mut violation in violations {
+        match &violation.path[..] {
+            [] if violation.extra_field().is_some_and(is_key) => continue,
+            [name] if violation.is_missing() && is_key(name) => continue,
+            _ => {}
         }
         let flag = flags.iter().find(|flag| {
             flag.location == Location::Body && violation.path.first().is_some_and(|name| name == flag.wire)
@@ -137,33 +147,50 @@ pub fn validate(
         violation.path.drain(..usize::from(flag.is_some()));
         problems.violation(flag, &violation);
     }
-    validator.is_patch.set(false);
+}
 
-    let wide = View::with_subtypes(schemas, &content.schema);
+/// ocli's one rule that is stricter than JSON Schema. Few descriptions close their bodies, and a server would
+/// ignore a misspelt field, so a body that lists its fields takes no others unless it says so.
+fn unlisted_fields(schemas: &dyn Schemas, content: &Content, body: &Value) -> Vec<Violation> {
+    const MOST: usize = 10;
+    let (view, wide) = (View::all(schemas, [&content.schema]), View::with_subtypes(schemas, &content.schema));
     let is_open = |node: &&json::Object| {
         let may_be_anything =
             node.keys().all(|key| ["type", "description", "example", "nullable"].contains(&key.as_str()))
                 && Type::declared(node) == [Type::Object]
                 && !view.has(node);
+        let says_so = |keyword: &&str| node.get(*keyword).is_some_and(|others| others != false);
         may_be_anything
-            || node.get("additionalProperties").is_some_and(|others| others != false)
-            || node.contains_key("patternProperties")
+            || [
+                "additionalProperties",
+                "unevaluatedProperties",
+                "patternProperties",
+                "dependentSchemas",
+                "$dynamicRef",
+                UNCHECKED,
+            ]
+            .iter()
+            .any(says_so)
     };
     let known = wide.properties();
     if known.is_empty()
         || wide.nodes.iter().any(is_open)
         || wide.discriminator().is_some_and(|(_, mapping)| mapping.is_empty())
     {
-        return;
+        return Vec::new();
     }
-    let is_demanded = |name: &str| wide.each("required").flat_map(json::items).any(|required| required == name);
-    for (name, _) in json::fields(body)
-        .filter(|(name, _)| !known.contains_key(name.as_str()) && !is_demanded(name) && !is_key(name))
-        .take(10)
-    {
-        let hint = text::did_you_mean(name, known.keys().copied());
-        problems.undescribed(format!("the body has the unknown field {name:?}{hint}"));
-    }
+    // A field that is demanded, or that a condition looks at, is listed too.
+    let tested = View::any(
+        schemas,
+        wide.each("if").chain(wide.each("dependentRequired").flat_map(json::fields).map(|(_, then)| then)),
+    );
+    let is_listed = |name: &str| {
+        let is_demanded =
+            wide.each("required").chain(tested.each("required")).flat_map(json::items).any(|required| required == name);
+        known.contains_key(name) || is_demanded || tested.properties().contains_key(name)
+    };
+    let unlisted = json::fields(body).filter(|(name, _)| !is_listed(name)).take(MOST);
+    unlisted.map(|(name, _)| Violation::unknown_field(Vec::new(), name, known.keys().copied())).collect()
 }
 
 /// Opens the files whose paths the body's `fields` hold.

@@ -2,15 +2,15 @@
 
 use serde_json::Value;
 
-use super::{Flag, Validator};
+use super::{Flag, validate};
 use crate::json;
 use crate::model::schema::{Type, View};
 
 /// The value of a flag that was given once or more.
-pub fn from_texts(flag: &Flag, texts: &[String], validator: &Validator) -> Result<Value, String> {
+pub fn from_texts(flag: &Flag, texts: &[String]) -> Result<Value, String> {
     let view = flag.view();
     let types = view.types();
-    let is_valid = |value: &Value| flag.declarations.iter().any(|schema| validator.accepts(&view.of([*schema]), value));
+    let is_valid = |value: &Value| flag.declarations.iter().any(|schema| validate::accepts(&view.of([*schema]), value));
     let as_list = || {
         let items = view.items();
         let mut list = Vec::new();
@@ -24,7 +24,7 @@ pub fn from_texts(flag: &Flag, texts: &[String], validator: &Validator) -> Resul
                 _ if flag.splits_commas() => {
                     list.extend(text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(Value::from))
                 }
-                _ => list.push(best(readings(&items.widened(), text)?, |item| validator.accepts(&items, item))),
+                _ => list.push(best(readings(&items.widened(), text)?, |item| validate::accepts(&items, item))),
             }
         }
         Ok(Value::Array(list))
@@ -56,7 +56,7 @@ pub fn reads_as_list(text: &str) -> bool {
 }
 
 /// A parameter's value that came as JSON, in the type that its schema has: `7` for a text id is `"7"`.
-pub fn from_json(flag: &Flag, value: Value, validator: &Validator) -> Value {
+pub fn from_json(flag: &Flag, value: Value) -> Value {
     let types = flag.view().types();
     if let (Value::Array(items), [Type::Array]) = (&value, &types[..]) {
         let view = flag.view().items();
@@ -69,7 +69,7 @@ pub fn from_json(flag: &Flag, value: Value, validator: &Validator) -> Value {
                 || item.is_array()
         };
         let reread = |item: &Value| {
-            readings(&wide, &json::to_text(item)).ok().map(|all| best(all, |read| validator.accepts(&view, read)))
+            readings(&wide, &json::to_text(item)).ok().map(|all| best(all, |read| validate::accepts(&view, read)))
         };
         return items
             .iter()
@@ -84,7 +84,7 @@ pub fn from_json(flag: &Flag, value: Value, validator: &Validator) -> Value {
     {
         return value;
     }
-    from_texts(flag, &[json::to_text(&value)], validator)
+    from_texts(flag, &[json::to_text(&value)])
         .ok()
         .filter(|read| !value.is_object() || read.is_array())
         .unwrap_or(value)

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::input::{self, GivenFlag, Input, Opener, Typed};
-use super::{Flag, Owner, Problems, Validator, coerce};
+use super::{Extent, Flag, Owner, Problems, coerce};
 use crate::config::Profile;
 use crate::error::{Correction, Phrase, Result, Slip, phrase};
 use crate::model::Location;
@@ -32,7 +32,6 @@ pub struct Filler<'a> {
     pub input: &'a Input,
     pub profile: &'a Profile,
     pub open: Opener<'a>,
-    pub validator: &'a Validator,
 }
 
 impl Filler<'_> {
@@ -40,13 +39,13 @@ impl Filler<'_> {
     pub fn take_given(&self, form: &mut dyn Form, problems: &mut Problems) {
         for (name, value) in self.input.params.iter().filter(|(_, value)| !value.is_null()) {
             match self.parameter_named(name) {
-                Some(flag) => put(form, flag, Ok(coerce::from_json(flag, value.clone(), self.validator)), problems),
+                Some(flag) => put(form, flag, Ok(coerce::from_json(flag, value.clone())), problems),
                 None if form.put_unlisted(name, value) => {}
                 None => problems.unknown_parameter(name, self.flags),
             }
         }
         for (flag, texts) in self.texts(problems).into_values() {
-            let value = coerce::from_texts(flag, &texts, self.validator);
+            let value = coerce::from_texts(flag, &texts);
             if let Some(item) = value.as_ref().ok().and_then(|value| self.comma_list(flag, value)) {
                 problems.comma_list(flag, item);
             }
@@ -75,7 +74,7 @@ impl Filler<'_> {
 
     pub fn validate(&self, flag: &Flag, value: &Value, problems: &mut Problems) {
         if !self.input.no_validate {
-            let violations = self.validator.check(&flag.constraints(), value);
+            let violations = super::check(&flag.constraints(), value, Extent::Whole);
             violations.iter().for_each(|violation| problems.violation(Some(flag), violation));
         }
     }
@@ -142,12 +141,12 @@ impl Filler<'_> {
                 !form.has(flag) && !is_null(flag) && !matches!(flag.owner, Owner::Shortcut { is_choice: true, .. })
             };
             if let Some(flag) = Flag::find(self.flags, name).filter(is_open) {
-                let value = coerce::from_texts(flag, &[text.to_owned()], self.validator);
+                let value = coerce::from_texts(flag, &[text.to_owned()]);
                 put(form, flag, value.map_err(|cause| format!("{cause}, in the profile's default.{name}")), problems);
             }
         }
         for flag in self.flags {
-            if let Some(default) = (!form.has(flag)).then(|| declared_default(flag, self.validator)).flatten() {
+            if let Some(default) = (!form.has(flag)).then(|| declared_default(flag)).flatten() {
                 put(form, flag, Ok(default), problems);
             }
         }
@@ -155,11 +154,11 @@ impl Filler<'_> {
 }
 
 /// A server applies its own defaults, so a description's is sent only for a required parameter.
-pub fn declared_default(flag: &Flag, validator: &Validator) -> Option<Value> {
+pub fn declared_default(flag: &Flag) -> Option<Value> {
     if flag.is_shortcuts() {
-        return Some(coerce::from_json(flag, flag.constraints().get("default")?.clone(), validator));
+        return Some(coerce::from_json(flag, flag.constraints().get("default")?.clone()));
     }
-    (flag.required && flag.location != Location::Body).then(|| super::example::usable_default(flag, validator))?
+    (flag.required && flag.location != Location::Body).then(|| super::example::usable_default(flag))?
 }
 
 fn put(form: &mut dyn Form, flag: &Flag, value: Result<Value, String>, problems: &mut Problems) {

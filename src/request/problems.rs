@@ -137,8 +137,7 @@ impl Problems {
             return;
         }
         let meant = violation.meant();
-        let hint = meant.as_ref().map(|(_, meant)| format!(" (did you mean {meant}?)"));
-        let said = phrase!(violation.predicate(), hint);
+        let said = violation.predicate();
         let fault = match flag {
             Some(flag) if path.is_empty() => about(flag, said),
             Some(flag) => about(flag, phrase!(" at {path}", said)),

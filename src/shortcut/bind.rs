@@ -9,7 +9,7 @@ use super::format::{self, FlagType};
 use crate::error::{Control, Phrase, Result, phrase};
 use crate::model::schema::Schemas;
 use crate::model::{Location, Source};
-use crate::request::{self, Binder, Flag, Form, Input, Opener, Owner, Problems, Validator};
+use crate::request::{self, Binder, Flag, Form, Input, Opener, Owner, Problems};
 use crate::{json, time};
 
 #[derive(Clone)]
@@ -45,8 +45,8 @@ impl Shortcut {
 
     /// `now` is what `today` and `+2h` are reckoned from.
     pub(super) fn bind(&self, binder: &Binder, input: &Input, now: Zoned) -> Result<Bound> {
-        let (flags, validator, mut problems) = (self.flags(binder.api), Validator::default(), Problems::default());
-        let (filler, mut values) = (binder.filler(&flags, input, &validator), Values::default());
+        let (flags, mut problems) = (self.flags(binder.api), Problems::default());
+        let (filler, mut values) = (binder.filler(&flags, input), Values::default());
         filler.take_given(&mut values, &mut problems);
         if problems.is_empty() {
             self.check_choices(&flags, &values, &mut problems);
@@ -75,10 +75,10 @@ impl Shortcut {
 
     /// `bound` with one flag changed, exactly as if the caller had given it so.
     pub(super) fn rebind(&self, binder: &Binder, bound: &Bound, flag: &Flag, value: Value) -> Result<Bound> {
-        let (validator, mut problems, mut values) = (Validator::default(), Problems::default(), Values::default());
+        let (mut problems, mut values) = (Problems::default(), Values::default());
         let params = [(flag.name.clone(), value)].into_iter().collect();
         let input = Input { params, no_validate: bound.no_validate, ..Input::default() };
-        let filler = binder.filler(std::slice::from_ref(flag), &input, &validator);
+        let filler = binder.filler(std::slice::from_ref(flag), &input);
         filler.take_given(&mut values, &mut problems);
         filler.complete(&mut values, &mut problems);
         let mut changed = bound.clone();

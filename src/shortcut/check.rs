@@ -94,10 +94,12 @@ fn against(shortcut: &Shortcut, api: &Api) -> Vec<Flaw> {
         }));
     }
     flaws.extend(unknown_variables(file));
-    let (own, validator) = (shortcut.flags(api), request::Validator::default());
+    let own = shortcut.flags(api);
     for (flag, written) in own.iter().zip(file.flags.values()) {
-        let default = request::declared_default(flag, &validator);
-        for violation in default.iter().flat_map(|default| validator.check(&flag.constraints(), default)) {
+        let default = request::declared_default(flag);
+        for violation in
+            default.iter().flat_map(|default| request::check(&flag.constraints(), default, request::Extent::Whole))
+        {
             flaws.push(Flaw::at(
                 &[&"flags", &flag.name, &"default"],
                 format!("the default does not fit{}", violation.predicate()),

@@ -72,7 +72,8 @@ fn a_loose_schema_does_not_get_in_the_way() {
         "level": {"type": "number", "enum": [1.0, 2.5]},
         "state": {"type": "string", "nullable": true, "enum": ["open"]},
     }));
-    api.sends(r#"things create --mail me --odd x --price 19.99 --short 名前 --level 1 --data '{"state":null}'"#);
+    api.refuses("things create --odd x", "fewer than 2 characters");
+    api.sends(r#"things create --mail me --odd xy --price 19.99 --short 名前 --level 1 --data '{"state":null}'"#);
 }
 
 #[test]

@@ -4,6 +4,7 @@
 mod query;
 mod rank;
 mod terms;
+mod weights;
 
 use super::{Api, index};
 use crate::error::Result;
@@ -46,7 +47,7 @@ impl Subject<'_> {
     fn encode(&self) -> Vec<u8> {
         let verb = self.name.rsplit('.').next().unwrap_or_default();
         let (path, noun) = (self.path.join(" "), self.path.last().copied().unwrap_or_default());
-        // Acting for the caller is a command's plain case, so saying so does not make it a special one.
+        // GitHub says so of every command that acts for the caller, which is the plain case and no special one.
         let (name, summary) = (
             self.name.trim_end_matches("-for-authenticated-user"),
             self.summary.trim_end_matches(" for the authenticated user"),
@@ -56,7 +57,7 @@ impl Subject<'_> {
         let [name, summary, .., verbs] = &mut fields;
         verbs.truncate(1);
         verbs.extend(summary.first());
-        let standing = self.standing - 2.6 * (name.len() as f32 / 2.0 + 0.5).ln();
+        let standing = self.standing + weights::LONG_NAME * (name.len() as f32 / 2.0 + 0.5).ln();
         let head = [Intent::of_command(verb, self.summary, self.method) as u32, standing.to_bits()];
         let lengths = fields.each_ref().map(|field| field.len() as u32);
         let numbers: Vec<Term> = head.into_iter().chain(lengths).map(u32::to_le_bytes).chain(fields.concat()).collect();
@@ -90,7 +91,9 @@ fn encode(operation: &Operation) -> Vec<u8> {
         method: &operation.method,
         keywords: format!("{} {}", operation.id.as_deref().unwrap_or_default(), operation.keywords.join(" ")),
         detail: detail(operation),
-        standing: -0.8 * f32::from(operation.deprecated) - 2.0 * f32::from(is_draft) - 0.15 * path.len() as f32,
+        standing: weights::DEPRECATED * f32::from(operation.deprecated)
+            + weights::DRAFT * f32::from(is_draft)
+            + weights::PATH_SEGMENT * path.len() as f32,
         path,
     };
     subject.encode()
@@ -110,10 +113,16 @@ pub fn build(operations: &[&Operation]) -> Vec<(String, Vec<u8>)> {
 fn candidates(encoded: &[u8]) -> impl Iterator<Item = Candidate<'_>> + Clone {
     let mut rest: &[Term] = encoded.as_chunks().0;
     std::iter::from_fn(move || {
-        let head = rest.split_off(..2 + FIELDS)?;
-        let number = |position: usize| u32::from_le_bytes(head[position]);
-        let fields = std::array::from_fn(|field| rest.split_off(..number(2 + field) as usize).unwrap_or_default());
-        Some(Candidate { intent: number(0), standing: f32::from_bits(number(1)), fields })
+        let (intent, standing) = (rest.split_off_first()?, rest.split_off_first()?);
+        let lengths = rest.split_off(..FIELDS)?;
+        let fields = std::array::from_fn(|field| {
+            rest.split_off(..u32::from_le_bytes(lengths[field]) as usize).unwrap_or_default()
+        });
+        Some(Candidate {
+            intent: *Intent::ALL.get(u32::from_le_bytes(*intent) as usize)?,
+            standing: f32::from_le_bytes(*standing),
+            fields,
+        })
     })
 }
 

@@ -1,6 +1,7 @@
 //! What a query asks for: its verb, its object, and the words that may stand for each of its own.
 
 use super::terms::{self, Term, term};
+use super::weights;
 use crate::text;
 
 /// Words that mean the same, or nearly, in the names of commands. Each row is tried both ways.
@@ -19,6 +20,13 @@ pub enum Intent {
 }
 
 impl Intent {
+    /// In the order of their numbers in the index.
+    pub const ALL: [Self; 6] = [Self::List, Self::Get, Self::Create, Self::Update, Self::Delete, Self::Act];
+
+    pub fn reads(self) -> bool {
+        matches!(self, Self::List | Self::Get)
+    }
+
     #[rustfmt::skip]
     fn of_word(word: &str) -> Option<Self> {
         Some(match word {
@@ -97,7 +105,6 @@ fn without_opening<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
 impl Query {
     pub fn read(text: &str) -> Self {
         const MOST_WORDS: usize = 40;
-        const SYNONYM: f32 = 0.75;
         const WEAK: [&str; 10] = ["me", "my", "all", "new", "much", "many", "when", "someone", "people", "what"];
         const LINKS: [&str; 15] =
             ["of", "to", "for", "in", "on", "at", "by", "with", "from", "into", "that", "so", "as", "when", "through"];
@@ -116,7 +123,8 @@ impl Query {
             // Names run words together: `configmaps`, `rollback`.
             let pairs = words[index.saturating_sub(1)..words.len().min(index + 2)].windows(2);
             terms.extend(pairs.map(|pair| (term(&[pair[0].1, pair[1].1].concat()), 1.0)));
-            terms.extend(rows.iter().filter(|row| row.contains(&own)).flatten().map(|other| (*other, SYNONYM)));
+            terms
+                .extend(rows.iter().filter(|row| row.contains(&own)).flatten().map(|other| (*other, weights::SYNONYM)));
             let is_verb =
                 Intent::of_word(word).is_some() && (index == 0 || !word.is_ascii() || terms::is_plain_verb(own));
             Concept {
@@ -133,21 +141,13 @@ impl Query {
     }
 
     /// The points for a command's intent, given the query's. A query with no verb mostly wants to read.
-    pub fn agreement(&self, command: u32) -> f32 {
-        let mut points = match self.intent {
-            Some(Intent::List) => [1.6, 0.8, -0.8, -0.6, -0.5, -0.5],
-            Some(Intent::Get) => [1.0, 1.6, 0.0, -0.9, -0.7, -1.1],
-            Some(Intent::Create) => [-1.3, -1.2, 2.0, 0.0, -1.1, 1.6],
-            Some(Intent::Update) => [-0.6, -0.9, 0.1, 1.9, -0.4, 0.0],
-            Some(Intent::Delete) => [-0.8, -0.8, -0.8, -0.6, 2.0, 0.0],
-            Some(Intent::Act) => [-2.0, -1.1, 1.6, 0.9, -1.2, 1.9],
-            None => [0.0, 0.4, 1.2, 0.0, -0.6, 0.0],
+    pub fn agreement(&self, command: Intent) -> f32 {
+        let for_number = match (command, self.is_plural) {
+            _ if !self.intent.is_none_or(Intent::reads) => 0.0,
+            (Intent::List, true) => weights::PLURAL_LIST,
+            (Intent::Get, false) => weights::SINGULAR_GET,
+            _ => 0.0,
         };
-        match (self.intent, self.is_plural) {
-            (None | Some(Intent::List | Intent::Get), true) => points[Intent::List as usize] += 3.0,
-            (None | Some(Intent::List | Intent::Get), false) => points[Intent::Get as usize] += 1.0,
-            _ => {}
-        }
-        points.get(command as usize).copied().unwrap_or_default()
+        weights::agreement(self.intent, command) + for_number
     }
 }

@@ -1,20 +1,23 @@
-//! Scores. The points are a linear model, fitted to `tests/search/tune.tsv` and rounded.
+//! Scores each command against a query, by the points in `weights.rs`.
 
 use super::query::{Intent, Query};
 use super::terms::{self, Term};
+use super::weights;
 
 pub const FIELDS: usize = 7;
 const NAME: usize = 0;
 const SUMMARY: usize = 1;
 const PATH: usize = 2;
+/// The operationId too.
+const KEYWORDS: usize = 3;
+/// The description and the inputs.
+const DETAIL: usize = 4;
 /// The last noun of the path: the thing acted on.
 const NOUN: usize = 5;
 const VERB: usize = 6;
-/// How far a word counts in each field. The fourth holds ids and keywords, the fifth description and inputs.
-const FIELD_WEIGHTS: [f32; FIELDS] = [1.0, 1.0, 0.9, 0.9, 0.48, 0.0, 0.0];
 
 pub struct Candidate<'a> {
-    pub intent: u32,
+    pub intent: Intent,
     /// The points that it has whatever the query.
     pub standing: f32,
     pub fields: [&'a [Term]; FIELDS],
@@ -58,10 +61,8 @@ impl Asked {
         concepts.fill([0.0; FIELDS]);
         for (field, terms) in candidate.fields.iter().enumerate() {
             for term in *terms {
-                for &(own, concept, closeness) in &self.0[Self::slot(*term)] {
-                    if own == *term {
-                        concepts[concept][field] = closeness.max(concepts[concept][field]);
-                    }
+                for (concept, closeness) in self.matches(*term) {
+                    concepts[concept][field] = closeness.max(concepts[concept][field]);
                 }
             }
         }
@@ -79,17 +80,25 @@ impl Asked {
 }
 
 fn strength(closeness: &Closeness) -> f32 {
-    closeness.iter().zip(FIELD_WEIGHTS).map(|(closeness, weight)| closeness * weight).fold(0.0, f32::max)
+    let counts = [
+        (NAME, 1.0),
+        (SUMMARY, 1.0),
+        (PATH, weights::IN_PATH),
+        (KEYWORDS, weights::IN_KEYWORDS),
+        (DETAIL, weights::IN_DETAIL),
+    ];
+    counts.iter().map(|(field, weight)| closeness[*field] * weight).fold(0.0, f32::max)
 }
 
 /// Each word's share of the query: rare words count for more.
 fn shares(query: &Query, holders: &[f32], commands: usize) -> Vec<f32> {
-    let weights = query.concepts.iter().zip(holders).map(|(concept, holders)| {
-        let rarity = if *holders == 0.0 { 0.5 } else { (2.0 + commands as f32 / (holders + 2.0)).ln().sqrt() };
-        rarity * if concept.is_weak { 0.45 } else { 1.0 }
+    let each = query.concepts.iter().zip(holders).map(|(concept, holders)| {
+        let rarity =
+            if *holders == 0.0 { weights::UNKNOWN_WORD } else { (2.0 + commands as f32 / (holders + 2.0)).ln().sqrt() };
+        rarity * if concept.is_weak { weights::WEAK_WORD } else { 1.0 }
     });
-    let total: f32 = weights.clone().sum();
-    weights.map(|weight| weight / total).collect()
+    let total: f32 = each.clone().sum();
+    each.map(|weight| weight / total).collect()
 }
 
 /// The commands that have something to do with the query, in no order.
@@ -117,18 +126,20 @@ pub fn rank<'a>(query: &Query, candidates: impl Iterator<Item = Candidate<'a>> +
         let (mut coverage, mut score) = (0.0, candidate.standing + query.agreement(candidate.intent));
         for ((concept, met), share) in concepts.iter().zip(&met).zip(&shares) {
             coverage += share * strength(met);
-            score += 0.6 * share * (met[NAME] + met[SUMMARY]);
-            score += if concept.is_object { 0.7 * share / object_share * strength(met) } else { 0.0 };
+            score += weights::IN_NAME_OR_SUMMARY * share * (met[NAME] + met[SUMMARY]);
+            score += if concept.is_object { weights::OBJECT * share / object_share * strength(met) } else { 0.0 };
         }
-        score += 8.5 * coverage + object_noun.map_or(0.0, |noun| 0.7 * met[noun][NOUN]);
-        for (field, points) in [(NAME, 0.6), (SUMMARY, 1.3), (PATH, 2.5)] {
+        score +=
+            weights::COVERAGE * coverage + object_noun.map_or(0.0, |noun| weights::OBJECT_IS_NOUN * met[noun][NOUN]);
+        for (field, points) in
+            [(NAME, weights::NAME_EXPLAINED), (SUMMARY, weights::SUMMARY_EXPLAINED), (PATH, weights::PATH_EXPLAINED)]
+        {
             score += points * asked.explained(candidate.fields[field]);
         }
-        // A first word that is not known as a verb may still be this command's: "fork repo".
         score += met[0][VERB]
             * match query.intent {
-                Some(_) => 0.6,
-                None if candidate.intent > Intent::Get as u32 => 2.2,
+                Some(_) => weights::SAME_VERB,
+                None if !candidate.intent.reads() => weights::SAME_UNKNOWN_VERB,
                 None => 0.0,
             };
         Ranked { position, score, coverage }

@@ -45,7 +45,7 @@ pub fn tokens(text: &str) -> Vec<Cow<'_, str>> {
 pub fn term(word: &str) -> Term {
     let word = text::singular(word);
     let stem = ["ing", "ed"].iter().find_map(|ending| word.strip_suffix(ending));
-    // Issuing is what banks do, and has nothing to do with issues.
+    // Stripe's Issuing is about cards, and has nothing to do with issues.
     let stem = stem.filter(|stem| stem.len() > 3 && word != "issuing").map(|stem| match stem.as_bytes() {
         [.., a, b] if a == b && b.is_ascii() && !b"lsfz".contains(b) => &stem[..stem.len() - 1],
         _ => stem,

@@ -96,7 +96,7 @@ pub fn next_link(response: &Response) -> (Option<String>, bool) {
                 .collect::<Vec<_>>()
         };
         is_paged |= value("rel").iter().any(|rel| ["next", "prev", "previous", "first", "last"].contains(rel));
-        // A server may offer a next link for ever, and mark those that lead to nothing.
+        // Sentry offers a next link for ever, and marks those that lead to nothing.
         if value("rel").contains(&"next") && value("results") != ["false"] {
             return (Some(target.to_owned()), true);
         }

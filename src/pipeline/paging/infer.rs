@@ -121,7 +121,7 @@ impl Page<'_> {
         };
         Extent {
             more: by_rule(|rule| &rule.more).and_then(Value::as_bool).or_else(has_more),
-            // Some servers give the page's size under such a name, so the largest counts.
+            // One of these names may hold only the page's size, so the largest counts.
             total: match rule.and_then(|rule| rule.total.as_ref()) {
                 Some(path) => path.first(self.reply).and_then(signs::number),
                 None => {
@@ -129,7 +129,11 @@ impl Page<'_> {
                         .iter()
                         .filter(|field| field.is_of_the_list && signs::TOTAL_FIELDS.contains(&field.key.as_str()));
                     // Where nothing else says that the call pages, a bare `total` is as likely a price.
-                    let has_position = named(signs::PAGE_INPUTS).chain(named(signs::OFFSET_INPUTS)).next().is_some();
+                    let has_position = [signs::PAGE_INPUTS, signs::CLEAR_OFFSET_INPUTS, signs::VAGUE_OFFSET_INPUTS]
+                        .into_iter()
+                        .flat_map(named)
+                        .next()
+                        .is_some();
                     let totals = totals.filter(|field| {
                         self.inputs.pages() || (!self.inputs.is_described && (field.key != "total" || has_position))
                     });
@@ -167,6 +171,7 @@ impl Page<'_> {
             }
             PagingStyle::LastId => {
                 let key = rule.next.as_ref().and_then(|path| path.choices().first()).map_or("id", String::as_str);
+                // Stripe's searches go on by `next_page`, though its lists go on by the last id.
                 let is_search = fields::of(self.reply, self.response)
                     .iter()
                     .any(|field| field.key == "nextpage" && is_set(&field.value));
@@ -221,7 +226,7 @@ impl Page<'_> {
     fn by_cursor(&self, fields: &[Field], extent: &Extent) -> Option<Next> {
         let bare = |field: &Field| field.key.strip_prefix("next").filter(|bare| !bare.is_empty()).map(str::to_owned);
         let known = signs::CURSOR_FIELDS.iter().flat_map(|name| fields.iter().filter(move |field| field.key == *name));
-        // A sync token asks for later changes, and not for the rest of this list.
+        // A sync token, as Google Calendar gives, asks for later changes, and not for the rest of this list.
         let paired = fields.iter().filter(|field| {
             bare(field).is_some_and(|bare| !bare.contains("sync") && self.inputs.named(&[&bare]).is_some())
         });
@@ -317,7 +322,7 @@ impl Page<'_> {
         }
         // An undescribed reply that names its own page or offset takes that name back.
         let field = said(signs::PAGE_INPUTS)
-            .or(said(&signs::OFFSET_INPUTS[..4]))
+            .or(said(signs::ECHOED_OFFSETS))
             .filter(|_| !self.inputs.is_described && self.items.is_some())?;
         let position = signs::number(&field.value)?;
         Some(match signs::PAGE_INPUTS.contains(&field.key.as_str()) {

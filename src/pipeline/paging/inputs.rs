@@ -2,7 +2,10 @@
 
 use serde_json::Value;
 
-use super::signs::{CURSOR_INPUTS, FIRST_ID_INPUTS, LAST_ID_INPUTS, OFFSET_INPUTS, PAGE_INPUTS, SIZE_INPUTS, number};
+use super::signs::{
+    CLEAR_OFFSET_INPUTS, CLEAR_SIZE_INPUTS, CURSOR_INPUTS, FIRST_ID_INPUTS, LAST_ID_INPUTS, PAGE_INPUTS,
+    VAGUE_OFFSET_INPUTS, number, offset_inputs, size_inputs,
+};
 use crate::catalog::Api;
 use crate::model::schema::{Type, View};
 use crate::model::{Body, Call, Location, PagingStyle, Target};
@@ -51,22 +54,19 @@ impl Input {
 impl Inputs {
     pub fn of(api: &Api, call: &Call) -> Self {
         let operation = &call.operation;
-        let is_wanted = |key: &str| {
-            [CURSOR_INPUTS, LAST_ID_INPUTS, FIRST_ID_INPUTS, PAGE_INPUTS, OFFSET_INPUTS, SIZE_INPUTS]
-                .iter()
-                .any(|names| names.contains(&key))
-        };
+        let wanted =
+            [CURSOR_INPUTS, LAST_ID_INPUTS, FIRST_ID_INPUTS, PAGE_INPUTS, &offset_inputs(), &size_inputs()].concat();
         let mut all: Vec<Input> = Vec::new();
         let mut add = |location, name: &str, schemas: &[&Value]| {
             let key = text::squash(name.rsplit('.').next().unwrap_or_default());
             if all.iter().any(|input| input.location == location && input.name == name) {
                 return;
             }
-            let view = View::any(api, schemas.iter().copied().filter(|_| is_wanted(&key)));
+            let view = View::any(api, schemas.iter().copied().filter(|_| wanted.contains(&key.as_str())));
             let (given, types) = (call.get(location, name), view.types());
             let about = view.text("description").to_lowercase();
             // A position is often described as text. A cursor by the same name says that it is one.
-            let is_position = [PAGE_INPUTS, &OFFSET_INPUTS[..5]].concat().contains(&key.as_str())
+            let is_position = [PAGE_INPUTS, CLEAR_OFFSET_INPUTS].concat().contains(&key.as_str())
                 && given.is_none()
                 && !["cursor", "token", "opaque"].iter().any(|word| about.contains(word));
             let is_numeric = is_position
@@ -123,17 +123,16 @@ impl Inputs {
     }
 
     pub fn offset(&self) -> Option<&Input> {
-        // `start` and `from` are as often times.
         let is_clear = |input: &Input| {
-            !["start", "from"].contains(&input.key.as_str())
-                || (self.named(SIZE_INPUTS).is_some()
+            !VAGUE_OFFSET_INPUTS.contains(&input.key.as_str())
+                || (self.named(&size_inputs()).is_some()
                     && !["time", "date", "epoch"].iter().any(|word| input.about.contains(word)))
         };
-        OFFSET_INPUTS.iter().filter_map(|name| self.named(&[name])).find(|input| input.is_numeric && is_clear(input))
+        offset_inputs().iter().filter_map(|name| self.named(&[name])).find(|input| input.is_numeric && is_clear(input))
     }
 
     pub fn size(&self) -> Option<u64> {
-        self.named(SIZE_INPUTS).and_then(|input| input.number().or(input.default))
+        self.named(&size_inputs()).and_then(|input| input.number().or(input.default))
     }
 
     /// Whether the call looks paged.
@@ -141,7 +140,7 @@ impl Inputs {
         self.named(CURSOR_INPUTS)
             .or(self.named(PAGE_INPUTS))
             .or(self.offset())
-            .or(self.named(&SIZE_INPUTS[..7]))
+            .or(self.named(CLEAR_SIZE_INPUTS))
             .is_some()
             || (self.is_described && self.ruled.is_some())
     }

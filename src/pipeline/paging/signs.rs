@@ -89,9 +89,23 @@ pub const PAGE_COUNT_FIELDS: &[&str] = &["totalpages", "pagecount", "lastpage", 
 pub const LAST_ID_INPUTS: &[&str] = &["startingafter", "after", "afterid", "startafter", "sinceid"];
 pub const FIRST_ID_INPUTS: &[&str] = &["endingbefore", "before", "beforeid"];
 pub const PAGE_INPUTS: &[&str] = &["page", "pagenumber", "pageno", "pagenum", "pageindex", "currentpage"];
-pub const OFFSET_INPUTS: &[&str] = &["offset", "skip", "startat", "startindex", "pageoffset", "start", "from"];
-pub const SIZE_INPUTS: &[&str] =
-    &["perpage", "pagesize", "limit", "maxresults", "pagelimit", "maxitems", "top", "count", "size", "first", "rows"];
+/// Names that mean an offset wherever they stand, so that a reply's field of such a name is one too.
+pub const ECHOED_OFFSETS: &[&str] = &["offset", "skip", "startat", "startindex"];
+/// As inputs, these are offsets even where the description calls them text.
+pub const CLEAR_OFFSET_INPUTS: &[&str] = &["offset", "skip", "startat", "startindex", "pageoffset"];
+/// These are as often times.
+pub const VAGUE_OFFSET_INPUTS: &[&str] = &["start", "from"];
+/// Each of these alone shows that a call pages.
+pub const CLEAR_SIZE_INPUTS: &[&str] = &["perpage", "pagesize", "limit", "maxresults", "pagelimit", "maxitems", "top"];
+pub const VAGUE_SIZE_INPUTS: &[&str] = &["count", "size", "first", "rows"];
+
+pub fn offset_inputs() -> Vec<&'static str> {
+    [CLEAR_OFFSET_INPUTS, VAGUE_OFFSET_INPUTS].concat()
+}
+
+pub fn size_inputs() -> Vec<&'static str> {
+    [CLEAR_SIZE_INPUTS, VAGUE_SIZE_INPUTS].concat()
+}
 
 pub fn number(value: &Value) -> Option<u64> {
     value.as_u64().or_else(|| value.as_str()?.parse().ok())

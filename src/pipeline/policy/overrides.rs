@@ -1,4 +1,5 @@
-//! Some servers take a request for another method when a header or a field says so.
+//! Rails, Laravel and Google's APIs, among others, take a request for another method when a header or a field
+//! says so.
 
 use crate::model::media::Media;
 use crate::model::{self, Payload, Request};

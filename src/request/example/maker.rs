@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{EXAMPLE_FILE, is_presentable, is_short, pattern};
 use crate::json::{self, Object};
 use crate::model::schema::{self, Schemas, Type, View};
-use crate::request::Validator;
+use crate::request::validate;
 
 /// Bounds the work on schemas that are cyclic or vast.
 const FUEL: usize = 4000;
@@ -18,8 +18,7 @@ const MOST_ITEMS: u64 = 1000;
 
 const LONGEST_TEXT: u64 = 4096;
 
-struct Maker<'v> {
-    validator: &'v Validator,
+struct Maker {
     /// How deep optional fields are filled in. Requests have none.
     optional_depth: usize,
     fuel: Cell<usize>,
@@ -27,19 +26,15 @@ struct Maker<'v> {
 
 /// A reply with every field, to a depth that keeps it readable.
 pub fn reply(schemas: &dyn Schemas, schema: &Value) -> Value {
-    Maker { validator: &Validator::default(), optional_depth: 5, fuel: Cell::new(FUEL / 8) }.make(
-        &View::all(schemas, [schema]),
-        "",
-        0,
-    )
+    Maker { optional_depth: 5, fuel: Cell::new(FUEL / 8) }.make(&View::all(schemas, [schema]), "", 0)
 }
 
 /// The smallest valid input. `name` is what it is called, which makes for a telling text.
-pub fn input(schemas: &dyn Schemas, validator: &Validator, schema: &Value, name: &str) -> Value {
-    Maker { validator, optional_depth: 0, fuel: Cell::new(FUEL) }.make(&View::all(schemas, [schema]), name, 0)
+pub fn input(schemas: &dyn Schemas, schema: &Value, name: &str) -> Value {
+    Maker { optional_depth: 0, fuel: Cell::new(FUEL) }.make(&View::all(schemas, [schema]), name, 0)
 }
 
-impl Maker<'_> {
+impl Maker {
     fn make(&self, view: &View, name: &str, depth: usize) -> Value {
         self.fuel.set(self.fuel.get().saturating_sub(1));
         if depth > MAX_DEPTH || (self.fuel.get() == 0 && self.optional_depth == 0) {
@@ -56,7 +51,7 @@ impl Maker<'_> {
             .filter(suits)
             .chain(view.values())
             .filter(|value| is_reply || is_presentable(value));
-        if let Some(value) = offered.take(20).find(|value| self.validator.accepts(view, value)) {
+        if let Some(value) = offered.take(20).find(|value| validate::accepts(view, value)) {
             return value.clone();
         }
         let is_open =
@@ -64,7 +59,7 @@ impl Maker<'_> {
         if let Some(branches) = view.nodes.iter().flat_map(|node| schema::unions(node)).find(is_open) {
             let mut made = branches.iter().map(|branch| self.make(&view.and(branch), name, depth + 1));
             let first = made.next().unwrap_or_default();
-            let fits = |value: &Value| is_presentable(value) && (is_reply || self.validator.accepts(view, value));
+            let fits = |value: &Value| is_presentable(value) && (is_reply || validate::accepts(view, value));
             return if fits(&first) { first } else { made.find(fits).unwrap_or(first) };
         }
         if let Some(listed) = view.get("enum").and_then(|values| values.get(0)) {
@@ -121,7 +116,7 @@ impl Maker<'_> {
             let variants = || json::fields(&discriminator["mapping"]);
             let is_current = |variant: &Value| view.of([variant]).nodes.get(1).is_some_and(|target| view.has(target));
             let given = fields.get(property).and_then(Value::as_str).and_then(|tag| discriminator["mapping"].get(tag));
-            let allowed = |tag: &str| self.validator.accepts(&view.property(property), &tag.into());
+            let allowed = |tag: &str| validate::accepts(&view.property(property), &tag.into());
             match (given, variants().take(50).find(|(tag, variant)| is_current(variant) && allowed(tag))) {
                 (Some(variant), _) if is_current(variant) => {}
                 (_, Some((tag, _))) if fields.contains_key(property) => {
@@ -155,7 +150,7 @@ impl Maker<'_> {
                     let longer = Value::from(format!("{text}{position}"));
                     let same_length =
                         || format!("{}{position}", text.get(..text.len().saturating_sub(1)).unwrap_or_default()).into();
-                    if self.validator.accepts(&items, &longer) { longer } else { same_length() }
+                    if validate::accepts(&items, &longer) { longer } else { same_length() }
                 }
                 Value::Number(number) if items.values().is_empty() => {
                     (number.as_i64().unwrap_or(0).saturating_add(position as i64)).into()
@@ -167,7 +162,7 @@ impl Maker<'_> {
         let is_needless = || {
             self.optional_depth == 0
                 && bound("minItems").unwrap_or(0) == 0
-                && !list.iter().all(|item| self.validator.accepts(&items, item))
+                && !list.iter().all(|item| validate::accepts(&items, item))
         };
         if is_needless() { json!([]) } else { Value::Array(list) }
     }
@@ -187,10 +182,7 @@ impl Maker<'_> {
             low.zip(high).map(|(low, high)| low.midpoint(high)),
         ];
         let computed = computed.into_iter().flatten().filter_map(|number| number.to_string().parse().ok());
-        computed
-            .chain(view.get("minimum").cloned())
-            .find(|number| self.validator.accepts(view, number))
-            .unwrap_or(1.into())
+        computed.chain(view.get("minimum").cloned()).find(|number| validate::accepts(view, number)).unwrap_or(1.into())
     }
 
     fn text(&self, view: &View, name: &str) -> String {
@@ -223,8 +215,6 @@ impl Maker<'_> {
             .flat_map(|text| [sized(&text), text]);
         let mut candidates =
             std::iter::once(sized(typical)).chain(from_patterns).chain([sized("Aa1!aaaa"), sized("a1")]);
-        candidates
-            .find(|text| self.validator.accepts(view, &text.as_str().into()))
-            .unwrap_or_else(|| typical.to_owned())
+        candidates.find(|text| validate::accepts(view, &text.as_str().into())).unwrap_or_else(|| typical.to_owned())
     }
 }

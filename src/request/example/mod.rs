@@ -5,7 +5,7 @@ mod pattern;
 
 use serde_json::{Value, json};
 
-use super::{Flag, Validator, body, coerce, flags_of};
+use super::{Flag, body, coerce, flags_of, validate};
 use crate::catalog::Api;
 use crate::error::{Control, Setting};
 use crate::json;
@@ -17,29 +17,27 @@ pub use maker::reply;
 pub const EXAMPLE_FILE: &str = "example.bin";
 
 /// A required parameter's default, unless the description's own schema refuses it.
-pub(crate) fn usable_default(flag: &Flag, validator: &Validator) -> Option<Value> {
+pub(crate) fn usable_default(flag: &Flag) -> Option<Value> {
     let view = flag.constraints();
-    let default = coerce::from_json(flag, view.get("default")?.clone(), validator);
-    (is_presentable(&default) && validator.accepts(&view, &default)).then_some(default)
+    let default = coerce::from_json(flag, view.get("default")?.clone());
+    (is_presentable(&default) && validate::accepts(&view, &default)).then_some(default)
 }
 
 /// The input of a valid call.
 pub(crate) fn settings(api: &Api, operation: &Operation) -> Vec<Setting> {
     let schemas: &dyn Schemas = api;
-    let validator = Validator::default();
-    let make = |schema: &Value, name: &str| maker::input(schemas, &validator, schema, name);
+    let make = |schema: &Value, name: &str| maker::input(schemas, schema, name);
     let content = operation.preferred_content();
     let flags = flags_of(schemas, operation, content);
     let mut settings = Vec::new();
-    for flag in flags
-        .iter()
-        .filter(|flag| flag.required && flag.location != Location::Body && usable_default(flag, &validator).is_none())
+    for flag in
+        flags.iter().filter(|flag| flag.required && flag.location != Location::Body && usable_default(flag).is_none())
     {
         let value = flag.declarations.first().map(|schema| make(schema, flag.wire)).unwrap_or_default();
         // An empty object would put nothing in the URL.
         let value = if value == json!({}) { filled_object(&flag.view(), make) } else { value };
         settings.extend(
-            flag_settings(flag, &value, &validator)
+            flag_settings(flag, &value)
                 .unwrap_or_else(|| vec![Control::Params.set_to(json!({flag.wire: value}).to_string())]),
         );
     }
@@ -60,7 +58,7 @@ pub(crate) fn settings(api: &Api, operation: &Operation) -> Vec<Setting> {
         .filter_map(|(_, id)| api.schema(id));
     let view = View::all(schemas, [&content.schema]);
     let is_flag = |name: &String| flags.iter().any(|flag| flag.location == Location::Body && flag.wire == name);
-    let fits = |mixed: &Value| validator.accepts(&view, mixed) && json::fields(mixed).all(|(name, _)| is_flag(name));
+    let fits = |mixed: &Value| validate::accepts(&view, mixed) && json::fields(mixed).all(|(name, _)| is_flag(name));
     value = written.filter_map(|example| borrowed(&value, example)).find(fits).unwrap_or(value);
     let field = |name: &str| flags.iter().find(|flag| flag.location == Location::Body && flag.wire == name);
     if let Value::Object(fields) = &mut value {
@@ -70,7 +68,7 @@ pub(crate) fn settings(api: &Api, operation: &Operation) -> Vec<Setting> {
         });
     }
     let as_flags = value.as_object().and_then(|fields| {
-        fields.iter().map(|(name, value)| flag_settings(field(name)?, value, &validator)).collect::<Option<Vec<_>>>()
+        fields.iter().map(|(name, value)| flag_settings(field(name)?, value)).collect::<Option<Vec<_>>>()
     });
     settings.extend(as_flags.map_or_else(|| vec![Control::Data.set_to(value.to_string())], |each| each.concat()));
     settings
@@ -104,13 +102,13 @@ fn filled_object(view: &View, make: impl Fn(&Value, &str) -> Value) -> Value {
 }
 
 /// The texts that give `flag` this value, if any do.
-fn flag_settings(flag: &Flag, value: &Value, validator: &Validator) -> Option<Vec<Setting>> {
+fn flag_settings(flag: &Flag, value: &Value) -> Option<Vec<Setting>> {
     let repeated: Vec<String> = json::items_or_self(value).iter().map(json::to_text).collect();
     let gives_value = |texts: &Vec<String>| {
         let is_refused =
             texts.is_empty() || (value.is_array() && matches!(&texts[..], [only] if coerce::reads_as_list(only)));
         !is_refused
-            && coerce::from_texts(flag, texts, validator).is_ok_and(|read| {
+            && coerce::from_texts(flag, texts).is_ok_and(|read| {
                 read == *value || (flag.location != Location::Body && json::to_text(&read) == json::to_text(value))
             })
     };
