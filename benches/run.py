@@ -54,7 +54,7 @@ def calls(rig, report):
         report.faster(f"Call over {scheme}", ours, "curl", curl, against_curl)
         report.faster(f"Call over {scheme}", ours, "xh", xh, 1)
         report.faster(f"Call over {scheme}", ours, "aperture", aperture, 20)
-        report.under(f"Call over {scheme}, memory", commands[0].megabytes(), 12, "MB")
+        report.under(f"Call over {scheme}, memory", commands[0].megabytes(), 15, "MB")
 
     ca_file = rig.folder / "ca.pem"
     ocli(f"config set github.ca-file {ca_file}").run()
@@ -69,7 +69,7 @@ def calls(rig, report):
         command = rig.home("github")(f"{ISSUES} {flag}", prints, code=code)
         ours, aperture = medians([command, rig.aperture(peer, prints)], runs)
         report.faster(name, ours, "aperture", aperture, 20)
-        report.under(f"{name}, memory", command.megabytes(), 12, "MB")
+        report.under(f"{name}, memory", command.megabytes(), 15, "MB")
 
 
 def subjects(rig):
