@@ -105,6 +105,11 @@ impl World {
         }
     }
 
+    /// Whether `OCLI_DRY_RUN` makes every order a dry run.
+    pub(crate) fn forces_dry_run(&self) -> bool {
+        self.variable("OCLI_DRY_RUN").is_some_and(|value| !["0", "false", "no"].contains(&value))
+    }
+
     /// Whether a person can be asked a question.
     pub(crate) fn is_interactive(&self) -> bool {
         self.stdin.is_terminal && self.stdout.is_terminal && self.stderr.is_terminal

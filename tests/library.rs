@@ -52,10 +52,15 @@ struct Shelter {
 
 impl Shelter {
     fn at(server: &Server) -> Self {
+        Self::with_dry_run(server, "0")
+    }
+
+    fn with_dry_run(server: &Server, dry_run: &str) -> Self {
         let (home, clock) = (tempfile::tempdir().unwrap(), Arc::new(Skipping(Instant::now(), Mutex::default())));
         let world = World::piped(Default::default(), std::io::sink(), std::io::sink())
             .with_variable("OCLI_HOME", home.path().to_str().unwrap())
             .with_variable("OCLI_S_TOKEN", "sesame-0451")
+            .with_variable("OCLI_DRY_RUN", dry_run)
             .with_clock(clock.clone());
         let mut engine = Engine::open(world).unwrap();
         let settings = Settings { base_url: Some(server.url()), ..Settings::default() };
@@ -93,6 +98,16 @@ fn an_error_says_what_became_of_the_write() {
     };
     let effects = [(); 3].map(|()| shelter.run("pets.create", create).unwrap_err().effect);
     assert_eq!((effects, server.received().len()), ([Effect::NotSent, Effect::InDoubt, Effect::InDoubt], 2));
+}
+
+#[test]
+fn the_dry_run_variable_and_an_empty_key_stop_an_order_unsent() {
+    let server = Server::ok();
+    let named = |order: &mut Order| order.input.data = Data::Value(json!({"name": "Biscuit"}));
+    assert_eq!(Shelter::with_dry_run(&server, "1").run("pets.create", named).unwrap().value["dry_run"], true);
+    let unkeyed = |order: &mut Order| order.controls.key = Some(Key { given: " ".into(), part: None });
+    assert_eq!(Shelter::at(&server).run("POST /other", unkeyed).unwrap_err().to_string(), "idempotency_key is empty");
+    assert!(server.received().is_empty());
 }
 
 #[test]

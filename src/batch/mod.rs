@@ -99,7 +99,10 @@ impl<'a> Batch<'a> {
         let batch = Self { shared, entries: read::entries(shared, text, observer)? };
         let destructive = batch.live_risks().filter(|risk| *risk == Risk::Destructive).count();
         if destructive > 0 && !shared.controls.confirmed {
-            require_consent(observer, &format!("this batch, with {destructive} such calls,"))?;
+            require_consent(
+                observer,
+                &format!("this batch, with {},", crate::text::counted(destructive as u64, "such call")),
+            )?;
         }
         Ok(batch)
     }

@@ -55,7 +55,6 @@ impl Reader<'_> {
             Ok(Key { given: key.given.clone(), part: Some(format!("{part} {seen}")) })
         };
         let key = match &line.idempotency_key {
-            Some(own) if own.trim().is_empty() => return Err(Error::input("idempotency_key is empty")),
             Some(own) => Some(Key { given: own.clone(), part: None }),
             None => shared.controls.key.as_ref().map(&mut key_of_batch).transpose()?,
         };

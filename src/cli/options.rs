@@ -131,8 +131,7 @@ impl Options {
             faults.extend(outcome.err().map(|fault| format!("--{name} {fault}")));
         }
         let is_on = |control: Control| switches.contains(&control);
-        let is_dry = is_on(Control::DryRun)
-            || world.variable("OCLI_DRY_RUN").is_some_and(|value| !["0", "false", "no"].contains(&value));
+        let is_dry = is_on(Control::DryRun) || world.forces_dry_run();
         options.settings.mode = match (is_dry, is_on(Control::Diff), is_on(Control::Mock)) {
             (true, true, false) => Mode::Diff,
             (true, ..) => Mode::DryRun,

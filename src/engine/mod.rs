@@ -33,6 +33,7 @@ use crate::catalog::Api;
 use crate::command::{Command, Selection};
 use crate::config::Home;
 use crate::error::Result;
+#[doc(inline)]
 pub use crate::model::{Controls, Identity, Key, Notice, NoticeKind, PageLimits, Risk, Rows, Source};
 use crate::parallel;
 use crate::pipeline::Session;
@@ -116,7 +117,11 @@ impl Engine {
     /// Only checks an order's input, so that many orders can be checked before any is run. The observer is
     /// asked for the files that the input names, and nothing is sent.
     pub fn plan(&self, order: &Order, observer: &dyn Observer) -> Result<Plan> {
-        Plan::new(self.session(&order.command.api, &order.settings)?, order, &|path| observer.open(path))
+        let mut settings = order.settings.clone();
+        if self.home.world.forces_dry_run() && !settings.mode.is_dry() {
+            settings.mode = Mode::DryRun;
+        }
+        Plan::new(self.session(&order.command.api, &settings)?, order, &|path| observer.open(path))
     }
 
     fn session(&self, api: &Arc<Api>, settings: &Settings) -> Result<Arc<Session>> {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Layout, Observer, Order, Outcome};
 use crate::command::Command;
-use crate::error::{Effect, Error, Kind, Result};
+use crate::error::{Control, Effect, Error, Kind, Result, phrase};
 use crate::model::{Call, Notice, PageLimits, Risk, Rows};
 use crate::pipeline::repeat::Repeat;
 use crate::pipeline::{Mode, Preview, Session};
@@ -19,6 +19,7 @@ use crate::text;
 pub struct Plan {
     session: Arc<Session>,
     job: Job,
+    is_keyed: bool,
 }
 
 enum Job {
@@ -29,6 +30,9 @@ enum Job {
 
 impl Job {
     fn bind(session: &Session, Order { command, input, controls, .. }: &Order, open: Opener) -> Result<Self> {
+        if controls.key.as_ref().is_some_and(|key| key.given.trim().is_empty()) {
+            return Err(Error::input(phrase!(Control::IdempotencyKey, " is empty")));
+        }
         let mut call = match &command.command {
             Command::Generated(operation) => session.binder(open).bind(operation, input)?,
             Command::Raw { method, path } => {
@@ -66,7 +70,7 @@ impl Job {
 impl Plan {
     pub(super) fn new(session: Arc<Session>, order: &Order, open: Opener) -> Result<Self> {
         let job = Job::bind(&session, order, open).map_err(|error| error.masked(session.redactor()))?;
-        Ok(Self { session, job })
+        Ok(Self { session, job, is_keyed: order.controls.key.is_some() })
     }
 
     /// Applies every check that needs nothing sent, policy among them, and gives the highest risk.
@@ -90,7 +94,12 @@ impl Plan {
             Mode::Mock => self.send(observer).map(|_| Outcome::Done(Some(Notice::mock()))),
             Mode::Live => self.send(observer).map(Outcome::Done),
         });
-        outcome.map_err(|error| error.masked(self.session.redactor()))
+        outcome.map_err(|mut error| {
+            if self.is_keyed && error.effect == Effect::Done {
+                error.effect = Effect::Resendable;
+            }
+            error.masked(self.session.redactor())
+        })
     }
 
     fn preview(&self) -> Result<Vec<Preview>> {

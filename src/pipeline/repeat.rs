@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Watcher;
 use crate::clock::Clock;
-use crate::error::{Again, Error, Kind, Result};
+use crate::error::{Again, Control, Error, Kind, Result, phrase};
 use crate::model::{Notice, PageLimits};
 use crate::text;
 use crate::transport::Response;
@@ -19,6 +19,11 @@ pub trait Series {
 
     /// Makes the call, and moves on to the next position.
     fn turn(&mut self, progress: &mut Progress, watcher: &mut dyn Watcher) -> Result<Turn>;
+
+    /// What to change where the series cannot be followed to its end.
+    fn remedy(&self) -> &'static str {
+        "describe the paging with x-ocli-paging"
+    }
 
     /// Any doubt about the whole, once it has ended.
     fn doubt(&self) -> Option<Notice> {
@@ -166,8 +171,7 @@ impl<'a> Repeat<'a> {
         let error = cause.within(so_far).into_kind(Kind::Incomplete);
         match &self.next {
             Some(Next::Go(Onward { resume, is_probe: false, .. })) => error.suggest(resume.clone()),
-            _ => error
-                .suggest("The output holds what came. If a rerun stops too, describe the paging with x-ocli-paging."),
+            _ => error.suggest(format!("The output holds what came. If a rerun stops too, {}.", self.series.remedy())),
         }
     }
 }
@@ -177,7 +181,11 @@ pub fn without_pages(error: Error) -> Error {
     if error.kind != Kind::Incomplete {
         return error;
     }
-    error.suggest("No page was returned. Run the same call again, or limit its pages.")
+    error.suggest(phrase!(
+        "No page was returned. Run the same call again, or set ",
+        Control::PageLimit,
+        " to the pages that came."
+    ))
 }
 
 #[cfg(test)]
@@ -186,7 +194,7 @@ mod tests {
 
     use super::*;
     use crate::clock::TestClock;
-    use crate::error::{Control, Hint};
+    use crate::error::Hint;
     use crate::pipeline::watcher::Unwatched;
 
     /// Page N holds the item N, and leads to the page that `then` gives. Page 9 fails.

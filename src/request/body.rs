@@ -97,9 +97,12 @@ pub fn check_expected(call: &Call, problems: &mut Problems) {
         && !json::fields(body).any(|(name, _)| is_parameter(name));
     if operation.bodies.is_empty() && !may_have_one {
         let given: Vec<_> = json::fields(body).map(|(name, _)| name).collect();
-        problems.undescribed(format!(
-            "this operation takes no body: give {} as flags or params, not as data",
-            text::listing(&given, 5)
+        let given = text::listing(&given, 5);
+        problems.undescribed(phrase!(
+            "this operation takes no body: give {given} in ",
+            Control::Params,
+            ", not in ",
+            Control::Data
         ));
     }
 }

@@ -20,7 +20,27 @@ shortcuts:
     result: $steps.found.items
     more: $steps.found.older != null
     next-page: {flag: before, value: $steps.found.older}
+  t/things/sizes:
+    summary: The size of each thing
+    flags: {page: {type: integer}}
+    steps: [{id: found, call: things.list, params: {page: $flags.page}}]
+    result: $steps.found.items | if . then map(.size) end
+    more: $steps.found.more
+    next-page: {flag: page, value: ($flags.page // 1) + 1}
 cases:
+  - name: pages whose results are alike are all kept
+    run: things +sizes --page-all
+    exchanges:
+      - {request: {method: GET, path: /things}, reply: {body: {more: true, items: [{id: 1, size: 5}]}}}
+      - {request: {method: GET, path: /things}, reply: {body: {more: false, items: [{id: 2, size: 5}]}}}
+    result: [5, 5]
+
+  - name: a result of null is no page where more are promised
+    run: things +sizes --page-all
+    exchanges: [{request: {method: GET, path: /things}, reply: {body: {more: true, rows: [{size: 5}]}}}]
+    exit: 2
+    error: its result is no list
+
   - name: a page number stays a number
     run: things +numbered --page-all
     exchanges:

@@ -17,6 +17,10 @@ apis:
                     labels: {type: object, propertyNames: {maxLength: 3}, patternProperties: {"^n": {type: number}}}
                     name: {type: string, not: {const: root}}
                     card: {type: string}
+                    pay:
+                      oneOf:
+                        - {required: [number], properties: {type: {const: card}}}
+                        - {required: [iban], properties: {type: {const: bank}}}
                     expiry: {type: string}
                     country: {type: string}
                     zip: {type: string}
@@ -52,6 +56,13 @@ cases:
   - {name: not, run: things create --name root, exit: 2, error: must not match}
   - {name: if, run: things create --country US, exit: 2, error: --zip is required}
   - {name: dependentRequired, run: things create --card 1, exit: 2, error: --expiry is required}
+
+  - name: a union's tag is reported with every branch's value
+    run: things create --pay '{"type":"cash"}'
+    exit: 2
+    error: is not one of card, bank
+
+  - {name: and so is a choice of fields, run: "things create --pay {}", exit: 2, error: "one of the fields number, iban"}
 
   - name: propertyNames and patternProperties
     run: things create --labels '{"long":1,"n":"x"}'

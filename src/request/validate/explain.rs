@@ -127,7 +127,7 @@ fn add(found: &mut Vec<Violation>, new: Violation) {
         Reason::WrongType(..) => Some(0),
         Reason::NotAmong(..) => Some(1),
         Reason::Breaks(..) | Reason::Forbidden => Some(2),
-        Reason::Missing | Reason::UnknownField(..) => None,
+        Reason::Missing | Reason::MissingOneOf(_) | Reason::UnknownField(..) => None,
     };
     let is_same_value =
         |known: &&mut Violation| **known == new || (known.path == new.path && rank(known).and(rank(&new)).is_some());
@@ -143,6 +143,11 @@ fn add(found: &mut Vec<Violation>, new: Violation) {
 fn nearest(failures: Vec<Vec<Violation>>, path: &[String], value: &Value) -> Vec<Violation> {
     let is_other_kind = |found: &[Violation]| found.iter().any(|violation| violation.is_wrong_kind_at(path.len()));
     if !failures.iter().all(|found| is_other_kind(found)) {
+        let candidates: Vec<&[Violation]> =
+            failures.iter().filter(|found| !is_other_kind(found)).map(Vec::as_slice).collect();
+        if let Some(choice) = unknown_tag(&candidates, path).or_else(|| missing_choice(&candidates, path)) {
+            return vec![choice];
+        }
         let distance = |found: &Vec<Violation>| {
             let wrong_tags = found.iter().filter(|violation| violation.is_wrong_kind_at(path.len() + 1)).count();
             (is_other_kind(found), wrong_tags, found.len())
@@ -165,6 +170,35 @@ fn nearest(failures: Vec<Vec<Violation>>, path: &[String], value: &Value) -> Vec
         Reason::WrongType(given, Type::ALL.into_iter().filter(|kind| kinds.contains(kind)).collect())
     };
     vec![Violation { path: path.to_vec(), reason }]
+}
+
+/// A field that tells the branches apart, where it has the value of none.
+fn unknown_tag(branches: &[&[Violation]], path: &[String]) -> Option<Violation> {
+    let [first, _, ..] = branches else { return None };
+    first.iter().filter(|tag| tag.path.len() == path.len() + 1).find_map(|tag| {
+        let Reason::NotAmong(given, _) = &tag.reason else { return None };
+        let allowed_by = |branch: &&[Violation]| match &branch.iter().find(|other| other.path == tag.path)?.reason {
+            Reason::NotAmong(_, allowed) => Some(allowed.clone()),
+            _ => None,
+        };
+        let allowed: IndexSet<Value> =
+            branches.iter().map(allowed_by).collect::<Option<Vec<_>>>()?.concat().into_iter().collect();
+        Some(Violation {
+            path: tag.path.clone(),
+            reason: Reason::NotAmong(given.clone(), allowed.into_iter().collect()),
+        })
+    })
+}
+
+/// Where each branch lacks only one field, and not the same one.
+fn missing_choice(branches: &[&[Violation]], path: &[String]) -> Option<Violation> {
+    let lacked = |branch: &&[Violation]| match branch {
+        [only] if only.is_missing() && only.path.len() == path.len() + 1 => only.path.last().cloned(),
+        _ => None,
+    };
+    let names: IndexSet<String> = branches.iter().map(lacked).collect::<Option<_>>()?;
+    (names.len() > 1)
+        .then(|| Violation { path: path.to_vec(), reason: Reason::MissingOneOf(names.into_iter().collect()) })
 }
 
 fn types(kind: &TypeKind) -> Vec<Type> {

@@ -16,6 +16,8 @@ pub struct Violation {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Reason {
     Missing,
+    /// An object that needs one of these fields, and has none.
+    MissingOneOf(Vec<String>),
     /// A field that a closed object does not list, and the listed one that was probably meant.
     UnknownField(String, Option<String>),
     Forbidden,
@@ -62,6 +64,10 @@ impl Violation {
     pub fn meant(&self) -> Option<(String, String)> {
         let Reason::NotAmong(Given { text: Some(given), .. }, allowed) = &self.reason else { return None };
         let names: Vec<String> = allowed.iter().map(json::to_text).collect();
+        // Several values in one are no slip for one of them.
+        if given.contains(',') && !names.iter().any(|name| name.contains(',')) {
+            return None;
+        }
         let by_meaning = || misspelling::same_meaning(given).find(|word| names.iter().any(|name| name == word));
         let meant = text::nearest(given, names.iter().map(String::as_str)).first().copied().or_else(by_meaning)?;
         Some((given.clone(), meant.to_owned()))
@@ -72,6 +78,7 @@ impl Violation {
         let hint = |meant: Option<&str>| meant.map(|meant| format!(" (did you mean {meant}?)")).unwrap_or_default();
         match &self.reason {
             Reason::Missing => " is required".to_owned(),
+            Reason::MissingOneOf(names) => format!(": one of the fields {} is required", text::listing(names, 12)),
             Reason::Forbidden => " is not allowed".to_owned(),
             Reason::UnknownField(name, meant) => format!(" has the unknown field {name:?}{}", hint(meant.as_deref())),
             Reason::WrongType(given, types) => {

@@ -26,6 +26,8 @@ pub struct Made {
     pub notice: Option<Notice>,
     /// The value of the `next-page` flag that gives the next page, if there is one.
     pub next_page: Option<Value>,
+    /// The digest of the last step's reply.
+    pub last_reply: u64,
 }
 
 impl Run {
@@ -62,7 +64,12 @@ impl Run {
         let is_resumed = match entry.past(&whole, Some(u64::MAX)).map_err(with_key)? {
             Past::Done(mut reply) => {
                 let value = reply.value().map_err(Error::failed)?;
-                return Ok(Finished::Value(Box::new(Made { value, notice: reply.notice, next_page: None })));
+                return Ok(Finished::Value(Box::new(Made {
+                    value,
+                    notice: reply.notice,
+                    next_page: None,
+                    last_reply: 0,
+                })));
             }
             Past::InDoubt => true,
             Past::Nothing => entry.begin(&whole, self.bound.now.timestamp().as_second()).map(|()| false)?,
@@ -134,17 +141,23 @@ impl Run {
     fn result(&self, session: &Session, last: Val, scope: &Scope) -> Result<Made> {
         let file = &self.shortcut.file;
         let as_json = |value: Val| jq::to_json(&value).map_err(Error::failed);
+        let last_reply = if self.is_paged() { crate::pipeline::repeat::digest(&last) } else { 0 };
         let value = as_json(file.result.as_ref().map_or(Ok(last), |result| self.evaluate(result, scope))?)?;
         let more = file.more.as_ref().filter(|_| session.settings.mode != Mode::Mock);
         if !more.map_or(Ok(false), |more| self.holds(more, scope))? {
-            return Ok(Made { value, notice: None, next_page: None });
+            return Ok(Made { value, notice: None, next_page: None, last_reply });
         }
         let Some((next, flag)) = file.next_page.as_ref().zip(self.page_flag(session)) else {
             let notice = Notice::more_pages("more results exist; narrow the search", None);
-            return Ok(Made { value, notice: Some(notice), next_page: None });
+            return Ok(Made { value, notice: Some(notice), next_page: None, last_reply });
         };
         let next_page = as_json(self.evaluate(&next.value, scope)?)?;
         let resume = Again::with(flag.named().set_to(json::to_text(&next_page)));
-        Ok(Made { value, notice: Some(Notice::one_page("more pages exist", Some(resume))), next_page: Some(next_page) })
+        Ok(Made {
+            value,
+            notice: Some(Notice::one_page("more pages exist", Some(resume))),
+            next_page: Some(next_page),
+            last_reply,
+        })
     }
 }

@@ -38,6 +38,10 @@ impl Series for Pages<'_> {
         digest(&self.bound.flags)
     }
 
+    fn remedy(&self) -> &'static str {
+        "correct the shortcut's `more` and `next-page`"
+    }
+
     fn turn(&mut self, progress: &mut Progress, watcher: &mut dyn Watcher) -> Result<Turn> {
         let Self { run, session, .. } = *self;
         let mut performance = Performance::new(run, session, watcher, run.controls.confirmed);
@@ -49,11 +53,16 @@ impl Series for Pages<'_> {
         let Finished::Value(made) = run.perform(&mut performance, None, run.scope_with(&self.bound))? else {
             return Err(no_rows());
         };
-        let Made { value, notice, next_page } = *made;
+        let Made { value, notice, next_page, last_reply } = *made;
         let rows = Rows::at(run.shortcut.file.rows.as_deref()).find(&value).map(|(_, rows)| rows.to_vec());
-        let rows = rows.or(value.is_null().then(Vec::new)).ok_or_else(no_rows)?;
-        let (items, novelty) =
-            if progress.has_seen(&rows) { (Vec::new(), Novelty::Repeat) } else { (rows, Novelty::New) };
+        // Null is how some servers write an empty list, and also what a misspelt field gives on every page.
+        let rows = rows.or((value.is_null() && next_page.is_none()).then(Vec::new)).ok_or_else(no_rows)?;
+        // Rows that a result has cut down to a column or two may be alike on different pages.
+        let is_repeat = match rows.iter().all(|row| row.get("id").is_some()) {
+            true => progress.has_seen(&rows),
+            false => progress.has_seen(&[last_reply.into()]),
+        };
+        let (items, novelty) = if is_repeat { (Vec::new(), Novelty::Repeat) } else { (rows, Novelty::New) };
         let next = match next_page.zip(run.page_flag(session)) {
             Some((position, flag)) => self.advance(&flag, position).unwrap_or_else(Next::Stuck),
             None => Next::End(notice),
