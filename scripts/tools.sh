@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Helpers that install test and benchmark tools under $OCLI_TOOLS. Source this file from bash.
 # Each helper does nothing when what it was asked for is already there.
 
