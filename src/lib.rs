@@ -37,6 +37,7 @@ pub mod model;
 
 // Foundations.
 mod bundle;
+mod cancellation;
 mod clock;
 #[warn(missing_docs)]
 pub mod error;

@@ -80,7 +80,7 @@ fn only_the_command_line_knows_exit_codes_asks_or_draws() {
     assert_eq!(offences(&["cli/"], holds_any(&["exit_code", "indicatif", "rpassword", "clap"])), [""; 0]);
     // A login's listener is a process of its own, which reports its port.
     let prints = holds_any(&[".stdout.write", ".stdout.say", ".stderr.write", ".stderr.say"]);
-    assert_eq!(offences(&["cli/", "mcp/filter.rs", "auth/listener.rs"], prints), [""; 0]);
+    assert_eq!(offences(&["cli/", "jq/apart.rs", "auth/listener.rs"], prints), [""; 0]);
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn the_clock_standard_input_and_secrets_are_passed_in() {
         "interrupt.rs",
         "transport/network.rs",
         "auth/listener.rs",
-        "mcp/filter.rs",
+        "jq/apart.rs",
         "cli/output/progress.rs",
     ];
     let reads_time = holds_any(&["Instant::now", "SystemTime::now", "Timestamp::now", "thread::sleep"]);

@@ -10,6 +10,7 @@ mod input;
 mod layers;
 mod library;
 mod outside;
+mod paging;
 mod results;
 mod shortcuts;
 #[cfg(unix)]

@@ -43,17 +43,23 @@ impl Survey {
         path.display().to_string()
     }
 
-    /// Standard output, if it exits with `code`, and otherwise the error's message.
-    pub fn run<T: AsRef<str>>(&self, words: &[T], code: u8) -> Result<String, String> {
+    /// The exit code, standard output and standard error.
+    pub fn capture<T: AsRef<str>>(&self, words: &[T]) -> (u8, String, String) {
         let (stdout, stderr) = (Captured::default(), Captured::default());
         let variables = HashMap::from([("OCLI_HOME".to_owned(), self.0.path().display().to_string())]);
         let world = ocli::world::World::piped(variables, stdout.clone(), stderr.clone());
         let exit = ocli::cli::main(words.iter().map(|word| word.as_ref().into()), world);
         let text = |captured: Captured| String::from_utf8_lossy(&captured.0.lock().unwrap()).into_owned();
-        let report = serde_json::from_str::<Value>(&text(stderr)).unwrap_or_default();
+        (exit, text(stdout), text(stderr))
+    }
+
+    /// Standard output, if it exits with `code`, and otherwise the error's message.
+    pub fn run<T: AsRef<str>>(&self, words: &[T], code: u8) -> Result<String, String> {
+        let (exit, stdout, stderr) = self.capture(words);
+        let report = serde_json::from_str::<Value>(&stderr).unwrap_or_default();
         let is_explained = ["error", "message", "suggestion"].iter().all(|key| report[key].as_str() > Some(""));
         assert!([0, 10].contains(&exit) || is_explained, "exit {exit} came with {report}");
-        if exit == code { Ok(text(stdout)) } else { Err(format!("exit {exit}: {}", report["message"])) }
+        if exit == code { Ok(stdout) } else { Err(format!("exit {exit}: {}", report["message"])) }
     }
 
     pub fn json(&self, words: &[&str]) -> Result<Value, String> {

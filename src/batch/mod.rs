@@ -6,6 +6,7 @@ mod spelling;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use crate::command::Selection;
@@ -49,7 +50,7 @@ impl Shared<'_> {
 
 /// What came of one line.
 enum Outcome {
-    Done(Collected),
+    Done(Box<Collected>),
     Failed(Error),
     /// With the reason.
     NotSent(String),
@@ -91,6 +92,8 @@ struct Tally {
     unsent: usize,
     /// The lines whose result is one page of several.
     partial: u64,
+    /// The lines whose result is not the finished, whole answer in another way.
+    unfinished: IndexMap<NoticeKind, u64>,
 }
 
 impl<'a> Batch<'a> {
@@ -131,7 +134,7 @@ impl<'a> Batch<'a> {
             }
             let outcome = Collector::heeding_signals().collect(|observer| entry.plan.run(observer));
             brake.note(entry, &outcome);
-            outcome.map_or_else(Outcome::Failed, Outcome::Done)
+            outcome.map(Box::new).map_or_else(Outcome::Failed, Outcome::Done)
         };
         let finished = parallel::in_order(&self.entries, concurrency, run_one, |entry, outcome| {
             printed += 1;
@@ -187,10 +190,18 @@ impl<'a> Batch<'a> {
 
     fn line_out(&self, entry: &Entry, outcome: Outcome) -> Value {
         let error = match outcome {
-            Outcome::Done(Collected { value, notice }) => {
+            Outcome::Done(collected) => {
+                let Collected { value, notice } = *collected;
                 let mut line = json!({"id": entry.id, "ok": true});
                 line["result"] = value;
-                notice.into_iter().for_each(|notice| line["notice"] = json!(notice.kind));
+                if let Some(notice) = notice {
+                    let redactor = &self.shared.selection.home.world.redactor;
+                    line["notice"] = json!(notice.kind);
+                    notice
+                        .location
+                        .into_iter()
+                        .for_each(|location| line["location"] = redactor.redact(&location).into());
+                }
                 return line;
             }
             Outcome::Failed(error) => entry.advise(error),
@@ -205,9 +216,15 @@ impl<'a> Batch<'a> {
 impl Tally {
     fn count(&mut self, outcome: &Outcome) {
         match outcome {
-            Outcome::Done(Collected { notice, .. }) => {
+            Outcome::Done(collected) => {
+                let notice = &collected.notice;
                 self.succeeded += 1;
                 self.partial += u64::from(notice.as_ref().is_some_and(|notice| notice.kind == NoticeKind::MorePages));
+                let kind = notice
+                    .as_ref()
+                    .map(|notice| notice.kind)
+                    .filter(|kind| matches!(kind, NoticeKind::Pending | NoticeKind::Omitted));
+                kind.into_iter().for_each(|kind| *self.unfinished.entry(kind).or_default() += 1);
             }
             Outcome::Failed(error) => self.errors.push(error.clone()),
             Outcome::NotSent(_) => self.unsent += 1,
@@ -217,7 +234,14 @@ impl Tally {
     /// A line's own notice is lost to `--jq` and `--columns`.
     fn notice(&self) -> Option<Notice> {
         let sign = format!("more pages exist for {}", text::counted(self.partial, "line"));
-        (self.partial > 0).then(|| Notice::one_page(&sign, None))
+        let others = self.unfinished.iter().map(|(kind, lines)| {
+            Notice::new(*kind, format!("{} had the notice {}", text::counted(*lines, "line"), json!(kind)))
+        });
+        (self.partial > 0)
+            .then(|| Notice::one_page(&sign, None))
+            .into_iter()
+            .chain(others)
+            .reduce(|all, next| all.and(Some(next)))
     }
 }
 

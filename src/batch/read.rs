@@ -22,6 +22,10 @@ struct Line {
     params: Option<json::Object>,
     data: Option<Value>,
     idempotency_key: Option<String>,
+    #[serde(default)]
+    page_all: bool,
+    #[serde(default)]
+    page_bodies: bool,
 }
 
 struct Reader<'a> {
@@ -64,7 +68,9 @@ impl Reader<'_> {
             ..shared.input.clone()
         };
         // The batch is confirmed as a whole, before any line is sent.
-        let controls = Controls { key, confirmed: true, ..shared.controls.clone() };
+        let mut controls = Controls { key, confirmed: true, ..shared.controls.clone() };
+        controls.all_pages |= line.page_all || line.page_bodies;
+        controls.pages.gives_bodies |= line.page_bodies;
         let order = Order { command, input, controls, settings: shared.selection.settings.clone() };
         let plan = self.engine.plan(&order, self.observer)?;
         let risk = plan.check()?;

@@ -23,6 +23,22 @@ fn as_flag(argument: &str) -> Option<(&str, Option<&str>)> {
     (!name.is_empty() && !name.starts_with('-') && !name.contains(char::is_whitespace)).then_some((name, value))
 }
 
+/// What stands before a control's name on a command that has an input of that name.
+pub const OWN_PREFIX: &str = "ocli-";
+
+pub fn control_of(flag: &str) -> Option<Control> {
+    Control::named(flag).or_else(|| Control::named(flag.strip_prefix(OWN_PREFIX)?).filter(|control| control.yields()))
+}
+
+/// The arguments with each of these flags in snake_case, which an input answers to and a control does not.
+pub fn yielding(arguments: &[String], flags: &[&str]) -> Vec<String> {
+    let respell = |argument: &String| match as_flag(argument) {
+        Some((name, _)) if flags.contains(&name) => argument.replacen(name, &name.replace('-', "_"), 1),
+        _ => argument.clone(),
+    };
+    arguments.iter().map(respell).collect()
+}
+
 /// A switch takes its value only after `=`.
 fn typed(value: &str) -> Typed {
     if value.parse::<bool>().is_ok() { Typed::Joined(value.to_owned()) } else { Typed::Following(value.to_owned()) }
@@ -34,7 +50,7 @@ impl Token {
     }
 
     pub fn is_reserved(&self) -> bool {
-        matches!(self, Self::Flag(name, _) if Control::named(name).is_some())
+        matches!(self, Self::Flag(name, _) if control_of(name).is_some())
     }
 
     pub fn is(&self, flag: &str) -> bool {
@@ -67,7 +83,8 @@ impl Line {
                 None => tokens.push(Token::Word(argument.clone())),
                 Some((name, Some(value))) => tokens.push(Token::Flag(name.to_owned(), Typed::Joined(value.to_owned()))),
                 Some((name, None)) => {
-                    let is_switch = RESERVED.iter().any(|flag| flag.control.name() == name && flag.value.is_empty());
+                    let is_switch =
+                        RESERVED.iter().any(|flag| Some(flag.control) == control_of(name) && flag.value.is_empty());
                     let value = rest.next_if(|next| !is_switch && as_flag(next).is_none());
                     tokens.push(Token::Flag(name.to_owned(), value.cloned().map_or(Typed::Nothing, Typed::Following)));
                 }
@@ -135,7 +152,14 @@ impl Line {
             }
             Again::Corrected(corrections) => corrections.iter().try_for_each(|correction| line.correct(correction))?,
             Again::Raw { api, method, url, headers, body } => {
-                let is_input = |token: &Token| ["data", "params", "from-file", "api"].iter().any(|name| token.is(name));
+                // What was asked of a write is not asked of the read that looks at its result.
+                let of_writes = ["idempotency-key", "if-not-exists", "yes", "content-type"];
+                let is_input = |token: &Token| {
+                    ["data", "params", "from-file", "api"]
+                        .iter()
+                        .chain(of_writes.iter().filter(|_| method == "GET"))
+                        .any(|name| token.is(name))
+                };
                 let header_name = |header: &str| header.split(':').next().unwrap_or_default().to_lowercase();
                 let is_replaced = |token: &Token| {
                     token.is("header")
@@ -157,7 +181,7 @@ impl Line {
             }
         }
         // Resuming into the same file would replace the pages that came first.
-        if line.0.iter().any(|token| token.is("page-all") || token.is("page-limit"))
+        if line.0.iter().any(|token| token.is("page-all") || token.is("page-limit") || token.is("page-bodies"))
             && !matches!(again, Again::Corrected(_) | Again::With(Setting { value: None, .. }))
         {
             line.0.retain(|token| !token.is("output"));

@@ -20,10 +20,10 @@ use std::sync::Arc;
 use crate::auth::listener;
 use crate::command::Selection;
 use crate::config::Home;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Control, Error, Kind, Result};
 use crate::model::BUILT_INS;
 use crate::world::World;
-use crate::{mcp, text};
+use crate::{jq, text};
 use line::Line;
 use options::Options;
 use output::{Printer, report};
@@ -89,12 +89,15 @@ fn run(world: &Arc<World>, arguments: &[String], line: &Line) -> Result<Exit> {
             listener::serve(world, address, file.as_ref());
             return Ok(Exit::Done);
         }
-        [word] if word == mcp::filter::COMMAND => {
-            mcp::filter::serve(world);
+        [word] if word == jq::apart::COMMAND => {
+            jq::apart::serve(world);
             return Ok(Exit::Done);
         }
         [word, typed @ ..] if word == complete::COMMAND => return complete::print(world, typed).map(|()| Exit::Done),
         _ => {}
+    }
+    if let Some(arguments) = with_own_flags_first(world, arguments, line) {
+        return run(world, &arguments, &Line::read(&arguments));
     }
     let options = Options::read(world, line)?;
     start_logging(world, options.verbose);
@@ -126,6 +129,20 @@ fn run(world: &Arc<World>, arguments: &[String], line: &Line) -> Result<Exit> {
     }
 }
 
+/// Where the line has a flag that is both a control and one of its command's inputs, the arguments that mean the input.
+fn with_own_flags_first(world: &Arc<World>, arguments: &[String], line: &Line) -> Option<Vec<String>> {
+    let yielding = Control::ALL.iter().filter(|control| control.yields()).map(|control| control.name());
+    let mut typed: Vec<&str> = yielding.filter(|name| line.0.iter().any(|token| token.is(name))).collect();
+    let as_inputs = Line::read(&line::yielding(arguments, Some(&typed).filter(|typed| !typed.is_empty())?));
+    let selection = Options::read(world, &as_inputs).ok()?.selection(Home::open(Arc::clone(world)).ok()?);
+    let Resolved::Command { api, command, .. } = resolve::resolve(&selection, &as_inputs.words()).ok()? else {
+        return None;
+    };
+    let own = command.flags(&api);
+    typed.retain(|name| own.iter().any(|own| own.name == *name));
+    (!typed.is_empty()).then(|| line::yielding(arguments, &typed))
+}
+
 impl Invocation<'_> {
     fn world(&self) -> &Arc<World> {
         &self.selection.home.world
@@ -144,11 +161,12 @@ impl Invocation<'_> {
         self.world().stdout.write(text::printable(page).as_bytes()).map(|()| Exit::Done)
     }
 
-    /// A dry run writes no file, so its report goes to standard output.
+    /// A dry run writes no file, and a mock replaces none, so what they give goes to standard output.
     fn printer(&self) -> Result<Printer> {
         let mut options = self.options.output.clone();
         options.file.iter().try_for_each(|path| self.selection.home.paths.guard(path))?;
-        options.file.take_if(|_| self.options.settings.mode.is_dry());
+        let mode = self.options.settings.mode;
+        options.file.take_if(|file| mode.is_dry() || mode == crate::engine::Mode::Mock && file.is_file());
         Printer::new(Arc::clone(self.world()), options)
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::line::{Line, Token};
+use super::line::{Line, Token, control_of};
 use super::output::{self, Format};
 use super::spelling;
 use crate::command::Selection;
@@ -25,7 +25,7 @@ const fn flag(control: Control, value: &'static str, about: &'static str) -> Res
     Reserved { control, value, about }
 }
 
-pub const RESERVED: [Reserved; 29] = [
+pub const RESERVED: [Reserved; 30] = [
     flag(Control::Help, "", "Show examples and flags"),
     flag(Control::Format, "json|ndjson|table|csv|yaml|pretty|curl", "Default: json in a pipe, pretty on a terminal"),
     flag(Control::Jq, "FILTER", "Filter the result; strings print raw"),
@@ -46,6 +46,7 @@ pub const RESERVED: [Reserved; 29] = [
     flag(Control::PageAll, "", "Fetch every page, as one array"),
     flag(Control::PageLimit, "N", "Fetch at most N pages"),
     flag(Control::PageDelay, "MS", "Wait between pages"),
+    flag(Control::PageBodies, "", "Fetch every page, and print each whole, one a line"),
     flag(Control::NoValidate, "", "Send input that the description forbids"),
     flag(Control::Timeout, "SECONDS", "How long to wait for a reply (30)"),
     flag(Control::Retries, "N", "Retries, where they cannot duplicate anything (2)"),
@@ -91,7 +92,9 @@ impl Options {
         let (mut switches, mut seen, mut faults, mut corrections) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for token in &line.0 {
             let Token::Flag(name, typed) = token else { continue };
-            let Some(reserved) = RESERVED.iter().find(|reserved| reserved.control.name() == name) else { continue };
+            let Some(reserved) = RESERVED.iter().find(|reserved| Some(reserved.control) == control_of(name)) else {
+                continue;
+            };
             let outcome = match typed {
                 Typed::Nothing if reserved.value.is_empty() => {
                     switches.push(reserved.control);
@@ -143,7 +146,9 @@ impl Options {
             (is_on(Control::IncludeHeaders), is_on(Control::NoValidate));
         (options.controls.confirmed, options.controls.if_not_exists) =
             (is_on(Control::Yes), is_on(Control::IfNotExists));
-        options.controls.all_pages = is_on(Control::PageAll) || options.controls.pages.pages.is_some();
+        options.controls.pages.gives_bodies = is_on(Control::PageBodies);
+        options.controls.all_pages =
+            is_on(Control::PageAll) || is_on(Control::PageBodies) || options.controls.pages.pages.is_some();
         if options.api.is_some() && options.spec.is_some() {
             faults.push("--api and --spec each choose the API, so give only one".to_owned());
         }

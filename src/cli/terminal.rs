@@ -20,6 +20,8 @@ pub struct Terminal<'a> {
     wind_down: Option<WindDown>,
     /// Whether `--jq` was given a reply that is no bare list.
     has_filtered_envelope: bool,
+    /// What the printing has to add.
+    notice: Option<Notice>,
 }
 
 enum Output {
@@ -39,6 +41,7 @@ impl<'a> Terminal<'a> {
             upload: None,
             wind_down: None,
             has_filtered_envelope: false,
+            notice: None,
         }
     }
 
@@ -55,19 +58,24 @@ impl<'a> Terminal<'a> {
     }
 
     /// Ends the output after a success, and gives the notice as it holds for this line.
-    pub fn finish(self, notice: Option<Notice>) -> Result<Option<Notice>> {
-        match self.output {
-            Output::One(printer) => printer.finish()?,
-            Output::List(list) => list.finish()?.finish()?,
-            Output::Unopened | Output::Finished => {}
+    pub fn finish(mut self, notice: Option<Notice>) -> Result<Option<Notice>> {
+        // Where nothing was printed, nothing takes a file's place.
+        if let Output::List(list) = std::mem::replace(&mut self.output, Output::Finished) {
+            self.close(list.finish()?)?;
         }
-        Ok(notice.map(|notice| {
+        let notice = notice.map(|notice| {
             match self.has_filtered_envelope && notice.next == Some(Again::with(Control::PageAll)) {
                 // The same line with --page-all would fail, since this filter starts at the envelope.
                 true => Notice::more_pages(phrase!(notice.message, " (--jq then sees one array of the items)"), None),
                 false => notice,
             }
-        }))
+        });
+        Ok(notice.into_iter().chain(self.notice).reduce(|first, second| first.and(Some(second))))
+    }
+
+    fn close(&mut self, printer: Printer) -> Result<()> {
+        self.notice = printer.notice();
+        printer.finish()
     }
 
     /// Ends the output after a failure. The pages of a list that came before it are kept.
@@ -137,7 +145,9 @@ impl Observer for Terminal<'_> {
             (printer.rows, printer.suggested_columns) = (layout.rows.clone(), layout.columns.clone());
         }
         self.output = match is_data && layout.is_paged {
-            true => Output::List(Box::new(ListPrinter::new(printer))),
+            true => {
+                Output::List(Box::new(ListPrinter::new(printer, self.invocation.options.controls.pages.gives_bodies)))
+            }
             false => Output::One(Box::new(printer)),
         };
         Ok(())
@@ -147,13 +157,13 @@ impl Observer for Terminal<'_> {
         self.wind_down = None;
         let mut printer = self.printer()?;
         self.has_filtered_envelope = printer.is_filtered() && !reply.is_bare_list;
-        printer.reply(reply).and_then(|()| printer.finish())
+        printer.reply(reply).and_then(|()| self.close(printer))
     }
 
     fn value(&mut self, value: &Value) -> Result<()> {
         self.wind_down = None;
         let mut printer = self.printer()?;
-        printer.value(value).and_then(|()| printer.finish())
+        printer.value(value).and_then(|()| self.close(printer))
     }
 
     fn items(&mut self, items: Vec<Value>, response: Option<&Response>) -> Result<()> {

@@ -66,7 +66,7 @@ pub struct Key<'a> {
 
 impl<'a> Key<'a> {
     pub fn parse(name: &'a str) -> Result<Self> {
-        if let Some(control) = name.strip_prefix("default.").and_then(Control::named) {
+        if let Some(control) = name.strip_prefix("default.").and_then(Control::reserving) {
             return Err(Error::usage(phrase!("default.FLAG is for an API's own flags, and ", control, " is ocli's"))
                 .suggest(Task::ExplainSettings));
         }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Layout, Notice, Observer, Outcome, Reply, Response, Watcher, dry_run_report};
+use super::{Cancellation, Layout, Notice, Observer, Outcome, Reply, Response, Watcher, dry_run_report};
 use crate::error::{Error, Kind, Result};
 use crate::interrupt::{self, WindDown};
 use crate::pipeline::repeat;
@@ -14,6 +14,7 @@ pub struct Collector {
     is_paged: bool,
     heeds_signals: bool,
     wind_down: Option<WindDown>,
+    cancellation: Option<Cancellation>,
 }
 
 /// An order's whole answer.
@@ -29,6 +30,12 @@ impl Collector {
     /// One that has a shortcut undo its steps on Ctrl-C. That is for a front end which owns the process.
     pub(crate) fn heeding_signals() -> Self {
         Self { heeds_signals: true, ..Self::default() }
+    }
+
+    /// The same, which gives up once it is cancelled.
+    #[must_use]
+    pub fn until(self, cancellation: Cancellation) -> Self {
+        Self { cancellation: Some(cancellation), ..self }
     }
 
     /// Observes `run`, which is [`Engine::run`](super::Engine::run) or [`Plan::run`](super::Plan::run).
@@ -50,6 +57,11 @@ impl Watcher for Collector {
 
     fn is_asked_to_stop(&self) -> bool {
         self.heeds_signals && interrupt::is_asked_to_stop()
+            || self.cancellation.as_ref().is_some_and(Cancellation::is_set)
+    }
+
+    fn cancellation(&self) -> Option<Cancellation> {
+        self.cancellation.clone()
     }
 }
 
@@ -63,6 +75,7 @@ impl Observer for Collector {
     }
 
     fn reply(&mut self, reply: &mut Reply) -> Result<()> {
+        reply.response.body.cancel_on(self.cancellation.clone());
         self.value = reply.value().map_err(|cause| Error::new(Kind::Incomplete, cause).within("the reply is lost"))?;
         Ok(())
     }

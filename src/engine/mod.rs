@@ -29,6 +29,7 @@ pub use observer::{Layout, Observer};
 pub use plan::Plan;
 pub use register::Registration;
 
+pub use crate::cancellation::Cancellation;
 use crate::catalog::Api;
 use crate::command::{Command, Selection};
 use crate::config::Home;

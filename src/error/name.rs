@@ -14,7 +14,7 @@ macro_rules! controls {
             /// Every control.
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
-            /// Its name, which no input of an operation may take.
+            /// Its name.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)*
@@ -45,6 +45,7 @@ controls! {
     PageAll "page-all",
     PageLimit "page-limit",
     PageDelay "page-delay",
+    PageBodies "page-bodies",
     NoValidate "no-validate",
     Timeout "timeout",
     Retries "retries",
@@ -60,6 +61,16 @@ impl Control {
     /// The control with this name.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|control| control.name() == name)
+    }
+
+    /// Whether an input of the same name keeps that name. This holds for controls that came after the first release.
+    pub fn yields(self) -> bool {
+        self == Self::PageBodies
+    }
+
+    /// The control with this name, where no input may have it.
+    pub fn reserving(name: &str) -> Option<Self> {
+        Self::named(name).filter(|control| !control.yields())
     }
 }
 

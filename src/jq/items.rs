@@ -73,7 +73,8 @@ fn fields<'a>(term: &Term<'a>) -> Option<Vec<&'a str>> {
 
 impl Need {
     pub fn of(code: &str) -> Self {
-        let Some(term) = jaq_core::load::parse(code, |parser| parser.term()) else { return Self::Whole };
+        let term = super::apart::is_bounded(code).then(|| jaq_core::load::parse(code, |parser| parser.term()));
+        let Some(term) = term.flatten() else { return Self::Whole };
         let (first, rest) = match &term {
             Term::BinOp(first, BinaryOp::Pipe(None), rest) => (&**first, Some(&**rest)),
             alone => (alone, None),

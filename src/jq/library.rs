@@ -2,22 +2,18 @@
 
 use jaq_core::load::parse::Def;
 
-/// What jq has and jaq lacks.
-const PRELUDE: &str = r#"
-def join($s): reduce .[] as $x (null;
-  (if . == null then "" else . + $s end) + ($x | if . == null then "" else tostring end)) // "";
-def @csv: map(if isstring then "\"" + (split("\"") | join("\"\"")) + "\"" end) | join(",");
-def @tsv: map(if isstring and . != "" then
-  reduce (["\\", "\\\\"], ["\t", "\\t"], ["\n", "\\n"], ["\r", "\\r"]) as [$a, $b] (.; split($a) | join($b))
-  end) | join("\t");
-def IN(s): any(s == .; .); def IN(a; s): any(a == s; .);
-def INDEX(s; f): reduce s as $x ({}; .[$x | f | tostring] = $x); def INDEX(f): INDEX(.[]; f);
-def windows($from; $to; $step): [range($from; $to + 1; $step) | {start: ., end: ([. + $step - 1, $to] | min)}];
-"#;
+/// jaq's definitions that functions in Rust replace, or that only the replaced ones used.
+const DROPPED: [&str; 6] = ["tostring", "tonumber", "setpath", "delpaths", "scan_", "capture_of_match"];
 
 pub fn all() -> impl Iterator<Item = Def> {
-    let prelude = jaq_core::load::parse(PRELUDE, |parser| parser.defs()).unwrap_or_default();
-    jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs()).chain(prelude)
+    let own: Vec<Def> = jaq_core::load::parse(include_str!("library.jq"), |parser| parser.defs()).unwrap_or_default();
+    let is_replaced = |definition: &Def| {
+        let is_same = |own: &Def| own.name == definition.name && own.args.len() == definition.args.len();
+        DROPPED.contains(&definition.name) || own.iter().any(is_same)
+    };
+    let mut all: Vec<Def> = jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs()).collect();
+    all.retain(|definition| !is_replaced(definition));
+    all.into_iter().chain(own)
 }
 
 #[cfg(test)]

@@ -1,7 +1,12 @@
 //! jq, for `--jq` and for shortcuts, with no way to read the environment or files.
 
+pub mod apart;
+mod dialect;
 mod items;
 mod library;
+mod numbers;
+mod paths;
+mod patterns;
 
 use jaq_core::load::{self, Arena, File, Loader};
 use jaq_core::native::{Fun, bome, run, unary, v};
@@ -18,20 +23,33 @@ use crate::time;
 
 type Data = jaq_core::data::JustLut<Val>;
 
+const MAIN: &str = "__main";
+
 pub struct Program(jaq_core::Filter<Data>);
 
 impl Program {
     /// `variables` are named with their `$`, in the order that `run` takes their values.
     pub fn compile(code: &str, variables: &[&'static str]) -> Result<Self, String> {
-        let natives: Vec<Fun<Data>> = jaq_core::funs()
+        // The first function of a name is the one that is called.
+        let own = paths::functions()
+            .into_iter()
+            .chain(numbers::functions())
+            .chain(patterns::functions())
+            .chain(text_functions());
+        let natives: Vec<Fun<Data>> = (own.map(run::<Data>))
+            .chain(jaq_core::funs())
             .chain(jaq_std::funs())
             .chain(jaq_json::funs())
             .filter(|(name, ..)| *name != "env")
             .chain(time_functions())
             .collect();
         let arena = Arena::default();
-        let modules = Loader::new(library::all())
-            .load(&arena, File { code, path: () })
+        // What does not parse is loaded as it is, for the loader to say why.
+        let term = load::parse(code, |parser| parser.term()).map(dialect::as_jq);
+        let main = if term.is_some() { MAIN } else { code };
+        let own = term.map(|body| load::parse::Def { name: MAIN, args: Vec::new(), body });
+        let modules = Loader::new(library::all().map(|definition| definition as load::parse::Def<&str>).chain(own))
+            .load(&arena, File { code: main, path: () })
             .map_err(|errors| errors.iter().map(|(_, error)| syntax_error(error)).collect::<Vec<_>>().join("; "))?;
         load::import(&modules, |_| Err(String::new())).map_err(|_| "files cannot be imported")?;
         let compiler = Compiler::default().with_funs(natives).with_global_vars(variables.iter().copied());
@@ -49,6 +67,52 @@ impl Program {
                 Err(_) => "the filter halted".to_owned(),
             })
         })
+    }
+}
+
+/// A user's filter, wherever it runs.
+pub enum Filter {
+    Here(Program),
+    Apart(apart::Worker),
+}
+
+impl Filter {
+    pub fn compile(code: &str) -> Result<Self, String> {
+        if apart::is_bounded(code) {
+            Program::compile(code, &[]).map(Self::Here)
+        } else {
+            apart::Worker::start(code, None).map(Self::Apart)
+        }
+    }
+
+    pub fn run(&mut self, input: Val) -> Box<dyn Iterator<Item = Result<Val, String>> + '_> {
+        match self {
+            Self::Here(program) => Box::new(program.run(input, Vec::new())),
+            Self::Apart(worker) => Box::new(worker.run(&input)),
+        }
+    }
+}
+
+fn text_functions() -> [jaq_core::native::Filter<jaq_core::RunPtr<Data>>; 2] {
+    fn as_json(value: &Val) -> Val {
+        let mut json = Vec::new();
+        write(value, &mut json);
+        Val::utf8_str(json)
+    }
+    [
+        ("tojson", v(0), |cv| bome(Ok(as_json(&cv.1)))),
+        ("tostring", v(0), |cv| bome(Ok(if let Val::TStr(_) = cv.1 { cv.1 } else { as_json(&cv.1) }))),
+    ]
+}
+
+fn kind_of(value: &Val) -> &'static str {
+    match value {
+        Val::Null => "null",
+        Val::Bool(_) => "boolean",
+        Val::Num(_) => "number",
+        Val::TStr(_) | Val::BStr(_) => "string",
+        Val::Arr(_) => "array",
+        Val::Obj(_) => "object",
     }
 }
 
@@ -111,7 +175,7 @@ pub fn parse(json: &[u8]) -> Result<Val, String> {
     jaq_json::read::parse_single(json).map_err(|cause| cause.to_string())
 }
 
-/// Appends `value` as compact JSON. What JSON cannot hold, such as NaN, becomes null, as in jq.
+/// Appends `value` as compact JSON. As in jq, NaN becomes null, and infinity the largest number.
 pub fn write(value: &Val, json: &mut Vec<u8>) {
     use std::io::Write;
     fn separated<T>(json: &mut Vec<u8>, ends: &[u8; 2], items: impl Iterator<Item = T>, each: fn(T, &mut Vec<u8>)) {
@@ -126,7 +190,8 @@ pub fn write(value: &Val, json: &mut Vec<u8>) {
     }
     // Writing to memory cannot fail.
     match value {
-        Val::Num(Num::Float(number)) if !number.is_finite() => json.extend(b"null"),
+        Val::Num(Num::Float(number)) if number.is_nan() => json.extend(b"null"),
+        Val::Num(Num::Float(number)) if number.is_infinite() => drop(write!(json, "{:e}", f64::MAX.copysign(*number))),
         Val::Num(Num::Float(number)) if number.fract() == 0.0 && number.abs() < 1e17 => drop(write!(json, "{number}")),
         Val::Null | Val::Bool(_) | Val::Num(_) => drop(write!(json, "{value}")),
         Val::TStr(bytes) | Val::BStr(bytes) => drop(serde_json::to_writer(json, &String::from_utf8_lossy(bytes))),
@@ -183,6 +248,28 @@ mod tests {
             first("[4 / 2, nan, .]", "123456789012345678901234567890"),
             "[2,null,123456789012345678901234567890]"
         );
+    }
+
+    #[test]
+    fn the_answers_are_jqs_where_jaq_has_others() {
+        let cases = [
+            ("from_entries", r#"[{"name":"a","value":1},{"Key":"b","Value":2}]"#, r#"{"a":1,"b":2}"#),
+            ("map(tonumber?)", r#"["2024-01-01","+5.43","1 2","0x1","7"]"#, "[5.43,7]"),
+            ("del(.[0,1], .[3:])", "[1,2,3,4,5]", "[3]"),
+            ("del(.id, .none.deeper)", r#"{"id":1,"a":2,"b":3}"#, r#"{"a":2,"b":3}"#),
+            (r#"["\(1500/100)", (1.5 * 2 | tostring), ([4/2] | tojson), 7.9 % 2]"#, "null", r#"["15","3","[2]",1]"#),
+            (r#"[test("^\\w+$"), test("É"; "i"), sub("(?<=é)t"; "T")]"#, r#""été""#, r#"[true,true,"éTé"]"#),
+            ("pick(.a[].b)", r#"{"a":[{"b":1,"c":2}]}"#, r#"{"a":[{"b":1}]}"#),
+            (r#"[.[:2], del(.a), ltrimstr("x"), (.a.b[1] = 1)]"#, "null", r#"[null,null,null,{"a":{"b":[null,1]}}]"#),
+            ("@base64d", r#""YWI""#, r#""ab""#),
+            ("[tostream]", r#"{"a":[1]}"#, r#"[[["a",0],1],[["a",0]],[["a"]]]"#),
+            ("[.[0]?, first?, (1 / 0)?, {(1): 2}?]", r#"{"a":1}"#, "[]"),
+            ("(.[] | select(. > 1)) |= empty", "[1,2,3,1]", "[1,1]"),
+            ("[(1, 2) + (10, 20)]", "null", "[11,12,21,22]"),
+        ];
+        for (code, input, answer) in cases {
+            assert_eq!(first(code, input), answer, "{code}");
+        }
     }
 
     #[test]

@@ -2,11 +2,12 @@
 
 mod path;
 pub mod scan;
+pub mod xml;
 mod yaml;
 
 use serde_json::Value;
 
-pub use path::{ReplyPath, find, set};
+pub use path::{ReplyPath, find, find_mut, set};
 pub use yaml::{line_of, parse as parse_yaml, parse_located as parse_yaml_located};
 
 use crate::text;

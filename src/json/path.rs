@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// One path, or several of which the first that is present counts.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "a dotted path or a list of them")]
 pub enum ReplyPath {
     One(String),
@@ -46,6 +46,18 @@ pub fn find<'a>(root: &'a Value, path: &str) -> Option<&'a Value> {
     }
     let step = |key: &str| root.get(key).or_else(|| root.get(key.parse::<usize>().ok()?));
     step(path).or_else(|| path.match_indices('.').find_map(|(dot, _)| find(step(&path[..dot])?, &path[dot + 1..])))
+}
+
+/// As `find`, through objects only.
+pub fn find_mut<'a>(root: &'a mut Value, path: &str) -> Option<&'a mut Value> {
+    let path = path.trim_start_matches('.');
+    if path.is_empty() {
+        return Some(root);
+    }
+    let ends = [path.len()].into_iter().chain(path.match_indices('.').map(|(dot, _)| dot));
+    let end =
+        ends.into_iter().find(|end| root.get(&path[..*end]).and_then(|inner| find(inner, &path[*end..])).is_some())?;
+    find_mut(root.get_mut(&path[..end])?, &path[end..])
 }
 
 /// Sets the value at a path, making objects on the way.

@@ -2,12 +2,15 @@
 
 use super::MAX_DEPTH;
 
+/// An array of links or errors is within this, and stays in an outline as it is.
+const SHORT_ARRAY: usize = 4 << 10;
+
 /// One value of a stream.
 #[derive(Clone, Debug, Default)]
 pub struct Document {
     /// The value with no whitespace between its tokens.
     pub text: Vec<u8>,
-    /// The same with each array's items replaced by `0`: enough to find a cursor, an error code or
+    /// The same with each long array's items replaced by `{}`: enough to find a cursor, a link, an error code or
     /// the length of a list, at a fraction of the cost of parsing.
     pub outline: Vec<u8>,
 }
@@ -19,6 +22,9 @@ pub struct Scanner {
     /// The depth of the outermost open array.
     array_depth: Option<usize>,
     array_has_item: bool,
+    /// Where its items start in the outline, and their text for as long as it is short.
+    array_start: usize,
+    short_array: Option<Vec<u8>>,
     in_string: bool,
     escaped: bool,
     started: bool,
@@ -64,7 +70,7 @@ impl Scanner {
                 b']' | b'}' => {
                     if self.array_depth == Some(self.depth) {
                         self.array_depth = None;
-                        self.document.outline.extend(self.array_has_item.then_some(b'0'));
+                        self.close_array(&bytes[outline_from..index - 1]);
                         outline_from = index - 1;
                     }
                     self.depth = self.depth.saturating_sub(1);
@@ -78,10 +84,12 @@ impl Scanner {
                     if byte == b'[' && self.array_depth.is_none() {
                         self.document.outline.extend_from_slice(&bytes[outline_from..index]);
                         (self.array_depth, self.array_has_item, self.started) = (Some(self.depth), false, true);
+                        (self.array_start, self.short_array, outline_from) =
+                            (self.document.outline.len(), Some(Vec::new()), index);
                         continue;
                     }
                 }
-                b',' if self.array_depth == Some(self.depth) => self.document.outline.extend_from_slice(b"0,"),
+                b',' if self.array_depth == Some(self.depth) => self.document.outline.extend_from_slice(b"{},"),
                 b'"' => self.in_string = true,
                 _ => {}
             }
@@ -90,8 +98,25 @@ impl Scanner {
         self.document.text.extend_from_slice(&bytes[text_from..index]);
         if self.array_depth.is_none() {
             self.document.outline.extend_from_slice(&bytes[outline_from..index]);
+        } else {
+            self.keep_if_short(&bytes[outline_from..index]);
         }
         Ok(ended.then_some(index))
+    }
+
+    fn keep_if_short(&mut self, part: &[u8]) {
+        self.short_array.take_if(|kept| kept.len() + part.len() > SHORT_ARRAY);
+        self.short_array.iter_mut().for_each(|kept| kept.extend_from_slice(part));
+    }
+
+    fn close_array(&mut self, last_part: &[u8]) {
+        self.keep_if_short(last_part);
+        let outline = &mut self.document.outline;
+        match self.short_array.take() {
+            Some(items) => drop(outline.splice(self.array_start.., items)),
+            None if self.array_has_item => outline.extend_from_slice(b"{}"),
+            None => {}
+        }
     }
 
     /// Moves past the rest of a string, or to the end of `bytes`.
@@ -126,7 +151,14 @@ mod tests {
             let texts: Vec<_> = found.iter().map(|document| String::from_utf8_lossy(&document.text)).collect();
             assert_eq!(texts, [r#"{"a":[1,{"b":"]\"\\"},[2,3]],"c":{"d":[],"e":"x y"}}"#, r#"["p"]"#, "12", r#""s""#]);
             let outline: serde_json::Value = serde_json::from_slice(&found[0].outline).unwrap();
-            assert_eq!(outline.to_string(), r#"{"a":[0,0,0],"c":{"d":[],"e":"x y"}}"#);
+            assert_eq!(outline.to_string(), texts[0]);
         }
+    }
+
+    #[test]
+    fn a_long_array_is_outlined_by_its_length() {
+        let mut scanner = Scanner::default();
+        scanner.feed(format!(r#"{{"a":["{}",[1,2]],"b":[3]}}"#, "x".repeat(SHORT_ARRAY)).as_bytes()).unwrap();
+        assert_eq!(scanner.take().outline, br#"{"a":[{},{}],"b":[3]}"#);
     }
 }

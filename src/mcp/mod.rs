@@ -1,6 +1,5 @@
 //! The MCP server: three tools, whatever the size of the APIs, on the same pipeline and policy.
 
-pub mod filter;
 mod result;
 mod spelling;
 mod tools;
@@ -18,9 +17,9 @@ use serde_json::Value;
 use crate::command::describe::{Describer, Usage};
 use crate::command::{Selection, discover};
 use crate::config::Home;
-use crate::engine::{Collector, Controls, Data, Engine, Input, Key, Mode, Order, PageLimits};
+use crate::engine::{Cancellation, Collector, Controls, Data, Engine, Input, Key, Mode, Order, PageLimits};
 use crate::error::{Control, Error, Result};
-use crate::jq::Program;
+use crate::jq::{self, apart::Worker};
 use crate::json;
 use spelling::Arguments;
 use tools::{CallArguments, Schema, Search};
@@ -34,7 +33,7 @@ struct Server {
 }
 
 impl Server {
-    fn answer(&self, tool: &str, mut arguments: json::Object) -> Result<Vec<String>> {
+    fn answer(&self, tool: &str, mut arguments: json::Object, cancellation: Cancellation) -> Result<Vec<String>> {
         fn read<T: serde::de::DeserializeOwned>(arguments: json::Object) -> Result<T> {
             serde_json::from_value(arguments.into())
                 .map_err(|cause| Error::usage(cause.to_string()).suggest("See the tool's input schema."))
@@ -56,7 +55,7 @@ impl Server {
                         .schema(&name.unwrap_or_default(), field.as_deref())
                 })
                 .map(|schema| vec![schema.to_string()]),
-            "call" => self.call(selection, read(arguments)?),
+            "call" => self.call(selection, read(arguments)?, cancellation),
             _ => {
                 Err(Error::usage(format!("there is no tool {tool:?}"))
                     .suggest("The tools are search, schema and call."))
@@ -64,15 +63,15 @@ impl Server {
         }
     }
 
-    fn call(&self, mut selection: Selection, given: CallArguments) -> Result<Vec<String>> {
+    fn call(&self, mut selection: Selection, given: CallArguments, cancellation: Cancellation) -> Result<Vec<String>> {
         if given.dry_run == Some(true) {
             selection.settings.mode = Mode::DryRun;
         }
-        given
-            .jq
-            .iter()
-            .try_for_each(|code| Program::compile(code, &[]).map(drop))
-            .map_err(|cause| Error::usage(cause).within(Control::Jq))?;
+        let compiles = |code: &String| match jq::apart::is_bounded(code) {
+            true => jq::Program::compile(code, &[]).map(drop),
+            false => Worker::start(code, None).map(drop),
+        };
+        given.jq.iter().try_for_each(compiles).map_err(|cause| Error::usage(cause).within(Control::Jq))?;
         let command = selection.find(&given.command)?.into();
         // Some clients can send an untyped argument only as text.
         let parsed = |data: Value| {
@@ -91,17 +90,22 @@ impl Server {
         let controls = Controls {
             key: given.idempotency_key.filter(|key| !key.is_empty()).map(|given| Key { given, part: None }),
             confirmed: self.allows_destructive,
-            all_pages: given.page_all == Some(true) || given.page_limit.is_some(),
-            pages: PageLimits { pages: given.page_limit, ..PageLimits::default() },
+            all_pages: given.page_all == Some(true) || given.page_bodies == Some(true) || given.page_limit.is_some(),
+            pages: PageLimits {
+                pages: given.page_limit,
+                gives_bodies: given.page_bodies == Some(true),
+                ..PageLimits::default()
+            },
             if_not_exists: given.if_not_exists == Some(true),
         };
         let order = Order { command, input, controls, settings: selection.settings.clone() };
         let engine = Engine::at(selection.home);
-        let outcome = Collector::heeding_signals().collect(|observer| engine.run(&order, observer))?;
+        let outcome =
+            Collector::heeding_signals().until(cancellation).collect(|observer| engine.run(&order, observer))?;
         if order.settings.mode.is_dry() {
             return Ok(vec![outcome.value.to_string()]);
         }
-        let mut blocks = match given.jq.as_deref().map(|code| filter::apply(code, &outcome.value)) {
+        let mut blocks = match given.jq.as_deref().map(|code| filtered(code, &outcome.value)) {
             None => vec![outcome.value.to_string()],
             Some(Ok(lines)) => vec![lines],
             // The call was made, so an error here would invite a repeat.
@@ -115,6 +119,14 @@ impl Server {
         );
         Ok(blocks)
     }
+}
+
+/// A filter's outputs, one a line. It runs apart, where an endless loop cannot end the server.
+fn filtered(code: &str, input: &Value) -> Result<String, String> {
+    const PATIENCE: std::time::Duration = std::time::Duration::from_secs(5);
+    let mut worker = Worker::start(code, Some(PATIENCE))?;
+    let outputs = worker.run(&jq::from_json(input)).take(result::MAX_BYTES);
+    Ok(outputs.map(|output| Ok(jq::to_json(&output?)?.to_string())).collect::<Result<Vec<_>, String>>()?.join("\n"))
 }
 
 impl ServerHandler for Server {
@@ -134,12 +146,14 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let server = self.clone();
-        let answered =
-            tokio::task::spawn_blocking(move || server.answer(&request.name, request.arguments.unwrap_or_default()))
-                .await;
+        let cancellation = Cancellation::when(move || context.ct.is_cancelled());
+        let answered = tokio::task::spawn_blocking(move || {
+            server.answer(&request.name, request.arguments.unwrap_or_default(), cancellation)
+        })
+        .await;
         let result = match answered.map_err(|cause| ErrorData::internal_error(cause.to_string(), None))? {
             Ok(blocks) => {
                 CallToolResult::success(blocks.into_iter().map(result::bounded).map(ContentBlock::text).collect())

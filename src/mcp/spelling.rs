@@ -17,7 +17,8 @@ fn setter(name: &Name) -> Setter {
     match name {
         Name::Input(_)
         | Name::Control(
-            Api | Params | Data | Jq | DryRun | PageAll | PageLimit | IdempotencyKey | IfNotExists | NoValidate,
+            Api | Params | Data | Jq | DryRun | PageAll | PageLimit | PageBodies | IdempotencyKey | IfNotExists
+            | NoValidate,
         ) => Setter::Call,
         Name::Control(Yes | Header | Mock | Timeout | Retries | Spec | BaseUrl | Profile | As | Verbose) => {
             Setter::Server

@@ -36,6 +36,7 @@ pub struct CallArguments {
     /// Left out of the tool list, to keep it short. An error names each where it would help.
     pub if_not_exists: Option<bool>,
     pub no_validate: Option<bool>,
+    pub page_bodies: Option<bool>,
 }
 
 pub fn all() -> Vec<Tool> {

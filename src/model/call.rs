@@ -90,6 +90,8 @@ pub struct PageLimits {
     pub pages: Option<u64>,
     /// The pause between two pages.
     pub delay: std::time::Duration,
+    /// Whether each page is handed over whole, as one item, in place of its rows.
+    pub gives_bodies: bool,
 }
 
 impl Call {
@@ -124,6 +126,23 @@ impl Call {
                 .find(|(key, _)| key.eq_ignore_ascii_case(name))
                 .map(|(_, value)| value.as_str().into()),
             _ => None,
+        }
+    }
+
+    /// Leaves out a parameter, or with `Location::Body` a field of the body.
+    pub fn unset(&mut self, location: Location, name: &str) {
+        self.arguments.retain(|argument| argument.location != location || argument.name != name);
+        match (location, &mut self.body, &mut self.target) {
+            (Location::Body, Body::Value(body), _) => {
+                let (holder, key) = name.rsplit_once('.').unwrap_or(("", name));
+                crate::json::find_mut(body, holder)
+                    .and_then(Value::as_object_mut)
+                    .map(|fields| fields.shift_remove(key));
+            }
+            (Location::Query, _, Target::Url(url)) => {
+                super::retain_query(url, |pair| super::name_in_pair(pair) != name)
+            }
+            _ => {}
         }
     }
 

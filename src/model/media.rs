@@ -25,6 +25,11 @@ pub fn essence(media_type: &str) -> String {
     media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
 }
 
+/// Whether a media type is that of a stream, as Kubernetes' `application/json;stream=watch` is.
+pub fn names_a_stream(media_type: &str) -> bool {
+    Media::of(media_type).is_stream() || media_type.contains("stream") && essence(media_type) != BINARY
+}
+
 impl Media {
     pub fn of(media_type: &str) -> Self {
         let essence = essence(media_type);

@@ -14,10 +14,14 @@ pub struct Notice {
     pub message: Phrase,
     /// How to get the rest.
     pub next: Option<Again>,
+    /// The reply's status, where it had no body to tell by.
+    pub status: Option<u16>,
+    /// Where the reply says that the result, or the job that makes it, is.
+    pub location: Option<String>,
 }
 
 /// In what way data is not the whole, live answer.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum NoticeKind {
     /// It is only part of a list.
@@ -28,11 +32,19 @@ pub enum NoticeKind {
     Replayed,
     /// There is none, since what was to be made exists already.
     Skipped,
+    /// The reply has more than was printed, or lacks a part that was asked for.
+    Omitted,
+    /// The write was accepted, and is not finished.
+    Pending,
+    /// There is none, and a header says where the result is.
+    NoBody,
+    /// There is none, since the caller's copy is current.
+    NotModified,
 }
 
 impl Notice {
     pub(crate) fn new(kind: NoticeKind, message: impl Into<Phrase>) -> Self {
-        Self { kind, message: message.into(), next: None }
+        Self { kind, message: message.into(), next: None, status: None, location: None }
     }
 
     pub(crate) fn more_pages(message: impl Into<Phrase>, next: Option<Again>) -> Self {
@@ -44,13 +56,18 @@ impl Notice {
         Self::more_pages(phrase!("{sign}; add ", Control::PageAll, " to get them all"), next)
     }
 
+    /// One notice that also says what another does.
+    pub(crate) fn and(self, other: Option<Self>) -> Self {
+        Self { message: phrase!(self.message, other.map(|other| phrase!("; ", other.message))), ..self }
+    }
+
     pub(crate) fn mock() -> Self {
         Self::new(NoticeKind::Mock, "this is made up from the description; nothing was sent")
     }
 
     pub(crate) fn to_json(&self, spelling: &dyn Spelling, redactor: &Redactor) -> Value {
         let next = self.next.as_ref().and_then(|next| spelling.again(next));
-        let mut report = json!({"notice": self.kind, "message": self.message.spell(spelling), "next": next});
+        let mut report = json!({"notice": self.kind, "message": self.message.spell(spelling), "status": self.status, "location": self.location, "next": next});
         redactor.redact_json(&mut report);
         crate::json::without_nulls(report)
     }

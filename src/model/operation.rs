@@ -28,6 +28,9 @@ pub struct Operation {
     #[serde(skip_serializing_if = "is_default")]
     pub description: String,
     pub risk: Risk,
+    /// Whether it is a POST that counts as a read only by its words. No guard rests on that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_guessed_read: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub hidden: bool,
     #[serde(skip_serializing_if = "is_default")]

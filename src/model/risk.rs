@@ -61,8 +61,15 @@ impl Risk {
 }
 
 impl Operation {
+    /// Sets the risk where no rule gives it.
+    pub fn infer_risk(&mut self, has_reading_verb: bool) {
+        let risk = self.raised_risk();
+        self.is_guessed_read = has_reading_verb && risk == Risk::Write;
+        self.risk = if self.is_guessed_read { Risk::Read } else { risk };
+    }
+
     /// The method's risk, raised by a destructive verb in the name, the id or the end of the path.
-    pub fn inferred_risk(&self) -> Risk {
+    fn raised_risk(&self) -> Risk {
         let by_method = Risk::of_method(&self.method);
         let id_verb =
             self.id.as_deref().and_then(|id| crate::text::words(id.rsplit(['/', '.']).next()?).into_iter().next());

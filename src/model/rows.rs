@@ -1,33 +1,35 @@
 //! Which part of a reply is its list.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::Operation;
 use crate::json::{self, ReplyPath};
 use crate::text;
 
-const LIST_NAMES: [&str; 12] = [
-    "items", "data", "results", "result", "value", "values", "records", "entries", "hits", "list", "elements",
-    "content",
+#[rustfmt::skip]
+const LIST_NAMES: &[&str] = &[
+    "items", "data", "results", "result", "value", "values", "records", "entries", "entry", "hits", "list", "elements",
+    "content", "resources", "member", "rows", "docs", "nodes", "edges",
 ];
-/// What envelopes have beside the list. One of these is the list only where there is no other. `included` is
-/// JSON:API's, `unreachable` Google's, and `response_metadata` with its scopes Slack's.
-const ASIDES: [&str; 14] = [
-    "errors",
-    "warnings",
-    "links",
-    "_links",
-    "included",
-    "includes",
-    "scopes",
-    "acceptedScopes",
-    "unreachable",
-    "meta",
-    "metadata",
-    "response_metadata",
-    "pagination",
-    "paging",
+/// What envelopes have beside the list. One of these is the list only where there is no other. `schemas` is
+/// SCIM's, and `response_metadata` with its scopes Slack's.
+#[rustfmt::skip]
+const ASIDES: &[&str] = &[
+    "warnings", "links", "_links", "scopes", "acceptedScopes", "meta", "metadata", "response_metadata",
+    "pagination", "paging", "pageable", "schemas", "sort", "@context",
 ];
+/// The same, where what they hold is data. `included` is JSON:API's, and `unreachable` Google's.
+const SIDE_DATA: &[&str] = &["errors", "included", "includes", "unreachable", "facets"];
+
+/// A reply's list.
+pub struct List<'a> {
+    /// Dotted, and empty where the reply is the list.
+    pub path: String,
+    /// Of an object that holds records by their keys, each record with its `key`.
+    pub items: Cow<'a, [Value]>,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Rows {
@@ -90,37 +92,44 @@ impl Rows {
     }
 
     pub fn is_aside(name: &str) -> bool {
-        ASIDES.contains(&name)
+        ASIDES.contains(&name) || SIDE_DATA.contains(&name)
     }
 
     pub fn expects_list(&self) -> bool {
         self.search == Search::Anywhere
     }
 
-    /// The list's dotted path and its items.
-    pub fn find<'a>(&self, reply: &'a Value) -> Option<(String, &'a [Value])> {
+    /// The list at one of these paths, and nowhere else.
+    pub fn only_at<'a>(path: &ReplyPath, reply: &'a Value) -> Option<List<'a>> {
         // Servers written in Go give null for an empty list.
         let at = |path: &String| {
-            json::find(reply, path).filter(|list| list.is_array() || list.is_null()).map(|list| (path.clone(), list))
+            let items = match json::find(reply, path)? {
+                Value::Null if path.is_empty() => return None,
+                Value::Null => Cow::Owned(Vec::new()),
+                Value::Array(items) => Cow::Borrowed(&items[..]),
+                Value::Object(members) if !path.is_empty() && members.values().all(Value::is_object) => {
+                    keyed(members).into()
+                }
+                _ => return None,
+            };
+            Some(List { path: path.clone(), items })
         };
-        let by_rule =
-            self.path.iter().flat_map(ReplyPath::choices).filter_map(at).min_by_key(|(_, list)| list.is_null());
-        let by_rule = by_rule.map(|(path, list)| (path, json::items(list)));
+        path.choices().iter().filter_map(at).min_by_key(|list| json::find(reply, &list.path).is_none_or(Value::is_null))
+    }
+
+    pub fn find<'a>(&self, reply: &'a Value) -> Option<List<'a>> {
+        let by_rule = self.path.as_ref().and_then(|path| Self::only_at(path, reply));
         match (self.search, reply) {
             (Search::Never, _) => return None,
             _ if by_rule.is_some() => return by_rule,
-            (_, Value::Array(items)) => return Some((String::new(), items)),
+            (_, Value::Array(items)) => return Some(List { path: String::new(), items: items.into() }),
             (Search::RootOnly, _) => return None,
+            (Search::Envelope, _) if !is_envelope(reply) => return None,
             _ => {}
         }
-        let mut arrays = Vec::new();
-        collect(reply, "", 0, &mut arrays);
-        if self.search == Search::Envelope && !is_envelope(reply) {
-            return None;
-        }
         let is_named = |path: &str| {
-            let name = text::squash(path.rsplit('.').next().unwrap_or_default());
-            LIST_NAMES.contains(&name.as_str()) || name == self.noun
+            let key = path.rsplit(['.', ':']).next().unwrap_or_default();
+            LIST_NAMES.contains(&text::squash(key).as_str()) || text::squash(key) == self.noun
         };
         // What a resource in the reply holds, such as a repository's topics, is its own and not the reply's list.
         let is_in_resource = |path: &str| {
@@ -129,15 +138,126 @@ impl Rows {
                     && json::find(reply, &path[..dot]).is_some_and(|holder| holder.get("id").is_some())
             })
         };
-        arrays.retain(|(path, _)| is_named(path) || !is_in_resource(path));
+        let map = Self::keyed_records(reply);
+        let is_in_map = |path: &str| {
+            map.as_ref().is_some_and(|map| {
+                map.path.is_empty()
+                    || path.starts_with(&format!("{}.", map.path))
+                    || path.contains('.') && !is_named(path)
+            })
+        };
+        let mut arrays = arrays_in(reply);
+        arrays
+            .retain(|(path, items)| !is_in_map(path) && !is_links(items) && (is_named(path) || !is_in_resource(path)));
         let rank = |(path, items): &(String, &[Value])| {
-            let is_aside = Self::is_aside(path.rsplit('.').next().unwrap_or_default());
-            (is_named(path), !is_aside, !items.is_empty(), std::cmp::Reverse(path.matches('.').count()), items.len())
+            let is_aside = path.split('.').any(Self::is_aside);
+            let depth = std::cmp::Reverse(path.matches('.').count());
+            (
+                is_named(path) && (!is_aside || !path.contains('.')),
+                !is_aside,
+                items.first().map(Value::is_object),
+                depth,
+                items.len(),
+            )
         };
         // Beside a resource that is no list, an aside is not one either.
         let has_subject = json::fields(reply).any(|(name, field)| field.is_object() && !Self::is_aside(name));
-        arrays.into_iter().rev().max_by_key(rank).filter(|found| rank(found).0 || rank(found).1 || !has_subject)
+        let best =
+            arrays.into_iter().rev().max_by_key(rank).filter(|found| rank(found).0 || rank(found).1 || !has_subject);
+        let beats_map = |found: &(String, &[Value])| map.is_none() || rank(found).0 || rank(found).2 == Some(true);
+        best.filter(beats_map).map(|(path, items)| List { path, items: items.into() }).or(map)
     }
+
+    /// The records of a reply that holds them by their keys, in itself or in one of its fields.
+    pub fn keyed_records(reply: &Value) -> Option<List<'_>> {
+        let fields = json::fields(reply).filter(|(name, _)| !Self::is_aside(name) && reply.get("id").is_none());
+        let holders = fields.map(|(name, field)| (name.as_str(), field)).chain([("", reply)]);
+        let maps =
+            holders.filter_map(|(path, holder)| Some((path, holder.as_object().filter(|members| is_map(members))?)));
+        let (path, members) = maps.max_by_key(|(_, members)| members.len())?;
+        Some(List { path: path.to_owned(), items: keyed(members).into() })
+    }
+
+    /// Takes the rows of the list at `path` out of a reply.
+    pub fn take(reply: &mut Value, path: &str) -> Vec<Value> {
+        match json::find_mut(reply, path) {
+            Some(Value::Array(items)) => std::mem::take(items),
+            Some(Value::Object(members)) => keyed(members),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn put_back(reply: &mut Value, path: &str, rows: Vec<Value>) {
+        if let Some(Value::Array(items)) = json::find_mut(reply, path) {
+            *items = rows;
+        }
+    }
+
+    /// The lists of a reply that have content, and are not the envelope's own.
+    pub fn lists_of_data(reply: &Value) -> Vec<(String, &[Value])> {
+        let is_in_record = |path: &str| {
+            path.match_indices('.')
+                .filter_map(|(dot, _)| json::find(reply, &path[..dot]))
+                .any(|holder| holder.get("id").is_some() || holder.as_object().is_some_and(is_map))
+        };
+        let mut arrays = arrays_in(reply);
+        arrays.retain(|(path, items)| {
+            !items.is_empty()
+                && !is_links(items)
+                && !path.split('.').any(|key| ASIDES.contains(&key))
+                && !is_in_record(path)
+        });
+        arrays
+    }
+
+    /// Whether a value is a thing of its own, and not a setting or a measurement.
+    pub fn is_record(value: &Value) -> bool {
+        const FEWEST_FIELDS_WITHOUT_ID: usize = 3;
+        let is_id = |key: &str| {
+            text::words(key).last().is_some_and(|last| {
+                ["id", "uuid", "uid", "gid", "sha", "key", "name", "path", "prefix", "url"].contains(&last.as_str())
+            })
+        };
+        value
+            .as_object()
+            .is_some_and(|fields| fields.len() >= FEWEST_FIELDS_WITHOUT_ID || fields.keys().any(|key| is_id(key)))
+    }
+}
+
+fn is_links(items: &[Value]) -> bool {
+    let is_link = |item: &Value| {
+        ["rel", "relation"].iter().any(|key| item.get(key).is_some())
+            && ["href", "url", "uri"].iter().any(|key| item.get(key).is_some())
+    };
+    !items.is_empty() && items.iter().all(is_link)
+}
+
+/// Whether an object's members are records of one kind, under keys that are data.
+fn is_map(members: &json::Object) -> bool {
+    let Some(first) = members.values().next().filter(|_| members.values().all(Value::is_object)) else { return false };
+    let is_alike = |member: &Value| {
+        json::fields(member).filter(|(key, _)| first.get(key).is_some()).count() * 2
+            >= json::fields(member).count().max(1)
+    };
+    let is_data = |key: &String| {
+        !key.starts_with(char::is_alphabetic) && !key.starts_with(['_', '@']) || key.contains(['/', ' '])
+    };
+    members.values().all(is_alike) && (members.len() > 1 || members.keys().all(is_data))
+}
+
+fn keyed(members: &json::Object) -> Vec<Value> {
+    let row = |(key, member): (&String, &Value)| {
+        let column = if member.get("key").is_some() { "_key" } else { "key" };
+        let own = json::fields(member).map(|(name, value)| (name.clone(), value.clone()));
+        Value::Object([(column.to_owned(), key.as_str().into())].into_iter().chain(own).collect())
+    };
+    members.iter().map(row).collect()
+}
+
+fn arrays_in(reply: &Value) -> Vec<(String, &[Value])> {
+    let mut arrays = Vec::new();
+    collect(reply, "", 0, &mut arrays);
+    arrays
 }
 
 /// Whether an object is there to carry a list: it has a paging field, and nothing that names a resource.
@@ -155,7 +275,9 @@ fn is_envelope(reply: &Value) -> bool {
 
 fn collect<'a>(value: &'a Value, path: &str, depth: usize, arrays: &mut Vec<(String, &'a [Value])>) {
     const DEEPEST: usize = 4;
-    for (name, field) in json::fields(value).filter(|(name, field)| field.is_array() || !Rows::is_aside(name)) {
+    for (name, field) in
+        json::fields(value).filter(|(name, field)| field.is_array() || !ASIDES.contains(&name.as_str()))
+    {
         let path = if path.is_empty() { name.clone() } else { format!("{path}.{name}") };
         match field {
             Value::Array(items) => arrays.push((path, items)),

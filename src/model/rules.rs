@@ -20,6 +20,10 @@ pub struct Paging {
     pub next: Option<ReplyPath>,
     pub more: Option<ReplyPath>,
     pub total: Option<ReplyPath>,
+    /// The operation that a next link is for, where that is another.
+    pub operation: Option<String>,
+    /// Query parameters whose value on the first page replaces a link's.
+    pub keep: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

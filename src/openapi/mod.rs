@@ -114,7 +114,10 @@ pub fn compile(input: &Input, reader: &dyn Reader) -> Result<Compiled> {
         input.names,
     );
     for ((operation, _), hint) in operations.iter_mut().zip(&hints) {
-        operation.risk = hint.risk.unwrap_or_else(|| operation.inferred_risk());
+        match hint.risk {
+            Some(risk) => operation.risk = risk,
+            None => operation.infer_risk(hint.reading_verb.is_some()),
+        }
         for server in &operation.servers {
             if !info.servers.contains(server) && !info.other_servers.contains(server) {
                 info.other_servers.push(server.clone());

@@ -5,7 +5,7 @@ use super::naming::Hints;
 use super::node::{Node, Resolved};
 use super::{Context, body, extensions, parameter, root, rules};
 use crate::error::{Phrase, phrase};
-use crate::model::{Operation, Samples};
+use crate::model::{Operation, ReadSigns, Risk, Samples};
 use crate::{json, text};
 
 const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
@@ -133,11 +133,11 @@ pub fn lower<'a>(context: &mut Context<'a>, place: &Located<'a>) -> (Operation, 
         .get("responses")
         .is_some_and(|all| body::responses(context, all, &media_types("produces"), &mut operation, &mut samples));
 
-    rules::lower(context, place, written, &in_body, &mut operation);
+    let takes_pages = rules::lower(context, place, written, &in_body, &mut operation);
     let risk = inherited("x-ocli-risk").and_then(|risk| extensions::read(documents, risk));
-    (
-        operation,
-        samples,
-        Hints { given_name: written.given_name().map(str::to_owned), document: None, returns_list, risk },
-    )
+    let given_name = written.given_name().map(str::to_owned);
+    let is_resource = ["put", "patch", "delete"].iter().any(|method| place.item.get(method).is_some());
+    let signs = ReadSigns { given_name: given_name.as_deref(), takes_pages, is_resource, status: samples.status };
+    let reading_verb = operation.reading_verb(&signs).filter(|_| risk.is_none_or(|risk| risk == Risk::Read));
+    (operation, samples, Hints { given_name, document: None, returns_list, risk, reading_verb })
 }

@@ -9,13 +9,14 @@ use super::{Context, extensions};
 use crate::model::{Idempotency, Location, Operation, Paging, PagingStyle, Risk};
 use crate::{json, text};
 
+/// Tells whether the operation takes a place in a list.
 pub fn lower<'a>(
     context: &Context<'a>,
     place: &Located<'a>,
     written: &Resolved<'a>,
     in_body: &[Resolved<'a>],
     operation: &mut Operation,
-) {
+) -> bool {
     let documents = context.documents;
     let inherited = |key: &str| written.get(key).or(place.item.get(key));
     let fields = body_fields(documents, written, in_body);
@@ -38,6 +39,7 @@ pub fn lower<'a>(
             .filter(|rule| rule.covers(&operation.method))
             .or_else(|| inferred_key(operation, &fields)),
     };
+    takes_a_place(operation, &fields)
 }
 
 /// The names and raw schemas of the body's top-level fields.
@@ -65,10 +67,34 @@ fn takes_paging_parameter(operation: &Operation, fields: &[(&str, &Value)], rule
         || (rule.location == Location::Body && fields.iter().any(|(field, _)| name.split('.').next() == Some(field)))
 }
 
+/// AutoRest's `x-ms-pageable`. Its clients send their own `api-version` with every link.
 fn microsoft_paging(pageable: &Value) -> Option<Paging> {
     let path = |key: &str| pageable[key].as_str().map(|key| json::ReplyPath::One(key.to_owned()));
-    let items = path("itemName").or(Some(json::ReplyPath::One("value".to_owned())));
-    Some(Paging { style: PagingStyle::Url, items, next: Some(path("nextLinkName")?), ..Paging::default() })
+    Some(Paging {
+        style: PagingStyle::Url,
+        items: path("itemName").or(Some(json::ReplyPath::One("value".to_owned()))),
+        // A name of null says that there is only one page.
+        next: path("nextLinkName").or(pageable.get("nextLinkName").map(|_| json::ReplyPath::FirstOf(Vec::new()))),
+        operation: pageable["operationName"].as_str().map(str::to_owned),
+        keep: vec!["api-version".to_owned()],
+        ..Paging::default()
+    })
+    .filter(|rule| rule.next.is_some())
+}
+
+/// Whether some input is named as a place in a list.
+fn takes_a_place(operation: &Operation, fields: &[(&str, &Value)]) -> bool {
+    const SIGNS: [&str; 9] =
+        ["page", "paging", "pagination", "cursor", "offset", "skip", "marker", "nexttoken", "continuation"];
+    let names = operation
+        .parameters
+        .iter()
+        .map(|parameter| parameter.name.as_str())
+        .chain(fields.iter().map(|(name, _)| *name));
+    let is_place = |name: String| {
+        SIGNS.iter().any(|sign| name.starts_with(sign) || name.ends_with(sign)) || name.ends_with("startkey")
+    };
+    operation.paging.is_some() || names.map(text::squash).any(is_place)
 }
 
 /// A parameter or field whose name says that it is an idempotency key.

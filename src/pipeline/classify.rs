@@ -4,11 +4,12 @@ use jiff::Timestamp;
 use serde_json::Value;
 use url::Url;
 
+use super::{envelope, sign_in, unfinished};
 use crate::catalog::Api;
 use crate::error::{Control, Effect, Error, Kind, Result, phrase};
 use crate::model::media::{self, Media};
 use crate::model::schema::{Type, View};
-use crate::model::{Body, Call, ErrorRules, Operation, Request, Risk};
+use crate::model::{Body, Call, ErrorRules, NoticeKind, Operation, Request, Risk};
 use crate::secret::Redactor;
 use crate::transport::{Failure, Reply, Response, Shape};
 use crate::{json, text};
@@ -37,6 +38,7 @@ pub struct Judge<'a> {
     pub api: &'a Api,
     pub redactor: &'a Redactor,
     pub now: Timestamp,
+    pub is_mock: bool,
 }
 
 impl Judge<'_> {
@@ -54,15 +56,22 @@ impl Judge<'_> {
             if let Some(error) = self.page_in_place_of_data(&call.operation, request, &mut reply) {
                 return Err(error.with_effect(Effect::InDoubt));
             }
-            let outline = || json::parse_reply(reply.outline.as_ref()?).ok();
-            let has_failed = rules
-                .failed_when
-                .as_ref()
-                .is_some_and(|failed| outline().is_some_and(|outline| failed.holds(&outline)));
-            let Some(body) = reply.first().filter(|_| has_failed).map(<[u8]>::to_vec) else { return Ok(reply) };
+            let outline = reply.outline.as_ref().filter(|outline| outline.starts_with(b"{"));
+            let outline = outline.and_then(|outline| json::parse_reply(outline).ok()).unwrap_or_default();
+            let has_failed = match &rules.failed_when {
+                Some(failed) => !outline.is_null() && failed.holds(&outline),
+                None => !self.is_mock && envelope::says_failed(&outline, &call.operation),
+            };
+            let Some(body) = reply.first().filter(|_| has_failed).map(<[u8]>::to_vec) else {
+                reply.notice = unfinished::notice(call, &reply, &outline, self.api.registered_name(), self.redactor);
+                reply.is_stand_in = reply.notice.as_ref().is_some_and(|notice| notice.kind != NoticeKind::Omitted)
+                    || reply.response.status == 202;
+                return Ok(reply);
+            };
             (reply.response, body)
         } else {
             let body = response.body.read_up_to(MAX_ERROR_BYTES).map(|(body, _)| body).unwrap_or_default();
+            let body = response.charset().decode(&body).0.into_owned().into_bytes();
             (response, body)
         };
         let mut error = describe(rules, &response, &body, self.redactor, self.now);
@@ -73,39 +82,58 @@ impl Judge<'_> {
         Err(error)
     }
 
-    /// A login or maintenance page that a proxy gave with status 200, where structured JSON or no body is described.
+    /// A sign-in page, or any web page where structured JSON or no body is described.
     fn page_in_place_of_data(&self, operation: &Operation, request: &Request, reply: &mut Reply) -> Option<Error> {
-        let label = reply.response.header("content-type");
-        label.filter(|name| media::essence(name) == "text/html" && reply.shape == Shape::Opaque)?;
-        let samples = self.api.samples(operation).ok()?;
-        let is_structured = matches!(View::any(self.api, [&samples.schema]).types()[..], [Type::Object | Type::Array]);
-        let is_data =
-            (is_structured || samples.status == 204) && operation.produces.iter().all(|name| Media::of(name).is_json());
-        if !is_data || request.header("accept").is_some_and(|accepted| accepted.contains("html")) {
+        let label = reply.response.header("content-type").map(media::essence);
+        let is_labelled = label.as_deref().is_some_and(|label| label.contains("html"));
+        let claims_json = label.as_deref().is_none_or(|label| Media::of(label).is_json());
+        let is_file = reply.response.headers.contains_key("content-disposition");
+        let is_asked_for = request.header("accept").is_some_and(|accepted| accepted.contains("html"));
+        let was_redirected = reply.response.url != request.url;
+        if reply.shape != Shape::Opaque
+            || is_file
+            || !is_labelled && !claims_json
+            || is_asked_for && !was_redirected && reply.response.status != 203
+        {
             return None;
         }
-        let page = reply.buffer(MAX_ERROR_BYTES).filter(|page| page.trim_ascii_start().starts_with(b"<"))?;
-        let said = text::plain(&page_text(&page, self.redactor), 100);
+        let page = reply.buffer(MAX_ERROR_BYTES)?;
+        let page = reply.response.charset().decode(&page).0;
+        page.trim_start().starts_with('<').then_some(())?;
+        let is_described_otherwise = || {
+            let Ok(samples) = self.api.samples(operation) else { return false };
+            let is_structured =
+                matches!(View::any(self.api, [&samples.schema]).types()[..], [Type::Object | Type::Array]);
+            (is_structured || samples.status == 204) && operation.produces.iter().all(|name| Media::of(name).is_json())
+        };
+        let is_astray = operation.risk != Risk::Read && reply.response.url.origin() != request.url.origin();
+        let what = match sign_in::is_page(&page) || reply.response.status == 203 {
+            true => "a sign-in page",
+            false if is_labelled && !is_asked_for && (is_astray || is_described_otherwise()) => {
+                "a web page, which the description rules out"
+            }
+            false => return None,
+        };
         let hint = phrase!(
-            "Check the base URL, and any proxy or sign-in before the API. To take the page, add ",
+            "Check the credential, the base URL, and any proxy or sign-in before the API. To take the page, add ",
             Control::Header.set_to("Accept: text/html"),
             "."
         );
-        let mut error = Error::failed(format!("the reply is a web page, which the description rules out: {said}"));
+        let said = text::plain(&page_text(page.as_bytes(), self.redactor), 100);
+        let mut error = Error::failed(format!("the reply is {what}: {said}"));
         error.status = Some(reply.response.status);
         Some(error.suggest(hint))
     }
 }
 
-/// Whether the request asks for a reply that may be silent for a long time.
+/// Whether the request asks for a stream, which may be silent for a long time. A word in its path alone does not.
 fn expects_stream(call: &Call, url: &Url) -> bool {
     let is_sign = |word: &str| ["watch", "follow", "stream", "events", "wait", "attach", "subscribe"].contains(&word);
     let in_query = url.query_pairs().any(|(name, value)| is_sign(&name) && !matches!(&*value, "false" | "0"));
     let in_body = matches!(&call.body, Body::Value(body) if body["stream"] == true);
-    in_query
-        || in_body
-        || url.path().split('/').any(|segment| is_sign(segment) && segment != "events")
-        || call.operation.produces.iter().all(|name| Media::of(name).is_stream()) && !call.operation.produces.is_empty()
+    let produces = &call.operation.produces;
+    let streams = produces.iter().filter(|name| media::names_a_stream(name)).count();
+    in_query || in_body || streams > 0 && (streams == produces.len() || url.path().split('/').any(is_sign))
 }
 
 pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8], redactor: &Redactor, now: Timestamp) -> Error {
@@ -124,7 +152,11 @@ pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8], redactor: 
     let paths = rules.message.iter().cloned().chain(MESSAGE_PATHS.map(|path| json::ReplyPath::One(path.to_owned())));
     let page = || text::plain(&page_text(body, redactor), 300);
     let said = if parsed.is_some() {
-        paths.map(|path| texts(&path)).find(|said| !said.is_empty()).unwrap_or_default()
+        paths
+            .map(|path| texts(&path))
+            .find(|said| !said.is_empty())
+            .or_else(|| envelope::field_faults(reply))
+            .unwrap_or_default()
     } else {
         page()
     };
@@ -143,16 +175,31 @@ pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8], redactor: 
     ]
     .iter()
     .any(|sign| everything.contains(sign));
-    let kind = rules.kind_of(&codes, &everything).unwrap_or(match response.status {
-        409 if sounds_duplicate || everything.contains("exists") => Kind::AlreadyExists,
+    let is_throttled = || {
+        let whole = format!(
+            "{} {}",
+            String::from_utf8_lossy(&body[..body.len().min(MAX_DETAILS_BYTES)]),
+            response.header("x-amzn-errortype").unwrap_or_default()
+        );
+        response.header("retry-after").is_some()
+            || envelope::sounds_throttled(&if parsed.is_some() { whole } else { said.clone() }.to_lowercase())
+    };
+    // gRPC's gateways give its code for that, by number or by name.
+    let is_grpc_duplicate =
+        [reply, &reply["error"]].iter().any(|error| error["code"] == 6 || error["status"] == "ALREADY_EXISTS");
+    let kind = rules.kind_of(&codes, &everything).unwrap_or_else(|| match response.status {
+        200..300 | 400 | 403 | 420 if is_throttled() => Kind::RateLimited,
+        409 if sounds_duplicate || is_grpc_duplicate || everything.contains("exists") => Kind::AlreadyExists,
         400 | 422 if everything.contains("already exist") => Kind::AlreadyExists,
         400 | 411 | 413 | 414 | 415 | 422 => Kind::InvalidInput,
         401 => Kind::Unauthenticated,
-        403 if is_exhausted || response.header("retry-after").is_some() => Kind::RateLimited,
+        403 if is_exhausted => Kind::RateLimited,
         403 => Kind::PermissionDenied,
         404 | 410 => Kind::NotFound,
         409 | 412 => Kind::Conflict,
         429 => Kind::RateLimited,
+        // What the server cannot do, or a network that wants its own login, does not pass with time.
+        501 | 505 | 510 | 511 => Kind::Failed,
         408 | 500.. => Kind::Unavailable,
         _ => Kind::Failed,
     });
@@ -184,7 +231,9 @@ pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8], redactor: 
         .chain(usual_ids)
         .find_map(|name| response.header(name))
         .map(str::to_owned);
-    error.retry_after = wait(rules, response, kind == Kind::RateLimited, now).filter(|_| kind.is_temporary());
+    error.retry_after = wait(rules, response, kind == Kind::RateLimited, now)
+        .or_else(|| envelope::asked_wait(reply))
+        .filter(|_| kind.is_temporary());
     error.vendor_codes = codes;
     error.is_unexplained = said.is_empty() || text::squash(&said) == text::squash(reason);
     error.details = match parsed {

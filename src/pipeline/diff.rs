@@ -5,11 +5,13 @@ use serde_json::{Value, json};
 use super::watcher::Unwatched;
 use super::{Cleared, Session};
 use crate::error::{Control, Kind, Result, phrase};
-use crate::json::{self, Object};
+use crate::json;
 use crate::model::media::Media;
 use crate::model::schema::View;
-use crate::model::{self, Body, Call, Location, Risk, Target};
+use crate::model::{self, Body, Call, Location, Risk, Source, Target};
 use crate::request;
+
+const UNKNOWN: &str = "{{unknown}}";
 
 pub fn changes(session: &Session, call: &Call, cleared: &Cleared) -> Result<Vec<Value>> {
     let operation = &call.operation;
@@ -40,10 +42,16 @@ pub fn changes(session: &Session, call: &Call, cleared: &Cleared) -> Result<Vec<
                 step.get("value").unwrap_or(at("from")),
             ));
         }
+    } else if let Body::Raw(source) = &call.body {
+        changes.extend(Some(change(".", current, &as_text(source))).filter(|change| change["from"] != change["to"]));
+    } else if reply.is_some() && wanted.is_object() && !current.is_array() && !could_be(current, wanted) {
+        changes.extend(json::fields(wanted).map(|(name, value)| change(name, &UNKNOWN.into(), value)));
     } else if current.is_array() && wanted.is_object() {
         changes.push(change(".", current, wanted));
     } else {
-        compare("", current, wanted, operation.method == "PUT", &mut changes);
+        // Only a merge patch promises to keep what a nested object leaves out.
+        let merges = call.content_type.as_deref().is_some_and(|name| name.contains("merge-patch"));
+        compare("", current, wanted, !merges, &mut changes);
         if operation.method == "PUT" {
             // A PUT drops what it leaves out, but only the fields that a caller can write.
             let content = call.content_type.as_deref().and_then(|name| operation.content(name));
@@ -64,7 +72,26 @@ pub fn changes(session: &Session, call: &Call, cleared: &Cleared) -> Result<Vec<
 /// For a call that rests on an earlier reply. No change at all would say that it does nothing.
 pub fn unknown(call: &Call, cleared: &Cleared) -> Vec<Value> {
     let wanted = if let Body::Value(body) = &call.body { body } else { &Value::Null };
-    (cleared.risk != Risk::Read).then(|| change(".", &"{{unknown}}".into(), wanted)).into_iter().collect()
+    (cleared.risk != Risk::Read).then(|| change(".", &UNKNOWN.into(), wanted)).into_iter().collect()
+}
+
+/// A body that is sent as it is: its text, where that is short.
+fn as_text(source: &Source) -> Value {
+    const LONGEST_SHOWN: u64 = 64 << 10;
+    let bytes = Some(source).filter(|source| source.size() <= LONGEST_SHOWN).and_then(|source| match source {
+        Source::Bytes(bytes) => Some(bytes.to_vec()),
+        Source::File { path, .. } => std::fs::read(path).ok(),
+    });
+    bytes
+        .and_then(|bytes| String::from_utf8(bytes).ok())
+        .unwrap_or_else(|| format!("{{{{{} bytes}}}}", source.size()))
+        .into()
+}
+
+/// Whether what was read may be the resource that `wanted` is for, so that a field which it lacks is unset.
+fn could_be(current: &Value, wanted: &Value) -> bool {
+    let has = |name: &str| current.get(name).is_some();
+    has("id") || json::fields(wanted).any(|(name, _)| has(name)) || json::fields(wanted).next().is_none()
 }
 
 fn change(path: &str, from: &Value, to: &Value) -> Value {
@@ -110,17 +137,25 @@ fn read(session: &Session, call: &Call, cleared: &Cleared) -> Result<Option<Valu
     match session.send(&read, &mut Unwatched) {
         Ok(mut reply) => reply.value().map(Some).map_err(crate::error::Error::failed),
         Err(error) if error.kind == Kind::NotFound && call.operation.method != "PATCH" => Ok(None),
+        Err(error) if matches!(error.status, Some(405 | 501)) => {
+            let error = error.within(phrase!(Control::Diff, " needs a GET on this path, and the server has none"));
+            Err(error.into_kind(Kind::Usage).suggest(phrase!("Leave out ", Control::Diff, ".")))
+        }
         Err(error) => Err(error.within(phrase!(Control::Diff, " could not read the resource"))),
     }
 }
 
-/// The resource within its envelope: the object that has the most of the body's fields.
+/// The resource within its envelope: the object that has the most of the body's fields, or else one with an id.
 fn resource<'a>(reply: &'a Value, wanted: &Value) -> &'a Value {
-    let overlap = |fields: &Object| json::fields(wanted).filter(|(name, _)| fields.contains_key(*name)).count();
-    let children = |value: &'a Value| json::fields(value).map(|(_, child)| child).filter(|child| child.is_object());
-    let inner = children(reply).chain(children(reply).flat_map(children));
-    let best = inner
-        .filter(|_| reply.as_object().is_some_and(|fields| overlap(fields) == 0))
-        .filter(|child| child.as_object().map(overlap) > Some(0));
-    best.min_by_key(|child| std::cmp::Reverse(child.as_object().map(overlap))).unwrap_or(reply)
+    fn children(value: &Value) -> impl Iterator<Item = &Value> {
+        let alone = |child| if let [only] = json::items_or_self(child) { only } else { child };
+        json::fields(value).map(move |(_, child)| alone(child)).filter(|child| child.is_object())
+    }
+    let fit = |object: &&Value| {
+        (json::fields(wanted).filter(|(name, _)| object.get(name).is_some()).count(), object.get("id").is_some())
+    };
+    // What a resource holds, such as its owner, may have fields of the same names.
+    let inner = children(reply).chain(children(reply).filter(|child| child.get("id").is_none()).flat_map(children));
+    let candidates = std::iter::once(reply).chain(inner.filter(|_| reply.get("id").is_none() || fit(&reply).0 == 0));
+    candidates.min_by_key(|object| std::cmp::Reverse(fit(object))).unwrap_or(reply)
 }

@@ -167,9 +167,12 @@ impl Ledger {
             if body.is_some() { "this is the stored reply" } else { "its reply was a stream or too large to store" };
         let notice =
             Notice::new(NoticeKind::Replayed, format!("this key was used at {when}, so nothing was sent; {kept}"));
+        let is_stand_in = body.is_none() || stored.status == 202;
         let response =
             Response::local(stored.status, request.url.clone(), stored.media_type.as_deref(), body.unwrap_or_default());
-        Some(Reply::local(response, notice))
+        let mut reply = Reply::local(response, notice);
+        reply.is_stand_in = is_stand_in;
+        Some(reply)
     }
 
     fn append(&mut self, line: Line, is_synced: bool) -> Result<()> {
@@ -206,11 +209,8 @@ impl Ledger {
             std::str::from_utf8(&bytes)
                 .map_or_else(|_| BASE64.encode(&bytes), |text| BASE64.encode(self.redactor.redact(text)))
         };
-        let stored = StoredReply {
-            status: reply.response.status,
-            media_type: reply.response.header("content-type").map(str::to_owned),
-            body: body.map(masked),
-        };
+        let stored =
+            StoredReply { status: reply.response.status, media_type: reply.media_type(), body: body.map(masked) };
         self.complete_with(stored);
     }
 

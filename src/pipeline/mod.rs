@@ -11,6 +11,7 @@ pub mod audit;
 mod breaker;
 mod classify;
 mod diff;
+mod envelope;
 mod fetch;
 mod fingerprint;
 mod key;
@@ -24,6 +25,8 @@ pub mod repeat;
 mod retry;
 mod send;
 mod settings;
+mod sign_in;
+mod unfinished;
 mod watcher;
 mod write;
 
@@ -35,7 +38,7 @@ pub use mock::sample_reply;
 pub use policy::idle_pattern;
 pub use preview::{Preview, dry_run_report};
 pub use settings::{Mode, Settings};
-pub use watcher::{Consent, Watcher, require_consent};
+pub use watcher::{Consent, Unwatched, Watcher, require_consent};
 
 use crate::auth::Auth;
 use crate::catalog::Api;

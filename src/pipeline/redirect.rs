@@ -2,6 +2,7 @@
 
 use url::Url;
 
+use super::sign_in;
 use crate::error::{Effect, Error, Kind, Result};
 use crate::model::{self, Payload, Request, Risk};
 use crate::secret::Redactor;
@@ -50,11 +51,27 @@ impl Redirects<'_> {
             })?;
             auth::scrub(&mut target, self.redactor);
             let is_elsewhere = target.origin() != request.url.origin();
-            let is_same_place = target.path().trim_end_matches('/') == request.url.path().trim_end_matches('/');
+            let is_same_place = tidy_path(&target) == tidy_path(&request.url);
+            let is_respelled = is_same_place && (is_elsewhere || target.path() != request.url.path());
+            let is_turned_away = sign_in::leads_back(&target, &request.url);
+            if sign_in::is_at(&target, &request.url) && (is_write || was_accepted || is_turned_away) {
+                let is_untouched =
+                    !was_accepted && (is_turned_away || !is_write || matches!(response.status, 307 | 308));
+                return Err(to_sign_in(&target, response.status, is_untouched));
+            }
+            // A gateway may set its cookie and send the caller round again, before anything is done.
+            let is_sent_round = is_same_place && response.headers.contains_key("set-cookie");
             match response.status {
                 // Following with a GET, as browsers do, would report success for a write that never happened.
-                301 | 302 if is_write && (response.status == 301 || is_same_place && is_elsewhere) => {
+                301 | 302 if is_write && (response.status == 301 || is_respelled) => {
                     return Err(moved(&target, response.status));
+                }
+                302 if is_write && (request.method != "POST" || is_sent_round || is_turned_away) => {
+                    let mut error = Error::failed(format!(
+                        "the server redirected it to {target}, which does not show that it was made"
+                    ));
+                    error.status = Some(302);
+                    return Err(error.with_effect(Effect::InDoubt));
                 }
                 302 | 303 if request.method != "HEAD" && (is_write || response.status == 303) => {
                     was_accepted |= is_write;
@@ -74,6 +91,18 @@ impl Redirects<'_> {
         let effect = if was_accepted { Effect::InDoubt } else { Effect::NotSent };
         Err(Error::failed(message).suggest("Check the API's base-url.").with_effect(effect))
     }
+}
+
+fn tidy_path(url: &Url) -> Vec<String> {
+    url.path().split('/').filter(|segment| !segment.is_empty()).map(str::to_lowercase).collect()
+}
+
+fn to_sign_in(target: &Url, status: u16, is_untouched: bool) -> Error {
+    let place = format!("{}{}", model::origin(target), target.path());
+    let mut error = Error::new(Kind::Unauthenticated, format!("the server redirected to a sign-in at {place}"));
+    error.status = Some(status);
+    let error = error.suggest("Check the credential, and any proxy or sign-in before the API.");
+    error.with_effect(if is_untouched { Effect::NotSent } else { Effect::InDoubt })
 }
 
 fn moved(target: &Url, status: u16) -> Error {

@@ -7,6 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde_json::Value;
 
 use super::Watcher;
+use super::watcher::pause;
 use crate::clock::Clock;
 use crate::error::{Again, Control, Error, Kind, Result, phrase};
 use crate::model::{Notice, PageLimits};
@@ -25,8 +26,8 @@ pub trait Series {
         "describe the paging with x-ocli-paging"
     }
 
-    /// Any doubt about the whole, once it has ended.
-    fn doubt(&self) -> Option<Notice> {
+    /// What the pages held beside the items that were handed over.
+    fn omission(&self) -> Option<Notice> {
         None
     }
 }
@@ -85,6 +86,10 @@ pub fn digest(value: &impl Hash) -> u64 {
 }
 
 impl Progress {
+    pub fn knows(&self, items: &[Value]) -> bool {
+        !items.is_empty() && self.contents.contains(&digest(&items))
+    }
+
     /// Takes note of a page's items, and tells whether an earlier page had the very same.
     pub fn has_seen(&mut self, items: &[Value]) -> bool {
         !items.is_empty() && !self.contents.insert(digest(&items))
@@ -118,7 +123,7 @@ impl<'a> Repeat<'a> {
             // Past the limit, a probe is still made: it tells where the list goes on.
             Some(Next::Go(Onward { is_probe, .. })) if is_at_limit && !is_probe => return Ok(None),
             Some(Next::Go(_)) if is_at_limit => {}
-            Some(Next::Go(_)) => self.clock.sleep(self.limits.delay),
+            Some(Next::Go(_)) => pause(watcher, self.clock, self.limits.delay).map_err(|error| self.stopped(error))?,
         }
         let Turn { page, novelty, next } =
             self.series.turn(&mut self.progress, watcher).map_err(|error| self.stopped(error))?;
@@ -142,7 +147,7 @@ impl<'a> Repeat<'a> {
             }
             // The server ignores the page parameter, or stays on its last page.
             Next::Go(_) if novelty == Novelty::Repeat => Next::End(None),
-            Next::Go(_) if !self.positions.insert(self.series.position()) => {
+            Next::Go(_) if novelty == Novelty::New && !self.positions.insert(self.series.position()) => {
                 Next::Stuck(Error::failed("the server offered a page that it had given before"))
             }
             next => next,
@@ -155,9 +160,10 @@ impl<'a> Repeat<'a> {
             Next::Go(Onward { is_certain, resume, .. }) => {
                 let (pages, more) =
                     (text::counted(self.progress.pages, "page"), if is_certain { "exist" } else { "may exist" });
-                Some(Notice::more_pages(format!("stopped at the limit of {pages}, and more {more}"), Some(resume)))
+                let message = format!("stopped at the limit of {pages}, and more {more}");
+                Some(Notice::more_pages(message, Some(resume)).and(self.series.omission()))
             }
-            Next::End(notice) => self.series.doubt().or(notice),
+            Next::End(notice) => notice.or(self.series.omission()),
             Next::Stuck(_) => None,
         }
     }
@@ -168,8 +174,11 @@ impl<'a> Repeat<'a> {
             return cause;
         }
         let so_far = format!("stopped after {} and {}", text::counted(pages, "page"), text::counted(items, "item"));
+        // What the walk itself found wrong is not mended by asking for the same page again.
+        let has_own_hint = cause.status.is_none() && cause.kind == Kind::Failed && cause.hint.is_some();
         let error = cause.within(so_far).into_kind(Kind::Incomplete);
         match &self.next {
+            _ if has_own_hint => error,
             Some(Next::Go(Onward { resume, is_probe: false, .. })) => error.suggest(resume.clone()),
             _ => error.suggest(format!("The output holds what came. If a rerun stops too, {}.", self.series.remedy())),
         }
@@ -226,8 +235,11 @@ mod tests {
 
     fn run(then: fn(u64) -> Option<u64>, pages: Option<u64>) -> (Vec<Value>, usize, Result<Option<Notice>>) {
         let (clock, mut items) = (TestClock::new(), Vec::new());
-        let mut repeat =
-            Repeat::new(Numbers { page: 1, then }, PageLimits { pages, delay: Duration::from_secs(60) }, &clock);
+        let mut repeat = Repeat::new(
+            Numbers { page: 1, then },
+            PageLimits { pages, delay: Duration::from_secs(60), ..PageLimits::default() },
+            &clock,
+        );
         let end = loop {
             match repeat.next_page(&mut Unwatched) {
                 Ok(Some(page)) => items.extend(page.items),

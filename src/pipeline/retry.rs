@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::Watcher;
+use super::{Watcher, watcher};
 use crate::clock::Clock;
 use crate::config::Profile;
 use crate::error::{Effect, Kind, Result};
@@ -50,9 +50,11 @@ impl<'a> Retry<'a> {
         let (started, mut is_in_doubt, mut attempt) = (self.clock.instant(), false, 0);
         loop {
             let quiet_until = *parallel::lock(self.quiet);
-            quiet_until
-                .iter()
-                .for_each(|until| self.clock.sleep(until.saturating_duration_since(self.clock.instant())));
+            let effect = if is_in_doubt { Effect::InDoubt } else { Effect::NotSent };
+            if let Some(until) = quiet_until {
+                let left = until.saturating_duration_since(self.clock.instant());
+                watcher::pause(watcher, self.clock, left).map_err(|error| error.with_effect(effect))?;
+            }
             let mut error = match next(watcher) {
                 Ok(reply) => return Ok(reply),
                 Err(error) => error,
@@ -82,7 +84,7 @@ impl<'a> Retry<'a> {
             }
             tracing::info!("retrying in {pause:?}: {error}");
             watcher.retrying(&error, pause);
-            self.clock.sleep(pause);
+            watcher::pause(watcher, self.clock, pause).map_err(|cancelled| cancelled.with_effect(error.effect))?;
             attempt += 1;
         }
     }

@@ -8,7 +8,7 @@ use super::classify::{self, Judge};
 use super::redirect::{self, Redirects};
 use super::retry::Retry;
 use super::write::{Books, Write};
-use super::{Cleared, Ledger, Mode, Session, Watcher, advice, policy, require_consent};
+use super::{Cleared, Ledger, Mode, Session, Watcher, advice, policy, require_consent, unfinished};
 use crate::auth::Attached;
 use crate::error::{Effect, Error, Kind, Result, phrase};
 use crate::model::{Call, Identity, Key, Notice, NoticeKind, Request, Risk};
@@ -19,6 +19,13 @@ impl Session {
     pub fn send(&self, call: &Call, watcher: &mut dyn Watcher) -> Result<Reply> {
         let cleared = self.clear(call)?;
         match (self.settings.mode, cleared.risk) {
+            // A POST that is asked again could start its job again.
+            (Mode::Live | Mode::Diff, Risk::Read) if cleared.request.method != "POST" => {
+                let patience = crate::transport::patience(&self.connection.profile, self.settings.timeout);
+                unfinished::until_ready(self.clock(), patience, watcher, |watcher| {
+                    self.retried(call, &cleared, None, watcher)
+                })
+            }
             (Mode::Mock, _) | (Mode::Live | Mode::Diff, Risk::Read) => self.retried(call, &cleared, None, watcher),
             (Mode::Live, _) => self.written(call, &cleared, watcher),
             (Mode::DryRun | Mode::Diff, _) => Err(Error::failed("a dry run cannot send")),
@@ -45,7 +52,9 @@ impl Session {
             Err(error) if call.if_not_exists && classify::says_exists(&error, &call.operation) => {
                 let message = phrase!("it exists already, so nothing was created (", error.message(), ")");
                 let response = Response::local(error.status.unwrap_or(409), request.url.clone(), None, Vec::new());
-                Ok(Reply::local(response, Notice::new(NoticeKind::Skipped, message)))
+                let mut reply = Reply::local(response, Notice::new(NoticeKind::Skipped, message));
+                reply.is_stand_in = true;
+                Ok(reply)
             }
             outcome => outcome,
         }
@@ -112,8 +121,14 @@ impl Session {
             Ok(self.connection.transport.send(&request, purpose, &mut |sent| watcher.uploading(sent, size))?)
         });
         watcher.attempted();
-        let (response, was_accepted) = arrived?;
-        let judge = Judge { api: &self.api, redactor: self.redactor(), now: self.clock().now() };
+        let (mut response, was_accepted) = arrived?;
+        response.body.cancel_on(watcher.cancellation().filter(|_| cleared.risk == Risk::Read));
+        let judge = Judge {
+            api: &self.api,
+            redactor: self.redactor(),
+            now: self.clock().now(),
+            is_mock: self.settings.mode == Mode::Mock,
+        };
         let judged = judge.reply(call, request, response, |error, response| {
             advice::advise(error, &self.auth, &self.api.info.errors, &call.operation, response, attached, *identity);
         });

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::cancellation::Cancellation;
+use crate::clock::Clock;
 use crate::error::{Again, Control, Error, Kind, Result, phrase};
 
 /// Hears how the sending goes, and answers the questions that only a front end can. By default it shows
@@ -28,6 +30,27 @@ pub trait Watcher {
     fn is_asked_to_stop(&self) -> bool {
         false
     }
+
+    /// What ends the order's waits early, if anything can.
+    fn cancellation(&self) -> Option<Cancellation> {
+        None
+    }
+}
+
+/// Sleeps, and fails as soon as the order is cancelled.
+pub fn pause(watcher: &dyn Watcher, clock: &dyn Clock, mut length: Duration) -> Result<()> {
+    let Some(cancellation) = watcher.cancellation() else {
+        clock.sleep(length);
+        return Ok(());
+    };
+    while !cancellation.is_set() {
+        if length.is_zero() {
+            return Ok(());
+        }
+        clock.sleep(length.min(Cancellation::TICK));
+        length = length.saturating_sub(Cancellation::TICK);
+    }
+    Err(Error::failed("the call was cancelled"))
 }
 
 /// The answer to [`Watcher::confirm`].

@@ -181,7 +181,7 @@ fn separate(flags: &mut [Flag]) {
             .or_insert((flag.location, false));
     }
     let needs_place = |flag: &Flag| {
-        Control::named(&flag.name).is_some() || (flag.location != Location::Path && places[flag.name.as_str()].1)
+        Control::reserving(&flag.name).is_some() || (flag.location != Location::Path && places[flag.name.as_str()].1)
     };
     let prefixed: Vec<bool> = flags.iter().map(needs_place).collect();
     // A flag that is spelled as its wire name has the first claim to that spelling.

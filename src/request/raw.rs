@@ -135,6 +135,6 @@ pub fn operation_at(api: &Api, servers: &Servers, method: &str, url: &Url) -> Re
         idempotency: info.idempotency.clone().filter(|rule| rule.covers(method)),
         ..Operation::default()
     };
-    operation.risk = operation.inferred_risk();
+    operation.infer_risk(operation.reading_verb(&model::ReadSigns::default()).is_some());
     Ok(Arc::new(operation))
 }

@@ -15,7 +15,7 @@ use crate::{json, request, text};
 pub fn structure(file: &File) -> Vec<Flaw> {
     let mut flaws = Vec::new();
     for (name, flag) in &file.flags {
-        for control in std::iter::once(name).chain(&flag.aliases).filter_map(|spelling| Control::named(spelling)) {
+        for control in std::iter::once(name).chain(&flag.aliases).filter_map(|spelling| Control::reserving(spelling)) {
             flaws.push(Flaw::at(&[&"flags", name], phrase!(control, " is a reserved flag")));
         }
         if text::kebab(name) != *name {

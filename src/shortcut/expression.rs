@@ -84,7 +84,7 @@ impl Expressions {
             .any(|name| self.reading_steps.contains(name))
     }
 
-    fn run(&self, code: &str, scope: &Scope, input: &Val) -> Result<Val, String> {
+    fn run(&self, code: &str, scope: &Scope, input: &Val) -> Result<Option<Val>, String> {
         let chosen = self.codes.get_index_of(code).unwrap_or(usize::MAX);
         let now = jq::from_json(&scope.now.into());
         let variables = vec![
@@ -98,7 +98,7 @@ impl Expressions {
         ];
         let mut outputs = self.program.run(input.clone(), variables);
         let at = |cause: String| format!("{cause}, in `{}`", text::shorten(&text::one_line(code), 60));
-        let first = outputs.next().transpose().map_err(at)?.unwrap_or_default();
+        let first = outputs.next().transpose().map_err(at)?;
         if outputs.next().is_some() {
             Err(at("there is more than one value; collect them with [...]".to_owned()))
         } else {
@@ -106,11 +106,20 @@ impl Expressions {
         }
     }
 
+    /// An expression that yields nothing is null, unless it is one field or item among others.
     pub fn evaluate(&self, template: &Template, scope: &Scope, input: &Val) -> Result<Val, String> {
-        let each = |template| self.evaluate(template, scope, input);
+        self.evaluate_part(template, scope, input, false)
+    }
+
+    fn evaluate_part(&self, template: &Template, scope: &Scope, input: &Val, is_member: bool) -> Result<Val, String> {
+        let each = |template| self.evaluate_part(template, scope, input, true);
+        let nothing = |code: &str| {
+            format!("`{}` yields nothing; to leave its field out, give null", text::shorten(&text::one_line(code), 60))
+        };
         match template {
             Value::String(code) => self
                 .run(code, scope, input)
+                .and_then(|value| value.or((!is_member).then_some(Val::Null)).ok_or_else(|| nothing(code)))
                 .or_else(|cause| if scope.is_made_up { Ok(placeholder(code).into()) } else { Err(cause) }),
             Value::Array(items) => items.iter().map(each).collect(),
             Value::Object(fields) => fields

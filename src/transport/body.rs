@@ -1,18 +1,18 @@
 //! A reply's body, read a chunk at a time, with a way to look ahead.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use tokio::runtime::Runtime;
 
+use super::wire::Decoded;
+use crate::cancellation::Cancellation;
 use crate::error::{Control, Phrase, phrase};
 
 pub struct Body {
     ahead: VecDeque<Bytes>,
-    // The reply is dropped before the runtime that it runs on.
-    live: Option<(reqwest::Response, Arc<Runtime>)>,
+    live: Option<Decoded>,
+    cancellation: Option<Cancellation>,
     /// The length that the server announced.
     pub length: Option<u64>,
     patience: Option<Duration>,
@@ -26,19 +26,19 @@ impl Body {
         Self {
             ahead: Some(Bytes::from(bytes)).filter(|bytes| !bytes.is_empty()).into_iter().collect(),
             live: None,
+            cancellation: None,
             length,
             patience: None,
             failure: None,
         }
     }
 
-    pub(super) fn live(
-        runtime: Arc<Runtime>,
-        reply: reqwest::Response,
-        length: Option<u64>,
-        patience: Option<Duration>,
-    ) -> Self {
-        Self { ahead: VecDeque::new(), live: Some((reply, runtime)), length, patience, failure: None }
+    pub(super) fn live(source: Decoded, length: Option<u64>, patience: Option<Duration>) -> Self {
+        Self { live: Some(source), length, patience, ..Self::whole(Vec::new()) }
+    }
+
+    pub fn cancel_on(&mut self, cancellation: Option<Cancellation>) {
+        self.cancellation = cancellation;
     }
 
     /// The next chunk, which is never empty. Silence is a failure unless the body `may_idle`, as a
@@ -55,21 +55,21 @@ impl Body {
         if let Some(chunk) = self.ahead.pop_front() {
             return Some(Ok(Some(chunk)));
         }
-        while let Some((reply, runtime)) = &mut self.live {
-            let next = runtime.block_on(async {
-                match patience {
-                    Some(patience) => tokio::time::timeout(patience, reply.chunk()).await.ok(),
-                    None => Some(reply.chunk().await),
+        let (tick, mut left) = (self.cancellation.as_ref().map(|_| Cancellation::TICK), patience);
+        while let Some(source) = &mut self.live {
+            if self.cancellation.as_ref().is_some_and(Cancellation::is_set) {
+                (self.live, self.failure) = (None, Some(phrase!("the call was cancelled")));
+                break;
+            }
+            let wait = [left, tick].into_iter().flatten().min();
+            match source.chunk(wait) {
+                Ok(chunk) if chunk.is_empty() => self.live = None,
+                Ok(chunk) => return Some(Ok(Some(chunk))),
+                Err(cause) if cause.kind() == std::io::ErrorKind::WouldBlock && wait == left => return None,
+                Err(cause) if cause.kind() == std::io::ErrorKind::WouldBlock => {
+                    left = left.zip(wait).map(|(left, wait)| left - wait)
                 }
-            })?;
-            match next {
-                Ok(Some(chunk)) if chunk.is_empty() => {}
-                Ok(Some(chunk)) => return Some(Ok(Some(chunk))),
-                Ok(None) => self.live = None,
-                Err(cause) => {
-                    (self.live, self.failure) =
-                        (None, Some(phrase!("the reply was cut short: ", super::network::causes(&cause))))
-                }
+                Err(cause) => (self.live, self.failure) = (None, Some(phrase!("the reply was cut short: {cause}"))),
             }
         }
         Some(self.failure.clone().map_or(Ok(None), Err))

@@ -1,17 +1,20 @@
 //! How a request leaves and its reply comes back. A transport follows no redirect and adds no credential.
 
 mod body;
+mod cookies;
+mod ending;
 mod events;
 mod network;
 mod reply;
 mod tls;
 mod upload;
+mod wire;
 
 use http::HeaderMap;
 use url::Url;
 
 pub use body::Body;
-pub use network::Network;
+pub use network::{Network, patience};
 pub use reply::{Reply, Shape};
 
 use crate::config::{Profile, Servers};
@@ -53,6 +56,18 @@ pub struct Response {
 impl Response {
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
+    }
+
+    /// The charset that its label declares, or else UTF-8.
+    pub(crate) fn charset(&self) -> &'static encoding_rs::Encoding {
+        let mut parameters =
+            self.header("content-type").unwrap_or_default().split(';').filter_map(|part| part.split_once('='));
+        let label = parameters
+            .find(|(name, _)| name.trim().eq_ignore_ascii_case("charset"))
+            .map(|(_, label)| label.trim_matches([' ', '"']));
+        label
+            .and_then(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()))
+            .unwrap_or(encoding_rs::UTF_8)
     }
 
     pub fn is_success(&self) -> bool {

@@ -7,41 +7,46 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use http::HeaderMap;
+use http::header::{ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_LENGTH};
 use tokio::runtime::Runtime;
 
+use super::cookies::Cookies;
 use super::tls::{self, Tls};
+use super::wire::{Decoded, Wire};
 use super::{Body, Failure, Purpose, Response, Transport, upload};
 use crate::config::Profile;
-use crate::error::{Control, Error, Result, Task, phrase};
+use crate::error::{Control, Effect, Error, Result, Task, phrase};
 use crate::model::Request;
 use crate::secret::{self, Redactor};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Network {
-    /// Zero means no limit.
-    timeout: Duration,
+    patience: Option<Duration>,
     tls: Tls,
     proxy: Option<String>,
     redactor: Redactor,
+    cookies: Cookies,
     runtime: OnceLock<Result<Arc<Runtime>>>,
     client: OnceLock<Result<reqwest::Client>>,
+}
+
+/// How long an answer is waited for. `timeout` is the caller's own, and zero means no limit.
+pub fn patience(profile: &Profile, timeout: Option<Duration>) -> Option<Duration> {
+    Some(timeout.or(profile.duration("timeout")).unwrap_or(DEFAULT_TIMEOUT)).filter(|timeout| !timeout.is_zero())
 }
 
 impl Network {
     pub fn new(profile: &Profile, timeout: Option<Duration>, redactor: Redactor) -> Self {
         Self {
-            timeout: timeout.or(profile.duration("timeout")).unwrap_or(DEFAULT_TIMEOUT),
+            patience: patience(profile, timeout),
             tls: Tls::of(profile),
             proxy: profile.text("proxy").map(str::to_owned),
             redactor,
+            cookies: Cookies::default(),
             runtime: OnceLock::new(),
             client: OnceLock::new(),
         }
-    }
-
-    fn patience(&self) -> Option<Duration> {
-        Some(self.timeout).filter(|timeout| !timeout.is_zero())
     }
 
     fn client(&self) -> Result<reqwest::Client> {
@@ -49,7 +54,7 @@ impl Network {
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
             .tls_backend_preconfigured(self.tls.config()?);
-        if let Some(timeout) = self.patience() {
+        if let Some(timeout) = self.patience {
             builder = builder.connect_timeout(timeout);
         }
         if let Some(proxy) = &self.proxy {
@@ -73,12 +78,16 @@ impl Network {
 impl Transport for Network {
     fn send(&self, request: &Request, purpose: Purpose, uploaded: &mut dyn FnMut(u64)) -> Result<Response, Failure> {
         let patience = match purpose {
-            Purpose::Call(_) => self.patience(),
-            Purpose::Login => self.patience().map(|timeout| timeout.max(DEFAULT_TIMEOUT)),
+            Purpose::Call(_) => self.patience,
+            Purpose::Login => self.patience.map(|timeout| timeout.max(DEFAULT_TIMEOUT)),
         };
         let runtime = self.runtime.get_or_init(start_runtime).clone().map_err(Failure::Refused)?;
         let client = self.client.get_or_init(|| self.client()).clone().map_err(Failure::Refused)?;
-        let (outgoing, sent) = upload::build(&client, request).map_err(Failure::Refused)?;
+        let (mut outgoing, sent) = upload::build(&client, request).map_err(Failure::Refused)?;
+        self.cookies.attach(&request.url, outgoing.headers_mut());
+        // A range of a compressed body cannot be decoded.
+        let codings = if request.header("range").is_some() { "identity" } else { "gzip" };
+        outgoing.headers_mut().entry(ACCEPT_ENCODING).or_insert(http::HeaderValue::from_static(codings));
         tracing::info!("> {} {}", request.method, self.redactor.masked_url(&request.url));
         self.log_headers('>', outgoing.headers());
         let place = crate::model::origin(&request.url);
@@ -108,11 +117,37 @@ impl Transport for Network {
             }
         });
         let mut reply = reply?;
-        let (status, length) = (reply.status().as_u16(), reply.content_length());
-        let headers = std::mem::take(reply.headers_mut());
+        let (status, mut length) = (reply.status().as_u16(), reply.content_length());
+        let mut headers = std::mem::take(reply.headers_mut());
         tracing::info!("< {status}");
         self.log_headers('<', &headers);
-        Ok(Response { status, headers, url: request.url.clone(), body: Body::live(runtime, reply, length, patience) })
+        self.cookies.keep(&request.url, &headers);
+        let is_coded = status != 206 && length != Some(0) && request.method != "HEAD";
+        let coding = headers.get(CONTENT_ENCODING).filter(|_| is_coded).and_then(|coding| coding.to_str().ok());
+        let coding = coding.unwrap_or_default().trim().to_ascii_lowercase();
+        let was_asked_for = request.header("accept-encoding").is_some_and(|asked| asked.contains(&coding))
+            && !["gzip", "deflate"].contains(&coding.as_str());
+        let body = match Decoded::new(Wire::new(reply, runtime), if was_asked_for { "" } else { &coding }) {
+            Some(source) => {
+                if !matches!(source, Decoded::Plain(_)) {
+                    (_, _, length) = (headers.remove(CONTENT_ENCODING), headers.remove(CONTENT_LENGTH), None);
+                }
+                Body::live(source, length, patience)
+            }
+            None if (200..300).contains(&status) => {
+                let error = Error::failed(format!(
+                    "the reply is compressed as {coding:?}, which was not asked for and cannot be read"
+                ));
+                let as_it_is = Control::Header.set_to(format!("Accept-Encoding: {coding}"));
+                return Err(Failure::Refused(
+                    error
+                        .suggest(phrase!("To take its bytes as they are, add ", as_it_is, "."))
+                        .with_effect(Effect::InDoubt),
+                ));
+            }
+            None => Body::whole(Vec::new()),
+        };
+        Ok(Response { status, headers, url: request.url.clone(), body })
     }
 }
 
@@ -138,6 +173,18 @@ fn failure(place: &str, error: reqwest::Error) -> Failure {
         let hint = "Check the URL's scheme, and the API's ca-file, client-cert and client-key: ";
         let failed = Error::failed(format!("TLS with {place} failed: {cause}"));
         return Failure::Refused(failed.suggest(phrase!(hint, Task::ExplainSettings)));
+    }
+    // The client has no type for a proxy's refusal.
+    if error.is_connect() && cause.contains("proxy auth") {
+        let refused = Error::failed(format!("the proxy wants a login before it connects to {place}"));
+        return Failure::Refused(refused.suggest("Put the user and password in the proxy's URL."));
+    }
+    let mut causes = std::iter::successors(error.source(), |cause| (*cause).source());
+    if causes.any(|cause| cause.downcast_ref::<hyper::Error>().is_some_and(hyper::Error::is_parse)) {
+        let failed =
+            Error::failed(format!("{place} did not answer in HTTP/1.1, which is all that ocli speaks: {cause}"));
+        let hint = "Check the URL's scheme and port. A server that speaks only HTTP/2 needs a proxy in front of it.";
+        return Failure::Refused(failed.suggest(hint).with_effect(Effect::InDoubt));
     }
     if error.is_connect() {
         return Failure::NotSent(phrase!("cannot connect to {place}: {cause}"));

@@ -1,13 +1,15 @@
 //! Runs one case, in the format that `README.md` in this folder describes.
 
+use std::io::Read;
 use std::sync::{Arc, Mutex};
 
+use flate2::read::{GzEncoder, ZlibEncoder};
 use ocli::json::{fields, items, strings, to_text};
 use serde_json::{Value, json};
 
 use crate::support::{Ocli, Received, Reply, Run, Server};
 
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 16] = [
     "name",
     "run",
     "mcp",
@@ -23,6 +25,7 @@ const KEYS: [&str; 15] = [
     "error",
     "says",
     "never",
+    "leaves",
 ];
 
 /// Equality, in which the text `*` stands for any value.
@@ -47,11 +50,35 @@ fn reply(written: &Value, origin: &str) -> Reply {
     Reply::Whole {
         status: written["status"].as_u64().unwrap_or(200) as u16,
         headers: headers.chain((!has_type).then(|| ("content-type".to_owned(), media_type.to_owned()))).collect(),
-        body: filled(body).into_bytes(),
+        body: encoded(&filled(body), written),
+    }
+}
+
+/// A body in the reply's `charset`, and in its `coding` one line at a time, as a server that flushes would write it.
+fn encoded(body: &str, written: &Value) -> Vec<u8> {
+    let charset = written["charset"].as_str().and_then(|label| encoding_rs::Encoding::for_label(label.as_bytes()));
+    let (bytes, level) = (charset.unwrap_or(encoding_rs::UTF_8).encode(body).0, flate2::Compression::fast());
+    let all = |encoder: &mut dyn Read| {
+        let mut all = Vec::new();
+        encoder.read_to_end(&mut all).unwrap();
+        all
+    };
+    match written["coding"].as_str() {
+        Some("gzip") => bytes
+            .split_inclusive(|byte| *byte == b'\n')
+            .flat_map(|line| all(&mut GzEncoder::new(line, level)))
+            .collect(),
+        Some(_) => all(&mut ZlibEncoder::new(&bytes[..], level)),
+        None => bytes.into_owned(),
     }
 }
 
 fn assert_request(expected: &Value, arrived: &Received, case: &str) {
+    if let Some(line) = expected.as_str() {
+        let target = percent_encoding::percent_decode_str(&arrived.target).decode_utf8_lossy();
+        let whole = format!("{} {target} {}", arrived.method, arrived.text());
+        return assert_eq!(whole.trim_end(), line, "{case}");
+    }
     assert_eq!(
         (json!(arrived.method), json!(percent_encoding::percent_decode_str(arrived.path()).decode_utf8_lossy())),
         (
@@ -116,6 +143,9 @@ impl Stage {
             assert_request(&exchange["request"], arrived, &label);
         }
         assert_output(case, &run, &label);
+        for (name, content) in fields(&case["leaves"]) {
+            assert_eq!(std::fs::read_to_string(ocli.path(name)).ok().as_deref(), content.as_str(), "{label}: {name}");
+        }
     }
 }
 

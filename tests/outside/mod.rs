@@ -1,5 +1,6 @@
 //! Other people's test suites, from the folder that `OCLI_SUITES` names.
 
+mod jq;
 mod json_schema;
 
 use std::path::PathBuf;

@@ -151,13 +151,10 @@ class Kubernetes:
 
 
 @contextmanager
-def kubernetes(folder):
-    client_port, peer_port, port = free_ports(3)
-    client, peer = f"http://127.0.0.1:{client_port}", f"http://127.0.0.1:{peer_port}"
-    server = Kubernetes(f"https://127.0.0.1:{port}", secrets.token_hex(12), folder / "certs/apiserver.crt")
-    (folder / "tokens.csv").write_text(f"{server.token},admin,1,system:masters\n")
-    output_of(["openssl", "genrsa", "-out", "sa.key", "2048"], cwd=folder)
-    etcd = [
+def etcd(folder):
+    """Yields the URL of its JSON gateway."""
+    client, peer = (f"http://127.0.0.1:{port}" for port in free_ports(2))
+    command = [
         TOOLS / "kubernetes/bin/etcd",
         "--data-dir=etcd",
         f"--listen-client-urls={client}",
@@ -166,9 +163,18 @@ def kubernetes(folder):
         f"--initial-advertise-peer-urls={peer}",
         f"--initial-cluster=default={peer}",
     ]
+    with running(command, folder, lambda: answers(f"{client}/health")):
+        yield client
+
+
+@contextmanager
+def kubernetes(folder):
+    [port] = free_ports(1)
+    server = Kubernetes(f"https://127.0.0.1:{port}", secrets.token_hex(12), folder / "certs/apiserver.crt")
+    (folder / "tokens.csv").write_text(f"{server.token},admin,1,system:masters\n")
+    output_of(["openssl", "genrsa", "-out", "sa.key", "2048"], cwd=folder)
     apiserver = [
         TOOLS / "kubernetes/bin/kube-apiserver",
-        f"--etcd-servers={client}",
         "--bind-address=127.0.0.1",
         "--advertise-address=127.0.0.1",
         "--endpoint-reconciler-type=none",
@@ -182,10 +188,26 @@ def kubernetes(folder):
         "--service-cluster-ip-range=10.0.0.0/24",
     ]
     with (
-        running(etcd, folder, lambda: answers(f"{client}/health")),
-        running(apiserver, folder, lambda: answers(f"{server.url}/readyz", server.token, server.ca_file)),
+        etcd(folder) as store,
+        running(
+            [*apiserver, f"--etcd-servers={store}"],
+            folder,
+            lambda: answers(f"{server.url}/readyz", server.token, server.ca_file),
+        ),
     ):
         yield server
+
+
+AUTOREST = TOOLS / "autorest/node_modules/@microsoft.azure/autorest.testserver"
+
+
+@contextmanager
+def autorest(folder):
+    """AutoRest's test server, held to loopback. Yields its URL."""
+    [port] = free_ports(1)
+    node = ["node", "--require", APPS / "loopback.cjs", AUTOREST / "dist/cli/cli.js"]
+    with running([*node, "run", f"--port={port}", f"--coverageDirectory={folder}"], folder, lambda: listens(port)):
+        yield f"http://127.0.0.1:{port}"
 
 
 @contextmanager

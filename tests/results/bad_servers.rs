@@ -36,6 +36,46 @@ fn a_body_that_stalls_meets_the_timeout_and_prints_nothing() {
 }
 
 #[test]
+fn only_a_stream_may_pause_and_only_between_its_events() {
+    let starts = [
+        ("text/csv", "a,b\n1,2\n"),
+        ("text/event-stream", "data: {\"a"),
+        ("application/x-ndjson", "{}\n{\"a"),
+        ("application/json", ""),
+    ];
+    for (media_type, start) in starts {
+        let (ocli, _server) = things(&[], move |_| {
+            Reply::raw(move |connection| {
+                begin(connection, media_type, None);
+                send(connection, start);
+                stall(connection);
+            })
+        });
+        for flags in ["", "--output file"] {
+            let run =
+                Running::start(&ocli, &format!("api GET /users/7/follow --timeout 0.2 --retries 0 {flags}")).finish();
+            assert!(
+                [6, 8].contains(&run.code) && run.stderr.contains("stalled"),
+                "{media_type} {flags}: {}",
+                run.stderr
+            );
+        }
+    }
+}
+
+#[test]
+fn a_server_that_speaks_only_http_2_or_a_proxy_that_wants_a_login_is_not_retried() {
+    let settings_frame = |connection: &mut std::net::TcpStream| assert!(send(connection, b"\0\0\0\x04\0\0\0\0\0"));
+    assert_eq!(against("things list", settings_frame).fails(1, "HTTP/1.1")["retryable"], false);
+
+    let (ocli, proxy) = things(&[], |_| Reply::json(407, json!({})));
+    ocli.env("HTTPS_PROXY", &proxy.url())
+        .run("things list --base-url https://api.test")
+        .fails(1, "the proxy wants a login");
+    assert_eq!(proxy.take_one().method, "CONNECT");
+}
+
+#[test]
 fn a_body_shorter_than_its_length_is_a_failure_even_where_it_parses() {
     let short = |connection: &mut _| {
         begin(connection, "application/json", Some(100));

@@ -53,11 +53,11 @@ fn a_server_error_on_a_write_is_not_called_safe_to_repeat() {
 }
 
 #[test]
-fn a_failure_inside_http_200_is_an_error_where_the_api_has_a_rule() {
+fn a_failure_inside_http_200_gets_its_kind_from_the_apis_rule() {
     let body = json!({"ok": false, "error": "no_such_room"});
     let (served, mut document) = (body.clone(), description(json!({"/rooms": {"get": {}}})));
     let server = Server::new(move |_| Reply::json(200, served.clone()));
-    assert_eq!(Ocli::with_api(&document, &server).run("rooms list").ok().json(), body);
+    assert_eq!(Ocli::with_api(&document, &server).run("rooms list").fails(1, "no_such_room")["details"], body);
 
     document["x-ocli-errors"] =
         json!({"failed-when": {"path": "ok", "is": false}, "code": "error", "codes": {"not_found": ["no_such_room"]}});

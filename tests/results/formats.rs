@@ -156,8 +156,9 @@ fn a_column_may_go_through_a_list_and_a_misspelt_one_is_refused() {
         assert_eq!(rows, json!([{column: ["x", "y"]}, {column: []}]));
     }
     ocli.run("things list --columns labels,titel").fails(2, "title?");
+    let run = ocli.run("things list --columns title,closed_at").exits(0);
     assert_eq!(
-        ocli.run("things list --columns title,closed_at").ok().json()[0],
-        json!({"title": "a", "closed_at": null})
+        (&run.json()[0], &run.report()["notice"]),
+        (&json!({"title": "a", "closed_at": null}), &json!("omitted"))
     );
 }

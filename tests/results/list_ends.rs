@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::fixtures::{assert_none, items, more_pages, position, query, things};
+use super::fixtures::{assert_none, items, position, query, things};
 use crate::support::{Ocli, Reply, Run, Server, description};
 
 /// Answers with `pages[N]` for the cursor `cN`.
@@ -24,7 +24,7 @@ fn short_and_empty_pages_are_not_the_end_while_a_cursor_is_offered() {
         json!({"next_cursor": "c3"}),
         json!({"things": null, "next_cursor": "c4"}),
         json!({"things": items(2..3), "next_cursor": "c5"}),
-        json!({}),
+        json!({"things": []}),
     ]);
     assert_eq!(ocli.run("things list --limit 100 --page-all").ok().json(), items(0..3));
 }
@@ -133,7 +133,6 @@ fn more_pages_by_an_unknown_scheme_are_an_incomplete_result() {
 #[test]
 fn a_call_that_only_looks_paged_says_that_no_scheme_is_recognised() {
     let cases = [
-        ("limit", json!(items(0..2))),
         ("limit", json!({"things": items(0..2), "LastEvaluatedKey": {"id": "i1"}})),
         ("from_where", json!({"things": items(0..2), "resume_at": "x"})),
         ("cursor", json!({"things": items(0..2), "scroll_token": "x"})),
@@ -143,7 +142,7 @@ fn a_call_that_only_looks_paged_says_that_no_scheme_is_recognised() {
         let reply = body.clone();
         let (ocli, _server) = things(&[query(parameter, "string")], move |_| Reply::json(200, reply.clone()));
         let run = ocli.run("things list --page-all");
-        run.stderr.is_empty().then(|| format!("nothing is said of {body} from a call that takes {parameter}"))
+        (run.code != 8).then(|| format!("nothing is said of {body} from a call that takes {parameter}"))
     }));
 }
 
@@ -153,8 +152,7 @@ fn a_search_that_counts_more_than_it_offers_says_so() {
         let found = if position(request, "page").unwrap_or(1) == 1 { items(0..2) } else { items(0..0) };
         Reply::json(200, json!({"total_count": 5000, "items": found}))
     });
-    let notice = more_pages(&ocli.run("things list --page-all"));
-    assert!(notice["message"].as_str().unwrap().contains("5000"), "{notice}");
+    ocli.run("things list --page-all").fails(8, "5000");
 }
 
 #[test]
@@ -162,7 +160,7 @@ fn a_last_link_does_not_hide_a_count_of_unseen_items() {
     let (ocli, _server) = things(&[query("page", "integer")], |_| {
         Reply::json(200, json!({"total_count": 5000, "items": items(0..2)})).header("link", "</things>; rel=\"first\"")
     });
-    more_pages(&ocli.run("things list --page-all"));
+    ocli.run("things list --page-all").fails(8, "5000");
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn a_list_that_shifts_between_pages_repeats_no_item_and_says_so() {
         };
         Reply::json(200, ids.iter().map(|id| json!({"id": id})).collect()).header("x-total-count", total)
     });
-    let run = ocli.run("things list --page 1 --page-all --jq 'map(.id)'").exits(0);
+    let run = ocli.run("things list --page 1 --page-all --jq 'map(.id)'").exits(8);
     assert_eq!(run.json(), json!([4, 3, 2, 1]));
     assert!(run.report()["message"].as_str().unwrap().contains("changed from 4 to 5"), "{}", run.stderr);
 }

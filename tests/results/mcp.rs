@@ -3,10 +3,13 @@
 use std::io::Write;
 use std::process::Stdio;
 use std::sync::mpsc::Receiver;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::fixtures::{PATIENCE, Running, answering, cursor_page, items, position, query, things};
+use super::fixtures::{
+    PATIENCE, Running, answering, begin, cursor_page, items, position, query, stall, things, wait_until,
+};
 use super::shop::{self, names};
 use crate::support::{Ocli, Reply, Server};
 
@@ -219,4 +222,43 @@ fn advice_names_arguments_that_work_and_a_long_list_is_cut_between_items() {
         client.call(json!({"command": "orders.lst"})).error()["suggestion"],
         r#"Call the schema tool with "orders.list"."#
     );
+}
+
+/// Starts a call, and cancels it once the server has had a request.
+fn cancelled(ocli: &Ocli, server: &Server, arguments: Value) -> Client {
+    let mut client = Client::start(ocli, "");
+    let call = json!({"name": "call", "arguments": arguments});
+    client.write(json!({"jsonrpc": "2.0", "id": "slow", "method": "tools/call", "params": call}));
+    wait_until("a request arrives", || !server.received().is_empty());
+    client.write(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": "slow"}}));
+    client
+}
+
+#[test]
+fn a_cancelled_call_sends_no_further_write_or_page() {
+    let limited = things(&[], |_| Reply::json(429, json!({})).header("retry-after", "1"));
+    let endless = things(&[query("cursor", "string")], |request| cursor_page(request, usize::MAX));
+    let _clients = [
+        cancelled(&limited.0, &limited.1, json!({"command": "things.create", "data": {"id": 1}})),
+        cancelled(&endless.0, &endless.1, json!({"command": "things.list", "page_all": true})),
+    ];
+    std::thread::sleep(Duration::from_secs(1));
+    let pages = endless.1.received().len();
+    std::thread::sleep(Duration::from_millis(500));
+    assert_eq!((limited.1.received().len(), endless.1.received().len()), (1, pages));
+}
+
+#[test]
+fn a_cancelled_call_leaves_an_endless_stream() {
+    let (hung_up, has_hung_up) = std::sync::mpsc::channel();
+    let (ocli, server) = things(&[], move |_| {
+        let hung_up = hung_up.clone();
+        Reply::raw(move |connection| {
+            begin(connection, "text/event-stream", None);
+            stall(connection);
+            hung_up.send(()).unwrap();
+        })
+    });
+    let _client = cancelled(&ocli, &server, json!({"command": "things.list"}));
+    has_hung_up.recv_timeout(PATIENCE).unwrap();
 }

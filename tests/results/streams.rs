@@ -68,7 +68,10 @@ fn events_are_read_by_the_standard_however_they_are_split() {
                 data:plain\ndata: text\n\ndata: 1\r\rdata: 2\n\ndata: [DONE]\n\n";
     let (ocli, _server) = trickling("text/event-stream; charset=utf-8", body);
     let events = json_lines(&ocli.run("things list").ok().stdout);
-    assert_eq!(events, [json!({"t": "你好"}), json!("plain\ntext"), json!(1), json!(2)]);
+    assert_eq!(
+        events,
+        [json!({"event": "a", "id": "1", "data": {"t": "你好"}}), json!("plain\ntext"), json!(1), json!(2)]
+    );
 }
 
 #[test]

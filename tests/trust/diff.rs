@@ -28,7 +28,7 @@ fn an_update_shows_only_the_fields_that_differ_in_every_tier() {
     for line in ["items +edit", "items update --id 7", "api PATCH /items/7"] {
         assert_eq!(
             changes(&ocli, &format!("{line} --data '{data}'")),
-            json!([["name", "old", "new"], ["meta.a", 1, 5]])
+            json!([["name", "old", "new"], ["meta.a", 1, 5], ["meta.b", 2, null]])
         );
     }
     assert_eq!((calls(&server), kept(&ocli)), (vec!["GET /items/7".to_owned(); 3], before));

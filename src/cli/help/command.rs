@@ -62,6 +62,11 @@ pub fn command(selection: &Selection, api: &Api, command: &Command, spelling: &d
         .to_owned(),
     );
 
+    let yielded = flags.iter().filter(|flag| crate::error::Control::named(&flag.name).is_some());
+    notes.extend(
+        yielded.map(|flag| format!("ocli's own --{0} is --{1}{0} here.", flag.name, crate::cli::line::OWN_PREFIX)),
+    );
+
     let mut ordered: Vec<&Flag> = flags.iter().collect();
     ordered.sort_by_cached_key(|flag| {
         (

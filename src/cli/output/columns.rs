@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::model::{Notice, NoticeKind};
 use crate::{json, text};
 
 /// A row's value at a dotted path. Through a list, as in `labels.name`, it is the list of each item's.
@@ -52,6 +53,33 @@ pub fn check(rows: &[Value], columns: &[String]) -> Result<()> {
     }
     Err(Error::usage(format!("--columns: no row has {}", columns.join(" or ")))
         .suggest(format!("The rows have {}.", text::listing(&known, 30))))
+}
+
+/// The columns that no row so far has had, each with the field that was probably meant.
+#[derive(Default)]
+pub struct Absent(Option<Vec<(String, String)>>);
+
+impl Absent {
+    pub fn note(&mut self, rows: &[Value], columns: &[String]) {
+        let Some(first) = rows.first() else { return };
+        let with_hint = |column: &String| {
+            let (holder, own) = column.rsplit_once('.').unwrap_or(("", column));
+            let known = json::find(first, holder).into_iter().flat_map(json::fields).map(|(name, _)| name.as_str());
+            (column.clone(), text::did_you_mean(own, known))
+        };
+        let absent = self.0.get_or_insert_with(|| columns.iter().map(with_hint).collect());
+        // A path through null is unset, and not unknown.
+        let is_unset = |row: &Value, column: &str| {
+            column.match_indices('.').any(|(dot, _)| json::find(row, &column[..dot]).is_some_and(Value::is_null))
+        };
+        absent.retain(|(column, _)| rows.iter().all(|row| find(row, column).is_none() && !is_unset(row, column)));
+    }
+
+    pub fn notice(&self) -> Option<Notice> {
+        let names: Vec<String> = self.0.iter().flatten().map(|(column, hint)| format!("{column}{hint}")).collect();
+        (!names.is_empty())
+            .then(|| Notice::new(NoticeKind::Omitted, format!("--columns: no row has {}", names.join(" or "))))
+    }
 }
 
 /// Every top-level key of any row, in the order first seen. `.` stands for a row that is no object.

@@ -21,9 +21,9 @@ pub use progress::Progress;
 pub use reply::envelope;
 
 use crate::error::{Error, Result};
-use crate::jq::{self, Program};
+use crate::jq;
 use crate::json;
-use crate::model::Rows;
+use crate::model::{Notice, Rows};
 use crate::world::World;
 use sink::Sink;
 
@@ -64,7 +64,7 @@ pub struct Printer {
     world: Arc<World>,
     options: Options,
     format: Format,
-    filter: Option<Program>,
+    filter: Option<jq::Filter>,
     /// What to do when the filter fails on a result.
     filter_advice: &'static str,
     need: jq::Need,
@@ -72,13 +72,18 @@ pub struct Printer {
     pub rows: Rows,
     /// The columns that the command prefers in a table.
     pub suggested_columns: Vec<String>,
+    absent: columns::Absent,
+}
+
+fn filter_failed(cause: String, advice: &'static str) -> Error {
+    Error::usage(cause).within("--jq").suggest(advice)
 }
 
 impl Printer {
     /// Compiles the filter and opens the output now, so that a fault in either stops the call unsent.
     pub fn new(world: Arc<World>, options: Options) -> Result<Self> {
         let compile = |code: &String| {
-            Program::compile(code, &[]).map_err(|cause| {
+            jq::Filter::compile(code).map_err(|cause| {
                 Error::usage(cause).within("--jq").suggest("Correct the filter, as in --jq '.[] | {id, name}'.")
             })
         };
@@ -97,11 +102,20 @@ impl Printer {
             sink,
             rows: Rows::default(),
             suggested_columns: Vec::new(),
+            absent: columns::Absent::default(),
         })
     }
 
-    fn filter_failed(&self, cause: String) -> Error {
-        Error::usage(cause).within("--jq").suggest(self.filter_advice)
+    /// Prints on standard output what is not the answer, so that it cannot take the file's place.
+    pub fn spare_file(&mut self) {
+        if matches!(self.sink, Sink::Pending(..)) {
+            (self.sink, self.options.file) = (Sink::Stdout(Arc::clone(&self.world)), None);
+        }
+    }
+
+    /// Says which of the columns that were asked for no row had.
+    pub fn notice(&self) -> Option<Notice> {
+        self.absent.notice()
     }
 
     pub fn format(&self) -> Format {
@@ -152,15 +166,15 @@ impl Printer {
 
     fn filtered(&mut self, inputs: impl Iterator<Item = Result<jq::Val, String>>) -> Result<()> {
         const FLUSH_AT: usize = 64 << 10;
-        let Some(filter) = &self.filter else { return Ok(()) };
+        let Some(filter) = &mut self.filter else { return Ok(()) };
         let is_direct = self.format == Format::Json && self.options.columns.is_empty();
         let (mut lines, mut values) = (Vec::new(), Vec::new());
         for input in inputs {
             let input = input.map_err(|cause| Error::failed(format!("cannot read the reply: {cause}")))?;
-            for output in filter.run(input, Vec::new()) {
-                let output = output.map_err(|cause| self.filter_failed(cause))?;
+            for output in filter.run(input) {
+                let output = output.map_err(|cause| filter_failed(cause, self.filter_advice))?;
                 if !is_direct {
-                    values.push(jq::to_json(&output).map_err(|cause| self.filter_failed(cause))?);
+                    values.push(jq::to_json(&output).map_err(|cause| filter_failed(cause, self.filter_advice))?);
                     continue;
                 }
                 match jq::as_text(&output) {
@@ -189,7 +203,9 @@ impl Printer {
     }
 
     fn render(&mut self, value: &Value, rows: Rows) -> Result<()> {
-        let list = rows.find(value).map(|(_, items)| items);
+        let is_tabular = matches!(self.format, Format::Table | Format::Csv);
+        let found = rows.find(value).or_else(|| is_tabular.then(|| Rows::keyed_records(value))?);
+        let list = found.as_ref().map(|list| &*list.items);
         let items = list.unwrap_or(std::slice::from_ref(value));
         // A grid, as spreadsheets' APIs give, has its cells by position.
         let is_grid = !items.is_empty() && items.iter().all(Value::is_array) && self.options.columns.is_empty();
@@ -198,6 +214,7 @@ impl Printer {
         let columns = &self.options.columns;
         let shown = if is_grid { &positions } else { columns };
         columns::check(items, columns)?;
+        self.absent.note(items, columns);
         let narrowed = |item: &Value| if columns.is_empty() { item.clone() } else { columns::narrow(item, columns) };
         let whole = || {
             if columns.is_empty() || list.is_none() { narrowed(value) } else { items.iter().map(narrowed).collect() }

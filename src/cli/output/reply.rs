@@ -16,7 +16,13 @@ fn cut_short(cause: Phrase) -> Error {
 impl Printer {
     /// Prints a reply, as it is read.
     pub fn reply(&mut self, reply: &mut Reply) -> Result<()> {
+        if reply.is_stand_in {
+            self.spare_file();
+        }
         let saves_as_it_is = self.options.file.is_some() && !self.transforms();
+        if saves_as_it_is {
+            reply.keep_as_it_came();
+        }
         if self.options.include_headers {
             let mut envelope = envelope(&reply.response, &self.world.redactor);
             if saves_as_it_is {
@@ -43,7 +49,8 @@ impl Printer {
     /// Byte for byte, in constant memory.
     fn copy(&mut self, reply: &mut Reply) -> Result<()> {
         let progress = Progress::bytes(&self.world, reply.response.body.length, !self.sink.is_terminal());
-        let (mut copied, mut text_decoder) = (0, self.sink.is_terminal().then(|| encoding_rs::UTF_8.new_decoder()));
+        let (mut copied, mut text_decoder) =
+            (0, self.sink.is_terminal().then(|| reply.charset_as_read().new_decoder()));
         let mut ends_line = true;
         while let Some(chunk) = reply.chunk().map_err(cut_short)? {
             ends_line = chunk.ends_with(b"\n");
@@ -65,11 +72,7 @@ impl Printer {
 
     /// Servers often mislabel JSON, so asking to filter or format a reply is reason to try it as JSON.
     fn opaque_as_json(&mut self, reply: &mut Reply) -> Result<()> {
-        let Some(chunk) = reply.chunk().map_err(cut_short)? else { return Ok(()) };
-        let is_json = matches!(chunk.trim_ascii_start(), [b'{' | b'[', ..]);
-        reply.response.body.unread(chunk);
-        if is_json {
-            reply.shape = Shape::Json;
+        if reply.try_as_json().map_err(cut_short)? {
             return self.values(reply);
         }
         let label = text::one_line(reply.response.header("content-type").unwrap_or("unlabelled"));

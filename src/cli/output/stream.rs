@@ -26,12 +26,16 @@ impl Printer {
 impl StreamPrinter<'_> {
     pub fn push(&mut self, value: &Value) -> Result<()> {
         let Some(held) = &mut self.held else { return self.printer.value(value) };
-        let Some(filter) = &self.printer.filter else {
+        let Some(filter) = &mut self.printer.filter else {
             held.push(value.clone());
             return Ok(());
         };
-        let outputs = filter.run(jq::from_json(value), Vec::new()).map(|output| jq::to_json(&output?));
-        held.extend(outputs.collect::<Result<Vec<_>, _>>().map_err(|cause| self.printer.filter_failed(cause))?);
+        let outputs = filter.run(jq::from_json(value)).map(|output| jq::to_json(&output?));
+        held.extend(
+            outputs
+                .collect::<Result<Vec<_>, _>>()
+                .map_err(|cause| super::filter_failed(cause, self.printer.filter_advice))?,
+        );
         Ok(())
     }
 

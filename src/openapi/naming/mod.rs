@@ -20,6 +20,8 @@ pub struct Hints {
     pub document: Option<String>,
     pub returns_list: bool,
     pub risk: Option<Risk>,
+    /// For a POST that only reads: its own verb.
+    pub reading_verb: Option<&'static str>,
 }
 
 /// A name as it is stored with the API. It outlives its operation, so that it is never reused.

@@ -174,12 +174,18 @@ impl<'a> Survey<'a> {
         nouns.dedup();
         let ending =
             Ending { method: &operation.method, siblings, id_words: &id_words, ends_in_parameter, follows_parameter };
-        let action = route.action.or_else(|| nouns.pop_if(|last| ending.is_action(last)));
+        let is_reading =
+            |last: &str| hints.reading_verb.is_some() && last.split('-').next().and_then(model::reading_verb).is_some();
+        let action = route.action.or_else(|| nouns.pop_if(|last| is_reading(last) || ending.is_action(last)));
         if nouns.is_empty() && action.is_none() && !id_words.is_empty() {
             return id_words.join("-");
         }
         let is_list = hints.returns_list || self.collections.contains(operation.path.as_str());
-        let verb = action.unwrap_or_else(|| ending.verb(&nouns, is_list));
+        let by_method = || match (ending.verb(&nouns, is_list), hints.reading_verb) {
+            (verb, Some(own)) if ["create", "update"].contains(&verb.as_str()) => verbs::canonical(own).to_owned(),
+            (verb, _) => verb,
+        };
+        let verb = action.unwrap_or_else(by_method);
         nouns.push(verb);
         nouns.join(".")
     }

@@ -2,104 +2,143 @@
 
 use serde_json::Value;
 
-use super::signs::{CURSOR_FIELDS, MORE_FIELDS, URL_FIELDS};
+use super::links;
+use super::names::{Name, Said};
+use crate::json;
 use crate::transport::Response;
-use crate::{json, text};
 
-/// A reply's field or header that may tell about paging.
+const DEEPEST: usize = 6;
+const MOST_FIELDS: usize = 2000;
+/// A longer array is data, and no list of links.
+const MOST_LINKS: usize = 30;
+
+#[derive(Clone, Debug)]
 pub struct Field {
-    pub name: String,
+    /// Where it is, which tells it from others of its name on every page.
+    pub path: String,
+    /// Its key as it is written.
     pub key: String,
+    pub name: Name,
+    /// The name of the object that it is in.
+    pub parent: Name,
     pub value: Value,
-    /// Whether it stands where an envelope speaks of its list, and not within some other part.
-    pub is_of_the_list: bool,
+    pub place: Place,
 }
 
-/// Every field outside the reply's arrays, the shallowest first, and then its headers.
-pub fn of(reply: &Value, response: &Response) -> Vec<Field> {
-    const DEEPEST: usize = 6;
-    const MOST: usize = 2000;
-    const HOLDERS: [&str; 8] = ["meta", "pag", "info", "data", "result", "hits", "response", "link"];
-    let field = |name: &str, value: Value, is_of_the_list| Field {
-        name: name.to_owned(),
-        key: text::squash(name),
-        value,
-        is_of_the_list,
-    };
-    let mut found = Vec::new();
-    let mut level = vec![(reply, true)];
-    for _ in 0..DEEPEST {
-        let children = level
-            .iter()
-            .flat_map(|(parent, is_holder)| json::fields(parent).map(move |(name, value)| (name, value, *is_holder)));
-        let children: Vec<_> = children.take(MOST).collect();
-        for (name, value, is_of_the_list) in &children {
-            let next_links = json::items(value).iter().filter(|link| name.ends_with("links") && link["rel"] == "next");
-            found.extend(
-                next_links
-                    .filter_map(|link| link.get("href").or(link.get("url")))
-                    .map(|url| field("next", url.clone(), true)),
-            );
-            let link = ["href", "url", "uri", "link"].iter().find_map(|key| value.get(key));
-            let is_structure = value.is_array() || value.is_object();
-            let is_cursor =
-                || text::squash(name).starts_with("next") && json::items(value).len() + json::fields(value).count() > 0;
-            found.extend(
-                link.or(Some(*value).filter(|_| !is_structure || is_cursor()))
-                    .map(|value| field(name, value.clone(), *is_of_the_list)),
-            );
-        }
-        let is_holder = |name: &str, value: &Value| {
-            HOLDERS.iter().any(|sign| name.to_lowercase().contains(sign))
-                || json::fields(value).any(|(_, inner)| inner.is_array())
-        };
-        level = children
-            .into_iter()
-            .filter(|(_, value, _)| value.is_object())
-            .map(|(name, value, _)| (value, is_holder(name, value)))
-            .collect();
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    /// Where an envelope speaks of its list: beside it, above it, or in an object that is about paging.
+    Envelope,
+    Header,
+    /// In some other object of the reply.
+    Aside,
+    /// In a resource that came along, which has an id of its own.
+    Resource,
+}
+
+impl Field {
+    /// Its name with its parent's, where that says how to read it, as in `next.after` and `cursors.after`.
+    pub fn full_name(&self) -> Name {
+        let is_place =
+            self.name.has(&["after", "value", "id", "token", "key"]) && self.parent.has(&["cursor", "cursors"]);
+        let is_extent = self.name.is_total() || self.name.is_size();
+        let is_telling = self.parent.says_next() && !is_extent || is_place || self.parent.leads_elsewhere();
+        if is_telling { self.name.under(&self.parent) } else { self.name.clone() }
     }
+
+    pub fn is_set(&self) -> bool {
+        let is_empty = json::items(&self.value).is_empty() && json::fields(&self.value).next().is_none();
+        match &self.value {
+            Value::String(text) => !text.is_empty(),
+            Value::Number(_) => true,
+            _ => !is_empty,
+        }
+    }
+
+    /// Its value as a flag, however that is written.
+    pub fn as_flag(&self) -> Option<bool> {
+        as_flag(&self.value)
+    }
+}
+
+/// Zero and -1 are how some servers write that there is no next page. To others, zero is the last id.
+pub fn means_none(cursor: &Value) -> bool {
+    *cursor == 0 || *cursor == -1 || *cursor == "0"
+}
+
+pub fn as_flag(value: &Value) -> Option<bool> {
+    match json::to_text(Some(value).filter(|value| !value.is_object() && !value.is_array())?).to_lowercase().as_str() {
+        "true" | "1" | "yes" | "y" => Some(true),
+        "false" | "0" | "no" | "n" => Some(false),
+        _ => None,
+    }
+}
+
+/// Every field outside the list at `list_path`, the shallowest first, and then the headers.
+pub fn of(body: &Value, list_path: Option<&str>, response: &Response) -> Vec<Field> {
+    let mut found = Vec::new();
+    gather(body, "", list_path, &mut found);
     for (name, value) in &response.headers {
-        let name = name.as_str().trim_start_matches("x-").trim_start_matches("ms-").trim_start_matches("pagination-");
-        let text = value.to_str().unwrap_or_default();
-        found.push(field(
-            &name.replace('-', "_"),
-            text.parse::<bool>().map_or_else(|_| text.into(), Value::from),
-            true,
-        ));
+        let (path, text) = (format!("header {name}"), String::from_utf8_lossy(value.as_bytes()));
+        // Some servers put all that they say about paging in one header, as JSON.
+        if let Ok(inner @ Value::Object(_)) = json::parse(&text) {
+            gather(&inner, &path, None, &mut found);
+            continue;
+        }
+        let (key, parent) = (name.to_string(), Name::default());
+        found.push(Field { path, name: Name::of(&key), key, parent, value: text.into(), place: Place::Header });
     }
     found
 }
 
-/// Whether a reply has a field that only a page would have. A resource may have a bare `next`.
-pub fn speaks_of_pages(reply: &Value, response: &Response) -> bool {
-    let is_telling =
-        |key: &str| key.len() > "next".len() && ["next", "more", "continuation"].iter().any(|sign| key.contains(sign));
-    let is_known = |key: &str| [CURSOR_FIELDS, URL_FIELDS, MORE_FIELDS].iter().any(|names| names.contains(&key));
-    of(reply, response).iter().any(|field| field.is_of_the_list && is_known(&field.key) && is_telling(&field.key))
+fn gather(root: &Value, root_path: &str, list_path: Option<&str>, found: &mut Vec<Field>) {
+    let mut level = vec![(root, root_path.to_owned(), Name::default(), Place::Envelope)];
+    for _ in 0..DEEPEST {
+        let mut deeper = Vec::new();
+        for (object, object_path, parent, place) in level {
+            for (key, value) in json::fields(object).take(MOST_FIELDS.saturating_sub(found.len())) {
+                let path = if object_path.is_empty() { key.clone() } else { format!("{object_path}.{key}") };
+                if list_path == Some(&path) {
+                    continue;
+                }
+                let name = Name::of(key);
+                let field =
+                    |path, name, value| Field { path, key: key.clone(), name, parent: parent.clone(), value, place };
+                let listed = json::items_or_self(value).iter().take(MOST_LINKS).filter_map(links::in_object);
+                found.extend(listed.map(|(rel, url)| field(format!("{path} {rel}"), Name::of(&rel), url.into())));
+                if value.is_object() {
+                    let holds_list = list_path.is_some_and(|list| list.starts_with(&format!("{path}.")));
+                    deeper.push((value, path.clone(), name.clone(), place_within(value, &name, holds_list, place)));
+                }
+                let is_structure = value.is_object() || value.is_array();
+                // `pageInfo` holds a cursor, and is none.
+                if !is_structure || name.says_next() || name.is_cursor() && !name.is_about_paging() {
+                    found.push(field(path, name, value.clone()));
+                }
+            }
+        }
+        level = deeper;
+    }
 }
 
-/// The target of `rel="next"`, and whether there is a paging `Link` header at all.
-pub fn next_link(response: &Response) -> (Option<String>, bool) {
-    let mut is_paged = false;
-    let headers = response.headers.get_all("link").into_iter().filter_map(|header| header.to_str().ok());
-    for (target, parameters) in
-        headers.flat_map(|header| header.split('<').skip(1)).filter_map(|link| link.split_once('>'))
-    {
-        let parameters = parameters.to_ascii_lowercase().replace(['"', '\'', ','], " ");
-        let value = |name: &str| {
-            parameters
-                .split(';')
-                .find_map(|parameter| parameter.trim().strip_prefix(name)?.trim().strip_prefix('='))
-                .unwrap_or_default()
-                .split_whitespace()
-                .collect::<Vec<_>>()
-        };
-        is_paged |= value("rel").iter().any(|rel| ["next", "prev", "previous", "first", "last"].contains(rel));
-        // Sentry offers a next link for ever, and marks those that lead to nothing.
-        if value("rel").contains(&"next") && value("results") != ["false"] {
-            return (Some(target.to_owned()), true);
-        }
+fn place_within(object: &Value, name: &Name, holds_list: bool, outer: Place) -> Place {
+    let is_paging = |key: &str| {
+        let name = Name::of(key);
+        name.is_about_paging()
+            || name.is_next_page()
+            || name.is_offset()
+            || name.is_clear_flag()
+            || name.is_clear_total()
+            || name.as_flag(true) == Some(Said::End)
+            || name.has(&["done"])
+    };
+    let is_holder = name.is_about_paging() || name.has(&["meta", "metadata", "info", "links", "total", "summary"]);
+    match outer {
+        _ if holds_list => Place::Envelope,
+        Place::Resource => Place::Resource,
+        _ if is_holder || name.says_next() => Place::Envelope,
+        _ if object.get("id").is_some() => Place::Resource,
+        _ if json::fields(object).any(|(key, _)| is_paging(key)) => Place::Envelope,
+        _ => Place::Aside,
     }
-    (None, is_paged)
 }

@@ -1,175 +1,267 @@
-//! The inputs of a call that may steer paging.
+//! The inputs of a call, by what each may have to do with paging.
 
 use serde_json::Value;
 
-use super::signs::{
-    CLEAR_OFFSET_INPUTS, CLEAR_SIZE_INPUTS, CURSOR_INPUTS, FIRST_ID_INPUTS, LAST_ID_INPUTS, PAGE_INPUTS,
-    VAGUE_OFFSET_INPUTS, number, offset_inputs, size_inputs,
-};
+use super::names::Name;
 use crate::catalog::Api;
+use crate::json;
 use crate::model::schema::{Type, View};
-use crate::model::{Body, Call, Location, PagingStyle, Target};
-use crate::{json, text};
+use crate::model::{Body, Call, Location, Target};
 
-/// A parameter or body field that may steer paging.
-pub struct Input {
+/// How far into a body or an object parameter inputs are looked for.
+const DEEPEST: usize = 2;
+const MOST_INPUTS: usize = 500;
+
+/// Where in a request a value goes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slot {
     pub location: Location,
+    /// A parameter, or a dotted path in the body.
     pub name: String,
-    key: String,
+    /// A dotted path within an object parameter.
+    pub inner: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Size,
+    Page,
+    Offset,
+    /// It takes an opaque value that the server handed out.
+    Cursor,
+    /// It may take a row's id or a position, as `since` and `from` do, or may be a filter.
+    Keyset,
+    Unknown,
+    Filter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Takes {
+    Number,
+    Text,
+    Structure,
+    Anything,
+}
+
+pub struct Input {
+    pub slot: Slot,
+    /// Its own name, without those of the objects that it is in.
+    pub name: Name,
+    pub role: Role,
+    pub takes: Takes,
+    /// What the caller gave.
     pub given: Option<Value>,
-    default: Option<u64>,
-    minimum: Option<u64>,
-    about: String,
-    pub is_numeric: bool,
+    pub default: Option<Value>,
+    pub maximum: Option<u64>,
+    /// The number of the first page or row, where the description tells.
+    pub first: Option<u64>,
 }
 
 pub struct Inputs {
-    all: Vec<Input>,
-    /// Whether there is a description, so that what is not listed does not exist.
+    /// The shallowest first.
+    pub all: Vec<Input>,
+    /// Whether there is a description, so that what is not listed is unlikely to exist.
     pub is_described: bool,
-    /// The parameter that the API's rule counts by, and its first value.
-    ruled: Option<(String, u64)>,
+}
+
+pub fn number(value: &Value) -> Option<u64> {
+    value.as_u64().or_else(|| value.as_str()?.trim().parse().ok())
+}
+
+impl Slot {
+    pub fn new(location: Location, name: &str) -> Self {
+        Self { location, name: name.to_owned(), inner: None }
+    }
+
+    /// For an input that no description lists.
+    pub fn guessed(call: &Call, name: &str) -> Self {
+        Self::new(if matches!(call.body, Body::Value(_)) { Location::Body } else { Location::Query }, name)
+    }
+
+    fn within(&self, key: &str) -> Self {
+        match (self.location, &self.inner) {
+            (Location::Body, _) if self.name.is_empty() => Self::new(Location::Body, key),
+            (Location::Body, _) => Self::new(Location::Body, &format!("{}.{key}", self.name)),
+            (_, Some(inner)) => Self { inner: Some(format!("{inner}.{key}")), ..self.clone() },
+            (_, None) => Self { inner: Some(key.to_owned()), ..self.clone() },
+        }
+    }
+
+    pub fn get(&self, call: &Call) -> Option<Value> {
+        let whole = call.get(self.location, &self.name)?;
+        json::find(&whole, self.inner.as_deref().unwrap_or_default()).filter(|value| !value.is_null()).cloned()
+    }
+
+    pub fn set(&self, call: &mut Call, mut value: Value) {
+        if let Some(inner) = &self.inner {
+            let mut whole = call.get(self.location, &self.name).unwrap_or_default();
+            json::set(&mut whole, inner, value);
+            value = whole;
+        }
+        call.set(self.location, &self.name, value);
+    }
 }
 
 impl Input {
-    pub fn number(&self) -> Option<u64> {
-        number(self.given.as_ref()?)
-    }
-
-    /// The number of the first page, where the description tells.
-    pub fn first_page(&self) -> Option<u64> {
-        let says = |signs: &[&str]| signs.iter().any(|sign| self.about.contains(sign));
+    /// `key` is its own name, and `parent` that of the object that it is in.
+    fn new(slot: Slot, key: &str, parent: &Name, view: &View, call: &Call) -> Self {
+        // `page[after]` and `pagination.key` are written as one name.
+        let (outer, own) = key.trim_end_matches(']').rsplit_once(['[', '.']).unwrap_or(("", key));
+        let (name, parent) = (Name::of(own), Name::of(outer).under(parent));
+        let (given, default) = (slot.get(call), view.get("default").filter(|value| !value.is_null()).cloned());
+        let (types, about) = (view.types(), view.text("description").to_lowercase());
+        let says = |signs: &[&str]| signs.iter().any(|sign| about.contains(sign));
+        let is = |kind| types.contains(&kind);
+        let takes = match given.as_ref().or(default.as_ref()) {
+            _ if is(Type::Integer) || is(Type::Number) => Takes::Number,
+            _ if is(Type::Object) || is(Type::Array) => Takes::Structure,
+            Some(value) if types.is_empty() && number(value).is_some() => Takes::Number,
+            _ if is(Type::String) => Takes::Text,
+            _ => Takes::Anything,
+        };
+        let whole = if parent.is_about_paging() || name.is_keyset() { name.under(&parent) } else { name.clone() };
+        let is_page_number = name.is_page_number() || whole.is_page_number();
+        let is_opaque = takes != Takes::Number
+            && (says(&["cursor", "token", "opaque"]) || given.as_ref().is_some_and(|given| number(given).is_none()));
+        let is_time = view.text("format").starts_with("date") || says(&["timestamp", "date", "epoch", "unix", "8601"]);
+        let role = match () {
+            () if is(Type::Boolean) || view.get("properties").is_some() && !name.is_cursor() => Role::Filter,
+            () if name.is_size() && !name.is_keyset() || name.has(&["max"]) && name.is_size() => Role::Size,
+            () if !view.values().is_empty() => Role::Filter,
+            () if (is_page_number || name.is_offset()) && is_opaque => Role::Cursor,
+            () if is_page_number && !name.is_offset() => Role::Page,
+            () if name.is_offset() && !(is_time && name.has(&["at"])) => Role::Offset,
+            () if whole.is_keyset() && name.has(&["id"]) => Role::Keyset,
+            () if whole.is_cursor() || name.is_next_page() => Role::Cursor,
+            () if is_opaque && says(&["next page", "pagination", "paging", "cursor"]) && !name.leads_elsewhere() => {
+                Role::Cursor
+            }
+            () if takes == Takes::Number && says(&["offset", "to skip"]) && !is_time && !name.is_about_time() => {
+                Role::Keyset
+            }
+            () if is_time => Role::Filter,
+            () if whole.is_keyset() => Role::Keyset,
+            () if name.is_plain() || takes == Takes::Structure || name.has(&["id", "min", "max"]) => Role::Filter,
+            () => Role::Unknown,
+        };
         let from_zero = says(&["0-based", "zero-based", "zero based", "0-indexed", "zero-indexed", "at 0", "from 0"]);
         let from_one = says(&["1-based", "one-based", "1-indexed", "at 1", "from 1"]);
-        let in_words = from_zero.then_some(0).or(from_one.then_some(1));
-        self.default.or(in_words).or(self.minimum.filter(|minimum| *minimum == 1)).filter(|first| *first <= 1)
+        let minimum = view.get("minimum").and_then(number).filter(|minimum| *minimum == 1);
+        let first = default.as_ref().and_then(number).or(from_zero.then_some(0)).or(from_one.then_some(1)).or(minimum);
+        let maximum = view.get("maximum").and_then(number);
+        Self { slot, name, role, takes, given, default, maximum, first: first.filter(|first| *first <= 1) }
     }
 
-    /// Where counting starts, for an offset.
-    pub fn origin(&self) -> u64 {
-        self.default.filter(|default| *default == 1).unwrap_or(0)
+    /// The number that is in force: the caller's, or else the default.
+    pub fn number(&self) -> Option<u64> {
+        number(self.given.as_ref().or(self.default.as_ref())?)
+    }
+
+    pub fn can_take(&self, value: &Value) -> bool {
+        match self.takes {
+            Takes::Number => number(value).is_some() || value.is_number(),
+            Takes::Text => !value.is_object() && !value.is_array(),
+            Takes::Structure => value.is_object() || value.is_array(),
+            Takes::Anything => self.slot.location == Location::Body || !value.is_object() && !value.is_array(),
+        }
+    }
+
+    /// Whether the caller has used it to ask for a later part of the list.
+    pub fn is_past_start(&self) -> bool {
+        let first = self.first.unwrap_or(u64::from(self.role == Role::Page));
+        self.given.as_ref().is_some_and(|given| given != "" && number(given).is_none_or(|number| number > first))
     }
 }
 
 impl Inputs {
     pub fn of(api: &Api, call: &Call) -> Self {
         let operation = &call.operation;
-        let wanted =
-            [CURSOR_INPUTS, LAST_ID_INPUTS, FIRST_ID_INPUTS, PAGE_INPUTS, &offset_inputs(), &size_inputs()].concat();
-        let mut all: Vec<Input> = Vec::new();
-        let mut add = |location, name: &str, schemas: &[&Value]| {
-            let key = text::squash(name.rsplit('.').next().unwrap_or_default());
-            if all.iter().any(|input| input.location == location && input.name == name) {
-                return;
+        let nothing = || View::any(api, []);
+        let mut level: Vec<(Slot, String, Name, View)> = Vec::new();
+        let mut add = |slot: Slot, key: &str, view| {
+            if !level.iter().any(|(known, ..)| *known == slot) {
+                level.push((slot, key.to_owned(), Name::default(), view));
             }
-            let view = View::any(api, schemas.iter().copied().filter(|_| wanted.contains(&key.as_str())));
-            let (given, types) = (call.get(location, name), view.types());
-            let about = view.text("description").to_lowercase();
-            // A position is often described as text. A cursor by the same name says that it is one.
-            let is_position = [PAGE_INPUTS, CLEAR_OFFSET_INPUTS].concat().contains(&key.as_str())
-                && given.is_none()
-                && !["cursor", "token", "opaque"].iter().any(|word| about.contains(word));
-            let is_numeric = is_position
-                || types.contains(&Type::Integer)
-                || types.contains(&Type::Number)
-                || view.get("default").or(given.as_ref()).and_then(number).is_some();
-            let (default, minimum) = (view.get("default").and_then(number), view.get("minimum").and_then(number));
-            all.push(Input { location, name: name.to_owned(), key, given, default, minimum, about, is_numeric });
         };
-        for parameter in operation
-            .parameters
-            .iter()
-            .filter(|parameter| matches!(parameter.location, Location::Query | Location::Header))
-        {
-            add(parameter.location, &parameter.name, &[&parameter.schema]);
+        for parameter in &operation.parameters {
+            if matches!(parameter.location, Location::Query | Location::Header) {
+                add(
+                    Slot::new(parameter.location, &parameter.name),
+                    &parameter.name,
+                    View::any(api, [&parameter.schema]),
+                );
+            }
         }
-        if let Some(content) = call.content_type.as_deref().and_then(|name| operation.content(name)) {
-            let view = View::any(api, [&content.schema]);
-            for (name, schemas) in view.properties() {
-                add(Location::Body, name, &schemas);
-                if ["page", "paging", "pagination", "options"].contains(&name) {
-                    View::any(api, schemas)
-                        .properties()
-                        .iter()
-                        .for_each(|(inner, schemas)| add(Location::Body, &format!("{name}.{inner}"), schemas));
-                }
+        let content = call.content_type.as_deref().and_then(|name| operation.content(name));
+        if let Some(content) = content.or(operation.preferred_content()).filter(|_| !matches!(call.body, Body::Raw(_)))
+        {
+            for (name, schemas) in View::any(api, [&content.schema]).properties() {
+                add(Slot::new(Location::Body, name), name, View::any(api, schemas));
             }
         }
         // What the caller sent counts too, which is all that an undescribed call has.
-        call.arguments
-            .iter()
-            .filter(|argument| argument.location == Location::Query)
-            .for_each(|argument| add(Location::Query, &argument.name, &[]));
+        for argument in call.arguments.iter().filter(|argument| argument.location == Location::Query) {
+            add(Slot::new(Location::Query, &argument.name), &argument.name, nothing());
+        }
         if let Target::Url(url) = &call.target {
-            url.query_pairs().for_each(|(name, _)| add(Location::Query, &name, &[]));
+            url.query_pairs().for_each(|(name, _)| add(Slot::new(Location::Query, &name), &name, nothing()));
         }
         if let Body::Value(body) = &call.body {
-            json::fields(body).for_each(|(name, _)| add(Location::Body, name, &[]));
+            json::fields(body).for_each(|(name, _)| add(Slot::new(Location::Body, name), name, nothing()));
         }
-        let ruled = operation.paging.as_ref().filter(|rule| rule.style != PagingStyle::Link);
-        let ruled = ruled.and_then(|rule| Some((rule.param.clone()?, u64::from(rule.style == PagingStyle::Page))));
-        Self { all, is_described: !operation.name.is_empty(), ruled }
+
+        let mut all = Vec::new();
+        for depth in 0..=DEEPEST {
+            let mut deeper = Vec::new();
+            for (slot, key, parent, view) in level.into_iter().take(MOST_INPUTS.saturating_sub(all.len())) {
+                let mut input = Input::new(slot, &key, &parent, &view, call);
+                let mut members = view.properties();
+                let given = input.given.iter().flat_map(json::fields).map(|(key, _)| key.as_str());
+                let keys: Vec<String> = members.keys().copied().chain(given).map(str::to_owned).collect();
+                for key in indexmap::IndexSet::<String>::from_iter(keys) {
+                    let view = View::any(api, members.swap_remove(key.as_str()).unwrap_or_default());
+                    deeper.push((input.slot.within(&key), key, input.name.clone(), view));
+                }
+                // The members of a filter are filters, whatever they are called.
+                let is_in_filter =
+                    parent.is_plain() && !matches!(input.role, Role::Cursor | Role::Page | Role::Offset | Role::Size);
+                if is_in_filter || depth == DEEPEST && matches!(input.role, Role::Unknown | Role::Keyset) {
+                    input.role = Role::Filter;
+                }
+                all.push(input);
+            }
+            level = deeper;
+        }
+        Self { all, is_described: !operation.name.is_empty() }
     }
 
-    /// The input with the first of these names.
-    pub fn named(&self, names: &[&str]) -> Option<&Input> {
-        names.iter().find_map(|name| {
-            self.all.iter().find(|input| input.key == *name || input.key.strip_prefix('x') == Some(name))
-        })
+    pub fn with(&self, role: Role) -> impl Iterator<Item = &Input> {
+        self.all.iter().filter(move |input| input.role == role)
     }
 
-    pub fn page_number(&self) -> Option<&Input> {
-        self.named(PAGE_INPUTS).filter(|input| input.is_numeric)
+    pub fn at(&self, slot: &Slot) -> Option<&Input> {
+        self.all.iter().find(|input| input.slot == *slot)
     }
 
-    pub fn offset(&self) -> Option<&Input> {
-        let is_clear = |input: &Input| {
-            !VAGUE_OFFSET_INPUTS.contains(&input.key.as_str())
-                || (self.named(&size_inputs()).is_some()
-                    && !["time", "date", "epoch"].iter().any(|word| input.about.contains(word)))
-        };
-        offset_inputs().iter().filter_map(|name| self.named(&[name])).find(|input| input.is_numeric && is_clear(input))
+    /// The input that sets a page's size.
+    pub fn size(&self) -> Option<&Input> {
+        self.with(Role::Size).find(|input| input.given.is_some()).or(self.with(Role::Size).next())
     }
 
-    pub fn size(&self) -> Option<u64> {
-        self.named(&size_inputs()).and_then(|input| input.number().or(input.default))
+    /// Whether some input is named as a place in a list.
+    pub fn has_position(&self) -> bool {
+        self.all.iter().any(|input| matches!(input.role, Role::Page | Role::Offset | Role::Cursor))
     }
 
     /// Whether the call looks paged.
     pub fn pages(&self) -> bool {
-        self.named(CURSOR_INPUTS)
-            .or(self.named(PAGE_INPUTS))
-            .or(self.offset())
-            .or(self.named(CLEAR_SIZE_INPUTS))
-            .is_some()
-            || (self.is_described && self.ruled.is_some())
+        let is_clear_size = |input: &Input| input.name.has(&["limit", "page", "results", "items", "top"]);
+        self.has_position() || self.with(Role::Size).any(is_clear_size)
     }
 
-    pub fn is_full(&self, count: usize) -> bool {
-        count > 0 && self.size().is_some_and(|size| count as u64 >= size)
-    }
-
-    /// Whether the caller has not asked for a later page.
+    /// Whether the caller has not asked for a later part of the list.
     pub fn is_at_start(&self) -> bool {
-        let is_later =
-            |input: &Input, first: u64| input.given.is_some() && input.number().is_none_or(|number| number > first);
-        let cursors = self.all.iter().filter(|input| CURSOR_INPUTS.contains(&input.key.as_str()) && !input.is_numeric);
-        !self.page_number().is_some_and(|input| is_later(input, input.first_page().unwrap_or(1)))
-            && !self.offset().is_some_and(|input| is_later(input, input.origin()))
-            && cursors.into_iter().all(|input| input.given.is_none())
-            && !self.all.iter().any(|input| {
-                self.ruled.as_ref().is_some_and(|(name, first)| *name == input.name && is_later(input, *first))
-            })
-    }
-
-    /// The page parameter and its first value, where numbers are the only way to page and none is given.
-    pub fn unset_first_page(&self) -> Option<(Location, String, u64)> {
-        let has_other_way = self
-            .all
-            .iter()
-            .any(|input| CURSOR_INPUTS.contains(&input.key.as_str()) && !PAGE_INPUTS.contains(&input.key.as_str()));
-        let input =
-            self.page_number().filter(|input| input.given.is_none() && input.default.is_none() && !has_other_way)?;
-        Some((input.location, input.name.clone(), input.first_page()?))
+        let is_place = |input: &&Input| matches!(input.role, Role::Page | Role::Offset | Role::Cursor | Role::Keyset);
+        !self.all.iter().filter(is_place).any(Input::is_past_start)
     }
 }

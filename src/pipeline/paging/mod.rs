@@ -1,10 +1,20 @@
-//! Paging: repeats a whole call until the server offers no more, and says so whenever it stops short.
+//! Paging. A name may propose how a list goes on, and only a reply confirms it. A list is called whole only on
+//! proof of its end.
+//!
+//! `signs` reads what a reply says, `leads` proposes ways to go on, `trial` tries them, and `walk` follows the
+//! one that is confirmed. `tally` holds the rows against the server's own count.
 
-mod drift;
+mod asker;
 mod fields;
-mod infer;
 mod inputs;
+mod leads;
+mod links;
+mod names;
+mod omitted;
+mod page;
 mod signs;
+mod tally;
+mod trial;
 mod walk;
 
 use serde_json::Value;
@@ -12,11 +22,13 @@ use serde_json::Value;
 use super::repeat::Repeat;
 use super::{Mode, Session};
 use crate::error::{Again, Control, Error, Result, phrase};
-use crate::model::{Body, Call, Location, Notice, PageLimits, Risk, Rows, Target};
+use crate::json;
+use crate::model::{Call, Notice, PageLimits, PagingStyle, Risk};
 use crate::transport::{Reply, Response};
-use crate::{json, request};
-use infer::{Next, Page, Step};
-use inputs::Inputs;
+use inputs::{Input, Inputs, Role, Slot};
+use leads::{Opening, Trust};
+use names::Said;
+use signs::Signs;
 
 impl Session {
     /// The first request of `pages`. A page number is made explicit, since a server may size its
@@ -29,120 +41,141 @@ impl Session {
             ))
             .suggest("If the call only reads, mark it with `x-ocli-risk: read` in an overlay."));
         }
-        let mut first = call.clone();
+        let (mut first, inputs) = (call.clone(), Inputs::of(&self.api, call));
         let is_by_number = !call.operation.never_pages
-            && call.operation.paging.as_ref().is_none_or(|rule| rule.style == crate::model::PagingStyle::Page);
-        if let Some((location, name, number)) = Inputs::of(&self.api, call).unset_first_page().filter(|_| is_by_number)
-        {
-            first.set(location, &name, number.into());
+            && call.operation.paging.as_ref().is_none_or(|rule| rule.style == PagingStyle::Page)
+            && inputs.with(Role::Cursor).next().is_none();
+        let unset = inputs.with(Role::Page).next().filter(|page| is_by_number && page.number().is_none());
+        if let Some((page, number)) = unset.and_then(|page| Some((page, page.first?))) {
+            page.slot.set(&mut first, number.into());
         }
         Ok(first)
     }
 
-    /// The notice for a reply that has been read, and is one page of several.
-    pub fn page_notice(&self, call: &Call, whole: &Reply) -> Option<Notice> {
-        if call.operation.risk != Risk::Read || call.operation.never_pages || self.settings.mode == Mode::Mock {
-            return None;
-        }
-        let (reply, response) = (
-            whole.outline.as_ref().and_then(|outline| json::parse_reply(outline).ok()).unwrap_or_default(),
-            &whole.response,
-        );
-        let inputs = Inputs::of(&self.api, call);
-        let (rows, _) = rows_of(Rows::of(&call.operation), &inputs, &reply, response);
-        let list = rows.find(&reply);
-        let items = list.as_ref().map(|(_, items)| *items);
-        let page = Page {
-            call,
-            inputs: &inputs,
-            response,
-            reply: &reply,
-            items,
-            seen: items.map_or(0, <[Value]>::len) as u64,
-            is_outline: true,
-            is_from_start: inputs.is_at_start(),
-        };
-        let all = Some(Again::with(Control::PageAll));
-        match page.next() {
-            Next::Step { is_certain: true, .. } => Some(Notice::one_page("more pages exist", all)),
-            Next::Step { .. } if inputs.is_full(items?.len()) => {
-                Some(Notice::one_page("this page is full, so more may exist", all))
-            }
-            Next::Unknown { is_certain, cause } if is_certain || inputs.is_full(items?.len()) => {
-                Some(Notice::more_pages(cause, None))
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether a large reply must be scanned to learn if more pages exist. A bare list cannot say.
-    pub fn may_page_in_body(&self, call: &Call, reply: &Reply) -> bool {
-        let inputs = Inputs::of(&self.api, call);
-        call.operation.risk == Risk::Read
-            && !reply.is_bare_list
-            && (inputs.pages() || !inputs.is_described || call.operation.paging.is_some())
-    }
-
     /// Every page of a call, as far as `limits` allow.
     pub fn pages(&self, call: &Call, limits: PageLimits) -> Result<Repeat<'_>> {
-        Ok(Repeat::new(walk::Walk::new(self, call)?, limits, self.clock()))
+        Ok(Repeat::new(walk::Walk::new(self, call, limits.gives_bodies)?, limits, self.clock()))
     }
 
-    /// The call for the next page, and how a user would ask for it.
-    fn advance(&self, call: &Call, step: Step) -> Result<(Call, Again)> {
-        let mut next = call.clone();
-        let mut by_flag = None;
-        match step {
-            Step::Url(mut url) => {
-                crate::auth::scrub(&mut url, self.redactor());
-                // A server behind a proxy or a base URL builds its links from the address that it believes it has.
-                let base = self.servers().base(&call.operation.servers)?;
-                let same_machine = super::policy::host_of(&url) == super::policy::host_of(&base);
-                let is_declared = || {
-                    self.servers().replacement().is_some()
-                        && self.servers().declared_urls().iter().any(|server| server.origin() == url.origin())
-                };
-                if url.origin() != base.origin() && (same_machine || is_declared()) {
-                    url = base
-                        .join(&url[url::Position::BeforePath..])
-                        .ok()
-                        .filter(|joined| joined.origin() == base.origin())
-                        .unwrap_or(url);
-                }
-                next.arguments.retain(|argument| !matches!(argument.location, Location::Query | Location::Querystring));
-                next.target = Target::Url(url);
-            }
-            Step::Set(location, name, value) => {
-                let flags = request::flags_of(
-                    &*self.api,
-                    &call.operation,
-                    call.content_type.as_deref().and_then(|name| call.operation.content(name)),
-                );
-                let flag = flags
-                    .iter()
-                    .find(|flag| flag.location == location && flag.wire == name)
-                    .filter(|_| matches!(call.target, Target::Operation));
-                by_flag = flag.map(|flag| Again::with(flag.named().set_to(json::to_text(&value))));
-                next.set(location, &name, value);
-            }
+    /// The notice for a reply that has been read, and is one page of several.
+    pub fn page_notice(&self, call: &Call, whole: &Reply) -> Option<Notice> {
+        if call.operation.never_pages || self.settings.mode == Mode::Mock {
+            return None;
         }
-        let as_raw = || {
-            let headers = next.arguments.iter().filter(|argument| argument.location == Location::Header);
-            Ok::<_, Error>(Again::Raw {
-                api: self.api.registered_name().map(str::to_owned),
-                method: next.operation.method.clone(),
-                url: self.encode(&next)?.url.into(),
-                headers: headers.map(|argument| (argument.name.clone(), json::to_text(&argument.value))).collect(),
-                body: if let Body::Value(body) = &next.body { Some(body.to_string()) } else { None },
-            })
+        let outline = whole.outline.as_ref().and_then(|outline| json::parse_reply(outline).ok());
+        self.more_pages(call, &outline.unwrap_or_default(), &whole.response)
+    }
+
+    /// Whether a large reply must be scanned to learn if more pages exist. A bare list can only be counted.
+    pub fn may_page_in_body(&self, call: &Call, reply: &Reply) -> bool {
+        !call.operation.never_pages && (!reply.is_bare_list || Inputs::of(&self.api, call).pages())
+    }
+
+    /// What a lone reply offers beyond itself.
+    fn more_pages(&self, call: &Call, body: &Value, response: &Response) -> Option<Notice> {
+        let inputs = Inputs::of(&self.api, call);
+        let (list, signs) = page::read_first(call, &inputs, body, response);
+        let is_read = call.operation.risk == Risk::Read;
+        let notice = |sign: &str| match is_read {
+            true => Notice::one_page(sign, Some(Again::with(Control::PageAll))),
+            false => Notice::more_pages(sign, None),
         };
-        let again = by_flag.map_or_else(as_raw, Ok)?;
-        Ok((next, again))
+        let in_headers = links::in_headers(response).next.is_some();
+        let Some(list) = list.filter(|_| is_read || signs.is_clearly_paged) else {
+            let is_page = inputs.pages() || signs.is_clearly_paged && body.get("id").is_none();
+            let is_offered = signs.flag == Some(Said::More)
+                || signs.handed(&inputs).iter().any(|handed| handed.is_stated)
+                || signs.link.is_some();
+            return (in_headers
+                || is_page && is_offered && signs.flag != Some(Said::End) && (is_read || signs.is_clearly_paged))
+                .then(|| notice("more pages exist"));
+        };
+        if signs.flag == Some(Said::End) && !in_headers {
+            return None;
+        }
+        let count = list.items.len() as u64;
+        let passed = rows_before(call, &inputs, &signs, count);
+        let counts_more = passed.zip(signs.total).is_some_and(|(passed, total)| total > passed.saturating_add(count));
+        let is_from_start = passed == Some(0);
+        let page = inputs.with(Role::Page).find_map(Input::number).map_or(1, |page| page.max(1));
+        let has_pages_left =
+            passed.is_some() && signs.total.is_none() && signs.page_count.is_some_and(|pages| pages > page);
+        let has_more = signs.flag == Some(Said::More) || counts_more && (count > 0 || is_from_start) || has_pages_left;
+        let opening = Opening {
+            call,
+            inputs: &inputs,
+            signs: &signs,
+            response,
+            is_bare: list.path.is_empty(),
+            rows: &list.items,
+            has_more,
+        };
+        let is_counted = is_from_start && signs.total == Some(count);
+        let by_rule = call.operation.paging.as_ref().filter(|_| inputs.is_described);
+        let is_offered = match by_rule.map(|rule| (rule.style, &rule.next)) {
+            Some((PagingStyle::Cursor | PagingStyle::Url, Some(next))) => {
+                next.first(body).is_some_and(|next| next != "" && !next.is_boolean())
+            }
+            _ => {
+                let has_cursor = || {
+                    signs.cursors().any(|field| {
+                        !fields::means_none(&field.value)
+                            && !inputs.all.iter().any(|input| signs::is_echo(field, input))
+                    })
+                };
+                let is_lead = |lead: &leads::Lead| {
+                    lead.trust == Trust::Alike
+                        || lead.trust == Trust::Stated && !signs.cursors().any(|field| fields::means_none(&field.value))
+                };
+                signs.link.is_some()
+                    || !is_counted && (signs.flag.is_none() && has_cursor() || opening.offered().iter().any(is_lead))
+            }
+        };
+        if has_more || is_offered {
+            return Some(notice("more pages exist"));
+        }
+        let ends_by_absence = by_rule
+            .is_some_and(|rule| matches!(rule.style, PagingStyle::Link | PagingStyle::Url | PagingStyle::Cursor));
+        let has_ended = signs.flag.is_some()
+            || signs.total.is_some_and(|total| {
+                passed.is_some_and(|passed| total <= passed + count)
+                    && (total > count || !inputs.has_position() || inputs.size().and_then(Input::number) != Some(count))
+            })
+            || signs.page_count.is_some() && passed.is_some()
+            || signs.has_empty_next
+            || ends_by_absence
+            || opening.ends_without_cursor();
+        (!has_ended && looks_full(&inputs, count)).then(|| notice("this page looks full, so more may exist"))
     }
 }
 
-/// Where to look for a reply's list, and whether the call or the reply shows any sign of paging.
-fn rows_of(rows: Rows, inputs: &Inputs, reply: &Value, response: &Response) -> (Rows, bool) {
-    let looks_paged = inputs.pages() || fields::speaks_of_pages(reply, response);
-    (if looks_paged { rows.insisting() } else { rows }, looks_paged)
+/// Whether a page has as many rows as were asked for, or the round number that a server would stop at.
+fn looks_full(inputs: &Inputs, count: u64) -> bool {
+    const SMALLEST_CAP: u64 = 10;
+    let is_round = count >= SMALLEST_CAP && (count.is_multiple_of(10) || count.is_multiple_of(25));
+    let size = inputs.size().and_then(Input::number);
+    count > 0
+        && (size == Some(count)
+            || is_round && (inputs.pages() || inputs.size().is_some()) && size.is_none_or(|size| size > count))
+}
+
+/// How many rows come before a page of `count`, where the call shows that.
+fn rows_before(call: &Call, inputs: &Inputs, signs: &Signs, count: u64) -> Option<u64> {
+    if is_from_start(call, inputs, signs) {
+        return Some(0);
+    }
+    let size = inputs.size().and_then(Input::number).unwrap_or(count);
+    let by_page = |page: &Input| Some(page.number()?.saturating_sub(page.first.unwrap_or(0)).saturating_mul(size));
+    inputs.with(Role::Offset).find_map(Input::number).or_else(|| inputs.with(Role::Page).find_map(by_page))
+}
+
+/// Whether a first reply is the start of its list, so that a count is of the rows from there on.
+fn is_from_start(call: &Call, inputs: &Inputs, signs: &Signs) -> bool {
+    let rule = call.operation.paging.as_ref().filter(|rule| rule.style != PagingStyle::Link);
+    let ruled = rule.and_then(|rule| Some((inputs.at(&Slot::new(rule.location, rule.param.as_ref()?))?, rule.style)));
+    let is_ruled_later = ruled.is_some_and(|(input, style)| {
+        input.is_past_start() && !(style == PagingStyle::Page && input.number() == Some(1))
+    });
+    let is_handed_later = signs.handed(inputs).iter().any(|handed| handed.is_stated && handed.input.is_past_start());
+    inputs.is_at_start() && !signs.has_previous() && !is_ruled_later && !is_handed_later
 }

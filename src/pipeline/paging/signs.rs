@@ -1,112 +1,241 @@
-//! The names by which APIs page: in a request's inputs, and in a reply's fields and headers.
-//! Every name here is in lower case, without punctuation.
+//! What one reply says about the rest of its list.
 
 use serde_json::Value;
 
-pub const CURSOR_INPUTS: &[&str] = &[
-    "pagetoken",
-    "cursor",
-    "nexttoken",
-    "nextpagetoken",
-    "continuationtoken",
-    "continue",
-    "pagecursor",
-    "nextcursor",
-    "startcursor",
-    "paginationtoken",
-    "marker",
-    "skiptoken",
-    "pageafter",
-    "after",
-    "startingafter",
-    "bookmark",
-    "continuation",
-    "next",
-    "nextpage",
-    "page",
-    "offset",
-];
-pub const CURSOR_FIELDS: &[&str] = &[
-    "nextpagetoken",
-    "nextcursor",
-    "nexttoken",
-    "nextcontinuationtoken",
-    "nextmarker",
-    "nextpagecursor",
-    "nextpageoffset",
-    "nextoffset",
-    "continuationtoken",
-    "continue",
-    "continuation",
-    "endcursor",
-    "aftercursor",
-    "nextpage",
-    "next",
-    "paginationtoken",
-    "pagetoken",
-    "cursor",
-    "after",
-    "bookmark",
-    "marker",
-];
-pub const URL_FIELDS: &[&str] = &[
-    "next",
-    "nexturl",
-    "nexturi",
-    "nextlink",
-    "odatanextlink",
-    "nextpage",
-    "nextpageurl",
-    "nextpageuri",
-    "nextpagelink",
-    "nexthref",
-    "nextrecordsurl",
-];
-pub const MORE_FIELDS: &[&str] = &[
-    "hasmore",
-    "hasnext",
-    "hasnextpage",
-    "more",
-    "hasmoreresults",
-    "moreresults",
-    "hasmorepages",
-    "moreitemsincollection",
-    "istruncated",
-];
-pub const LAST_FIELDS: &[&str] = &["islast", "islastpage", "last", "lastpage"];
-pub const TOTAL_FIELDS: &[&str] = &[
-    "totalcount",
-    "total",
-    "totalitems",
-    "totalresults",
-    "totalentries",
-    "totalelements",
-    "totalrecords",
-    "totalsize",
-    "odatacount",
-];
-pub const PAGE_COUNT_FIELDS: &[&str] = &["totalpages", "pagecount", "lastpage", "numpages", "pages"];
-pub const LAST_ID_INPUTS: &[&str] = &["startingafter", "after", "afterid", "startafter", "sinceid"];
-pub const FIRST_ID_INPUTS: &[&str] = &["endingbefore", "before", "beforeid"];
-pub const PAGE_INPUTS: &[&str] = &["page", "pagenumber", "pageno", "pagenum", "pageindex", "currentpage"];
-/// Names that mean an offset wherever they stand, so that a reply's field of such a name is one too.
-pub const ECHOED_OFFSETS: &[&str] = &["offset", "skip", "startat", "startindex"];
-/// As inputs, these are offsets even where the description calls them text.
-pub const CLEAR_OFFSET_INPUTS: &[&str] = &["offset", "skip", "startat", "startindex", "pageoffset"];
-/// These are as often times.
-pub const VAGUE_OFFSET_INPUTS: &[&str] = &["start", "from"];
-/// Each of these alone shows that a call pages.
-pub const CLEAR_SIZE_INPUTS: &[&str] = &["perpage", "pagesize", "limit", "maxresults", "pagelimit", "maxitems", "top"];
-pub const VAGUE_SIZE_INPUTS: &[&str] = &["count", "size", "first", "rows"];
+use super::fields::{self, Field, Place};
+use super::inputs::{Input, Inputs, Role, Slot, Takes, number};
+use super::links;
+use super::names::{Name, Said};
+use crate::json::ReplyPath;
+use crate::model::{Call, List, Paging};
+use crate::transport::Response;
 
-pub fn offset_inputs() -> Vec<&'static str> {
-    [CLEAR_OFFSET_INPUTS, VAGUE_OFFSET_INPUTS].concat()
+pub struct Signs {
+    pub fields: Vec<Field>,
+    pub flag: Option<Said>,
+    /// How many rows the whole list has, and how many pages.
+    pub total: Option<u64>,
+    pub page_count: Option<u64>,
+    pub link: Option<String>,
+    /// Whether it has the place for a next link or cursor, and leaves that empty.
+    pub has_empty_next: bool,
+    /// Whether it has something that only a page of a list would have.
+    pub is_clearly_paged: bool,
+    rows: u64,
 }
 
-pub fn size_inputs() -> Vec<&'static str> {
-    [CLEAR_SIZE_INPUTS, VAGUE_SIZE_INPUTS].concat()
+/// A value of the reply, and an input that may take it back.
+pub struct Handed<'a> {
+    pub field: &'a Field,
+    pub input: &'a Input,
+    /// Whether the names say that the value leads on. Otherwise they are only alike.
+    pub is_stated: bool,
 }
 
-pub fn number(value: &Value) -> Option<u64> {
-    value.as_u64().or_else(|| value.as_str()?.parse().ok())
+impl Signs {
+    pub fn read(call: &Call, body: &Value, list: Option<&List>, response: &Response) -> Self {
+        let list_path = list.map(|list| list.path.as_str());
+        let mut fields = fields::of(body, list_path, response);
+        fields.retain(|field| field.place != Place::Resource);
+        // `total_pets` and `has_more_pets` are read as `total` and `has_more`.
+        let last_segment = call.operation.path_and_query().0.rsplit('/').next().unwrap_or_default();
+        let nouns = Name::of(last_segment).under(&Name::of(list_path.unwrap_or_default()));
+        let named = |field: &Field| match field.place {
+            Place::Header => without_vendor(field),
+            _ => field.name.generalised(&nouns),
+        };
+        let names: Vec<Name> = fields.iter().map(named).collect();
+        let speaking = || fields.iter().zip(&names).filter(|(field, _)| field.place != Place::Aside);
+        let rule = call.operation.paging.as_ref();
+        let ruled = |path: fn(&Paging) -> &Option<ReplyPath>| Some(path(rule?).as_ref()?.first(body));
+        let rows = list.map_or(0, |list| list.items.len() as u64);
+
+        let said = |(field, name): (&Field, &Name)| match field.place {
+            _ if name.is_remainder() => {
+                number(&field.value).map(|left| if left > 0 { Said::More } else { Said::Whole })
+            }
+            // `last_page: 1` and `next: 0` are numbers, and no flags.
+            _ if number(&field.value).is_some()
+                && !name.is_question()
+                && (name.is_next_page() || name.has(&["last", "end"])) =>
+            {
+                None
+            }
+            Place::Aside if !name.is_clear_flag() => None,
+            _ => name.as_flag(field.as_flag()?),
+        };
+        let flags: Vec<Said> = fields.iter().zip(&names).filter_map(said).collect();
+        let flag = match ruled(|rule| &rule.more).flatten().and_then(fields::as_flag) {
+            Some(is_more) => Some(if is_more { Said::More } else { Said::End }),
+            None => [Said::More, Said::End, Said::Whole].into_iter().find(|said| flags.contains(said)),
+        };
+
+        let is_price = fields.iter().any(|field| field.name.has(&["currency", "subtotal", "tax"]));
+        let totals = speaking().filter(|(field, name)| match field.key.as_str() {
+            // Elasticsearch writes `total: {value: N}`.
+            "value" => field.parent.is_total(),
+            "total" => !is_price,
+            _ => name.is_total(),
+        });
+        // A count of what the filters leave beats one of everything. Of the rest, one may be of this page alone.
+        let total = totals.filter_map(|(field, name)| Some((name.has(&["filtered"]), number(&field.value)?))).max();
+        let in_range = || {
+            number(
+                &response
+                    .header("content-range")
+                    .filter(|range| !range.starts_with("bytes"))?
+                    .rsplit('/')
+                    .next()?
+                    .into(),
+            )
+        };
+        let total =
+            ruled(|rule| &rule.total).map_or(total.map(|(_, total)| total).or_else(in_range), |total| number(total?));
+        let page_count = speaking().filter(|(_, name)| name.is_page_count()).find_map(|(field, name)| {
+            // Some servers mean by `pageCount` the rows of this page.
+            number(&field.value).filter(|count| *count != rows || !name.has(&["count"]) || name.has(&["total"]))
+        });
+
+        let header = links::in_headers(response);
+        let link = header.next.or_else(|| fields.iter().find_map(|field| next_url(field, response)));
+        let is_next = |field: &Field| field.full_name().is_next_page() && field.place != Place::Aside;
+        let is_empty = |field: &Field| !field.is_set() && field.value != true;
+        let has_empty_next = header.is_paged || fields.iter().any(|field| is_next(field) && is_empty(field));
+        let is_telling = |(field, name): (&Field, &Name)| {
+            let is_cursor =
+                is_next(field) && (name.is_cursor() || name.is_about_paging()) || name.has(&["continuation"]);
+            is_cursor
+                || name.is_clear_flag() && field.value.is_boolean()
+                || name.has(&["more"]) && field.as_flag().is_some()
+        };
+        let is_clearly_paged = header.is_paged || link.is_some() || speaking().any(is_telling);
+        Self { fields, flag, total, page_count, link, has_empty_next, is_clearly_paged, rows }
+    }
+
+    pub fn at(&self, path: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.path == path)
+    }
+
+    /// The values that say, by their names, that they lead to the next page.
+    pub fn cursors(&self) -> impl Iterator<Item = &Field> {
+        let is_cursor = |field: &&Field| {
+            let name = field.full_name();
+            let is_after = field.key == "after" || name.has(&["after"]) && field.parent.is_about_paging();
+            let is_start = name.has(&["start"]) && !name.says_next();
+            let is_named = name.is_next_page() || is_after || name.is_cursor() && !is_start;
+            let is_of_list = field.place != Place::Aside || name.is_next_page() || name.has(&["continuation"]);
+            is_named && is_of_list && field.is_set() && !field.value.as_str().is_some_and(links::is_url)
+        };
+        let mut found: Vec<&Field> = self.fields.iter().filter(is_cursor).collect();
+        // An object counts only where none of its members does.
+        let all = found.clone();
+        found.retain(|field| {
+            field.name.is_cursor() || !all.iter().any(|inner| inner.path.starts_with(&format!("{}.", field.path)))
+        });
+        found.sort_by_key(|field| !field.full_name().says_next());
+        found.into_iter()
+    }
+
+    /// The values that some input may take back, the likeliest pairing first.
+    pub fn handed<'a>(&'a self, inputs: &'a Inputs) -> Vec<Handed<'a>> {
+        let cursors: Vec<&Field> = self.cursors().collect();
+        let is_cursor = |field: &Field| cursors.iter().any(|cursor| cursor.path == field.path);
+        let mut found = Vec::new();
+        for field in self.fields.iter().filter(|field| field.is_set()) {
+            let name = field.full_name();
+            let answers = |input: &&Input| field.name.answers(&input.name) || name.answers(&input.name);
+            for input in inputs.all.iter().filter(answers).filter(|_| !name.leads_elsewhere()) {
+                let is_token = matches!(input.role, Role::Page | Role::Offset) && number(&field.value).is_none();
+                let is_stated = name.says_next() && !name.is_about_time()
+                    || is_cursor(field)
+                    || input.role == Role::Cursor
+                    || is_token;
+                let is_alike = matches!(input.role, Role::Unknown | Role::Keyset) || name.says_next();
+                // A reply that repeats where it starts has said nothing about where the next one does.
+                let is_own_place = input.takes == Takes::Number && input.role == Role::Keyset && !name.says_next();
+                if (is_stated || is_alike && !is_own_place) && input.role != Role::Size {
+                    found.push(Handed { field, input, is_stated });
+                }
+            }
+        }
+        found.sort_by_key(|handed| {
+            (!handed.is_stated, !handed.field.full_name().says_next(), handed.input.role != Role::Cursor)
+        });
+        let stated = found.iter().take_while(|handed| handed.is_stated).count();
+        let alike = found.split_off(stated);
+        // Only a cursor input is sure to take a cursor of another name. Any other must show that it does.
+        for role in [Role::Cursor, Role::Keyset, Role::Page, Role::Offset, Role::Unknown] {
+            for (field, input) in cursors.iter().flat_map(|field| inputs.with(role).map(move |input| (*field, input))) {
+                let fits = !input.name.is_backwards() && self.could_follow(input, &field.value);
+                let is_new =
+                    !found.iter().any(|known| known.field.path == field.path && known.input.slot == input.slot);
+                if fits && is_new {
+                    found.push(Handed { field, input, is_stated: role == Role::Cursor });
+                }
+            }
+        }
+        found.extend(alike);
+        found.retain(|Handed { field, input, .. }| input.can_take(&field.value) && !is_echo(field, input));
+        found
+    }
+
+    /// Whether a value could be the place after this page. Any other number would pass over rows.
+    fn could_follow(&self, input: &Input, value: &Value) -> bool {
+        let stride = match input.role {
+            Role::Page => 1,
+            Role::Offset => self.rows,
+            _ => return true,
+        };
+        let next = input.number().unwrap_or(0).saturating_add(stride);
+        number(value).map_or(input.takes != Takes::Number, |value| value == next || value.saturating_sub(1) == next)
+    }
+
+    /// The number that the reply gives as its own place, under this name.
+    pub fn echo_of(&self, name: &Name) -> Option<u64> {
+        self.fields.iter().filter(|field| field.name == *name).find_map(|field| number(&field.value))
+    }
+
+    /// Whether the reply says that rows come before it, so that the count is not of those from here on.
+    pub fn has_previous(&self) -> bool {
+        let is_previous = |field: &&Field| field.full_name().has(&["prev", "previous"]);
+        self.fields.iter().filter(is_previous).any(|field| field.as_flag().unwrap_or(field.is_set()))
+    }
+}
+
+/// A header's name without the vendor's word in front, as in `X-WP-Total`.
+fn without_vendor(field: &Field) -> Name {
+    let rest = field.key.trim_start_matches("x-").split_once('-').map(|(_, rest)| Name::of(rest));
+    let is_count = |rest: &Name| rest.has(&["total"]) && (rest.is_total() || rest.is_page_count());
+    rest.filter(|rest| is_count(rest) && !field.name.leads_elsewhere()).unwrap_or(field.name.clone())
+}
+
+pub fn is_echo(field: &Field, input: &Input) -> bool {
+    let sent = input.given.as_ref().or(input.default.as_ref());
+    sent.is_some_and(|sent| crate::json::to_text(sent) == crate::json::to_text(&field.value))
+}
+
+/// A URL that the field offers as the next page.
+fn next_url(field: &Field, response: &Response) -> Option<String> {
+    let (name, text) = (field.full_name(), field.value.as_str().filter(|text| !text.is_empty())?);
+    let is_same_list = || response.url.join(text).is_ok_and(|url| url.path() == response.url.path());
+    let is_next = name.is_next_page() || name.says_next() && is_same_list();
+    let is_url = links::is_url(text) && !name.has(&["token", "cursor", "marker"]) || field.name.is_link();
+    let says_more = name.has(&["more", "continuation", "continue"]) && links::is_url(text) && is_same_list();
+    (is_next && is_url || says_more).then(|| text.to_owned())
+}
+
+/// Where an undescribed call most likely takes a cursor back: `next_cursor` as `cursor`, or else as it is.
+pub fn guessed_slots(call: &Call, field: &Field) -> Vec<Slot> {
+    let rest = field.key.get(4..).filter(|_| field.key.to_lowercase().starts_with("next"));
+    let rest = rest.map(|rest| rest.trim_start_matches(['_', '-'])).filter(|rest| !rest.is_empty());
+    let stem = rest.map(|rest| {
+        let (first, others) = rest.split_at(rest.chars().next().map_or(0, char::len_utf8));
+        if field.key.starts_with('n') { first.to_lowercase() + others } else { rest.to_owned() }
+    });
+    let mut names: Vec<String> = stem.into_iter().chain([field.key.clone()]).collect();
+    if Name::of(&field.key) == Name::of("next token") {
+        names.reverse();
+    }
+    names.extend(["cursor", "after"].map(str::to_owned));
+    indexmap::IndexSet::<String>::from_iter(names).iter().map(|name| Slot::guessed(call, name)).collect()
 }

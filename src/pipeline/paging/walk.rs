@@ -1,37 +1,59 @@
-//! An operation's pages as a series: nothing is lost, and nothing is given twice.
+//! An operation's pages as a series. It ends well only on proof of the end, and gives no row twice.
 
 use serde_json::Value;
+use url::Url;
 
-use super::drift::Drift;
-use super::infer::{self, Page};
-use super::inputs::Inputs;
-use super::rows_of;
-use crate::error::{Control, Error, Kind, Result, phrase};
-use crate::json::{self, ReplyPath};
+use super::asker::{Asker, is_refusal};
+use super::inputs::{Role, number};
+use super::leads::{Lead, Opening, Trust, Way};
+use super::omitted::Omitted;
+use super::page::{Page, Step};
+use super::tally::Tally;
+use super::trial::{Confirmed, MOST_OVERLAP, Trial, Verdict};
+use crate::error::{Error, Kind, Result};
 use crate::model::{Call, Notice, Rows};
-use crate::pipeline::repeat::{self, Next, Novelty, Onward, Progress, Series, Turn, digest};
+use crate::pipeline::repeat::{self, Next, Novelty, Onward, Progress, Series, Turn};
 use crate::pipeline::{Mode, Session, Watcher};
-use crate::text;
-use crate::transport::{Reply, Shape};
+
+/// A server that offers more for ever, and gives nothing, is not followed for ever.
+const MOST_EMPTY_PAGES: u32 = 1000;
 
 pub struct Walk<'a> {
-    session: &'a Session,
-    /// The call for the next page, and the digest of its request.
-    call: Call,
+    asker: Asker<'a>,
+    stage: Stage,
     position: u64,
-    rows: Rows,
-    is_from_start: bool,
-    /// The first page's items that a probe may still repeat, the next one last.
-    overlap: Vec<u64>,
-    drift: Drift,
+    /// The last page that came.
+    last: Option<Last>,
+    tally: Tally,
+    may_shift: bool,
+    empty_pages: u32,
+    omitted: Omitted,
+    /// Whether each page is handed over whole, in place of its rows.
+    gives_bodies: bool,
 }
 
-struct Fetched {
-    reply: Reply,
-    /// Without what an earlier page gave.
-    items: Vec<Value>,
-    novelty: Novelty,
-    next: infer::Next,
+enum Stage {
+    Opening,
+    /// The first page has come, and the way to the second is not known yet.
+    Trying(Box<Trial>),
+    /// The second page has come, and waits for its turn.
+    Holding(Box<Confirmed>),
+    Following(Lead, Step),
+}
+
+/// What is kept of a page once its rows are handed over.
+pub struct Last {
+    pub url: Url,
+    pub digests: Vec<u64>,
+    pub has_distinct_rows: bool,
+}
+
+fn nothing(next: Next) -> Turn {
+    Turn { page: repeat::Page::default(), novelty: Novelty::Nothing, next }
+}
+
+pub fn same_page_again() -> Error {
+    Error::failed("the server gave the same page again")
 }
 
 impl Series for Walk<'_> {
@@ -40,161 +62,299 @@ impl Series for Walk<'_> {
     }
 
     fn turn(&mut self, progress: &mut Progress, watcher: &mut dyn Watcher) -> Result<Turn> {
-        let is_guess = progress.pages > 0 && !progress.is_promised;
-        let past_the_end =
-            |notice| Turn { page: repeat::Page::default(), novelty: Novelty::Nothing, next: Next::End(notice) };
-        let Fetched { reply, items, novelty, next } = match self.fetch(progress, watcher) {
-            Ok(fetched) => fetched,
-            // A page past the end may be a 404, as Django REST Framework's is, or a 400, as WordPress's is.
-            Err(error) if is_guess && error.kind == Kind::NotFound => return Ok(past_the_end(None)),
-            Err(error) if is_guess && error.kind == Kind::InvalidInput => {
-                let message =
-                    phrase!("the server refused a further page, so this is probably all (", error.message(), ")");
-                return Ok(past_the_end(Some(Notice::more_pages(message, None))));
-            }
-            Err(error) => return Err(error),
-        };
-        let next = match next {
-            infer::Next::End => Next::End(reply.notice),
-            infer::Next::Unknown { is_certain: true, cause } => Next::Stuck(Error::failed(cause)),
-            infer::Next::Unknown { cause, .. } => Next::End(Some(Notice::more_pages(cause, None))),
-            infer::Next::Step { step, is_certain, is_probe } => {
-                if is_probe {
-                    self.overlap = items.iter().rev().map(digest).collect();
-                }
-                self.advance(step, is_certain, items.is_empty()).unwrap_or_else(Next::Stuck)
-            }
-        };
-        Ok(Turn { page: repeat::Page { items, response: Some(reply.response) }, novelty, next })
+        match (std::mem::replace(&mut self.stage, Stage::Opening), self.last.take()) {
+            (Stage::Trying(trial), Some(last)) => self.try_leads(*trial, last, progress, watcher),
+            (Stage::Holding(confirmed), _) => self.accept(*confirmed, progress),
+            (Stage::Following(lead, step), Some(last)) => self.follow(lead, &step, &last, progress, watcher),
+            _ => self.open(progress, watcher),
+        }
     }
 
-    fn doubt(&self) -> Option<Notice> {
-        self.drift.notice()
+    fn omission(&self) -> Option<Notice> {
+        self.omitted.notice().filter(|_| !self.gives_bodies)
     }
-}
-
-fn position_of(session: &Session, call: &Call) -> Result<u64> {
-    let request = session.encode(call)?;
-    Ok(digest(&(request.url, request.headers, format!("{:?}", call.body))))
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(session: &'a Session, call: &Call) -> Result<Self> {
-        let first = session.first_page(call)?;
+    pub fn new(session: &'a Session, call: &Call, gives_bodies: bool) -> Result<Self> {
         Ok(Self {
-            session,
-            position: position_of(session, &first)?,
-            call: first,
-            rows: Rows::of(&call.operation),
-            is_from_start: Inputs::of(&session.api, call).is_at_start(),
-            overlap: Vec::new(),
-            drift: Drift::default(),
+            asker: Asker::new(session, session.first_page(call)?),
+            stage: Stage::Opening,
+            position: 0,
+            last: None,
+            tally: Tally::default(),
+            may_shift: false,
+            empty_pages: 0,
+            omitted: Omitted::default(),
+            gives_bodies,
         })
     }
 
-    fn advance(&mut self, step: infer::Step, is_certain: bool, was_empty: bool) -> Result<Next> {
-        let (call, resume) = self.session.advance(&self.call, step)?;
-        let position = position_of(self.session, &call)?;
-        // CloudWatch Logs marks its end by handing the same cursor back with nothing in the page.
-        if was_empty && position == self.position {
-            return Ok(Next::End(None));
+    fn open(&mut self, progress: &mut Progress, watcher: &mut dyn Watcher) -> Result<Turn> {
+        let mut page = self.asker.fetch(self.asker.first.clone(), watcher)?;
+        let Asker { session, first, inputs, .. } = &self.asker;
+        let is_single = session.settings.mode == Mode::Mock || first.operation.never_pages;
+        if page.list_path.is_none() {
+            let is_paged = inputs.pages() || page.signs.is_clearly_paged;
+            if let Some(complaint) =
+                page.complaint().filter(|_| (is_paged || Rows::of(&first.operation).expects_list()) && !is_single)
+            {
+                return Err(complaint);
+            }
+            // An envelope may leave out a list that is empty. Anything else is a list of one.
+            if !(page.is_blank() || is_paged && page.is_envelope()) {
+                page.rows = vec![page.body.clone()];
+                let notice = session.more_pages(first, &page.body, &page.response).filter(|_| !is_single);
+                let next =
+                    notice.map_or(Next::End(page.notice.take()), |notice| Next::Stuck(Error::failed(notice.message)));
+                return Ok(Turn {
+                    page: repeat::Page { items: page.rows, response: Some(page.response) },
+                    novelty: Novelty::New,
+                    next,
+                });
+            }
         }
-        (self.call, self.position) = (call, position);
-        Ok(Next::Go(Onward { is_certain, is_probe: !self.overlap.is_empty(), resume }))
+        self.tally = Tally::new(super::is_from_start(first, inputs, &page.signs));
+        self.may_shift = inputs.with(Role::Page).chain(inputs.with(Role::Offset)).next().is_some();
+        progress.has_seen(&page.rows);
+        let kept = self.count(&page, 0);
+        let next = match is_single {
+            true => Next::End(page.notice.take()),
+            false => self.begin_trial(&page),
+        };
+        Ok(self.hand_over(page, &kept, next))
     }
 
-    fn fetch(&mut self, progress: &mut Progress, watcher: &mut dyn Watcher) -> Result<Fetched> {
-        let call = &self.call;
-        let has_no_pages = |what: &str| {
-            Error::usage(format!("the reply {what}, so it cannot be paged")).suggest(phrase!(
-                "Leave out ",
-                Control::PageAll,
-                "."
-            ))
+    fn begin_trial(&mut self, page: &Page) -> Next {
+        if page.says_end() {
+            return self.conclude();
+        }
+        let (Page { call, signs, response, rows, .. }, has_more) = (page, self.tally.has_more());
+        let is_bare = page.list_path.as_deref() == Some("");
+        let opening = Opening { call, inputs: &self.asker.inputs, signs, response, is_bare, rows, has_more };
+        let trial = Trial::new(page, &opening, &self.tally);
+        self.go_on_trying(trial, &response.url)
+    }
+
+    fn go_on_trying(&mut self, trial: Trial, from: &Url) -> Next {
+        let Some(onward) = trial.onward(&self.asker, from, self.tally.has_more()) else {
+            return trial.into_doubt().map_or_else(|| self.conclude(), Next::Stuck);
         };
-        let mut reply = self.session.send(call, watcher)?;
-        if reply.shape == Shape::Events {
-            return Err(has_no_pages("is a stream"));
-        }
-        let mut body = reply.value().map_err(|cause| Error::new(Kind::Unavailable, cause))?;
-        if body.is_string() {
-            return Err(has_no_pages("is not JSON"));
-        }
-        let inputs = Inputs::of(&self.session.api, call);
-        let (rows, looks_paged) = rows_of(self.rows.clone(), &inputs, &body, &reply.response);
-        let rows = if progress.pages > 0 { rows.insisting() } else { rows };
-        let list =
-            rows.find(&body).filter(|(path, _)| progress.pages == 0 || path != "errors" || self.rows.path.is_some());
-        let found = list.as_ref().map(|(_, items)| *items);
-        if found.is_none() {
-            if let Some(said) = ["error", "errors"].iter().filter_map(|key| body.get(key)).find(|said| {
-                progress.pages > 0 && !["", "false", "0", "[]", "{}"].contains(&json::to_text(said).as_str())
-            }) {
-                return Err(Error::failed(format!("the server answered {}", text::shorten(&said.to_string(), 200))));
+        (self.position, self.stage) = (trial.position(), Stage::Trying(Box::new(trial)));
+        onward.map_or_else(Next::Stuck, Next::Go)
+    }
+
+    fn try_leads(
+        &mut self,
+        trial: Trial,
+        last: Last,
+        progress: &mut Progress,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Turn> {
+        let is_probe = trial.is_probe();
+        match trial.run(&mut self.asker, &last, &self.tally, watcher)? {
+            Verdict::Whole => Ok(nothing(self.conclude())),
+            Verdict::Restarted(trial) => {
+                let next = self.go_on_trying(*trial, &last.url);
+                self.last = Some(last);
+                Ok(nothing(next))
             }
-            let is_map = |field: &Value| {
-                json::fields(field).count() > 0 && json::fields(field).all(|(_, member)| member.is_object())
+            // Past a page limit, a trial only learns where the list goes on.
+            Verdict::Confirmed(confirmed) if is_probe && confirmed.page.rows.len() > confirmed.repeated => {
+                let resume = self.asker.resume(&last.url, &confirmed.resume)?;
+                self.stage = Stage::Holding(confirmed);
+                Ok(nothing(Next::Go(Onward { is_certain: true, is_probe: false, resume })))
+            }
+            Verdict::Confirmed(confirmed) => {
+                self.check_list(&confirmed.page, &confirmed.lead, &last, progress)?;
+                self.accept(*confirmed, progress)
+            }
+        }
+    }
+
+    fn follow(
+        &mut self,
+        lead: Lead,
+        step: &Step,
+        last: &Last,
+        progress: &mut Progress,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Turn> {
+        let is_guess = !progress.is_promised;
+        let is_zero = is_guess && !lead.way.is_arithmetic();
+        let is_short = last.digests.len() < self.tally.largest_page;
+        let page = match self.asker.ask(&last.url, step, !lead.way.is_arithmetic(), watcher) {
+            Ok(page) => page,
+            Err(error) if is_refusal(&error) && (is_zero || self.tally.is_counted_out()) => {
+                return Ok(nothing(self.conclude()));
+            }
+            // Django REST Framework answers 404 past the end.
+            Err(error) if is_guess && is_refusal(&error) && error.kind != Kind::InvalidInput => {
+                let is_end =
+                    is_short || self.asker.is_end_at(&last.url, &lead.way, step, last.digests.len(), watcher)?;
+                return if is_end { Ok(nothing(self.conclude())) } else { Err(error) };
+            }
+            Err(error) => return Err(error),
+        };
+        self.check_list(&page, &lead, last, progress)?;
+        let repeated = page.overlap(&last.digests);
+        if lead.overlaps {
+            return match repeated {
+                0 => Err(changed()),
+                _ if repeated > MOST_OVERLAP => Err(changed()),
+                _ => {
+                    self.accept(Confirmed { page, lead, repeated, has_shifted: false, resume: step.clone() }, progress)
+                }
             };
-            if looks_paged && json::fields(&body).any(|(name, field)| is_map(field) && !Rows::is_aside(name)) {
-                return Err(has_no_pages("holds its items in an object and not in a list"));
-            }
         }
+        if progress.knows(&page.rows) && !self.is_truly_equal(&page, &lead, step, last, watcher)? {
+            // A server may stay on its last page.
+            let is_end = is_zero || self.tally.is_counted_out() || is_guess && page.digests == last.digests;
+            return if is_end { Ok(nothing(self.conclude())) } else { Err(same_page_again()) };
+        }
+        let repeated = if page.has_distinct_rows() && page.rows.iter().all(Rows::is_record) { repeated } else { 0 };
+        // A cursor may include the row that it names. A position repeats rows only where the list has shifted.
+        let has_shifted = repeated > 0 && matches!(lead.way, Way::Number { .. } | Way::Offset { .. });
+        self.accept(Confirmed { page, lead, repeated, has_shifted, resume: step.clone() }, progress)
+    }
 
-        let all = found.unwrap_or_default();
-        let repeated =
-            all.iter().take_while(|item| self.overlap.pop_if(|next| *next == digest(item)).is_some()).count();
-        let is_overlap = repeated > 0 && repeated == all.len();
-        if !is_overlap {
-            self.overlap.clear();
+    /// Whether a page that equals an earlier one is a page of its own, of rows that are simply alike.
+    fn is_truly_equal(
+        &mut self,
+        page: &Page,
+        lead: &Lead,
+        step: &Step,
+        last: &Last,
+        watcher: &mut dyn Watcher,
+    ) -> Result<bool> {
+        Ok(match lead.way {
+            _ if page.has_distinct_rows() && page.rows.iter().all(Rows::is_record) => false,
+            Way::Number { .. } | Way::Offset { .. } => self.asker.peek_far(&last.url, step, watcher)? != page.digests,
+            _ => self.tally.is_short_of_count(),
+        })
+    }
+
+    /// Refuses a later page that has no list, unless something else shows what it means.
+    fn check_list(&self, page: &Page, lead: &Lead, last: &Last, progress: &Progress) -> Result<()> {
+        if page.list_path.is_some() {
+            return Ok(());
         }
-        let is_repeat = progress.has_seen(all) && !is_overlap;
-        let skipped = if is_repeat { all.len() } else { repeated };
-        let seen = progress.items + (all.len() - skipped) as u64;
-        let page = Page {
-            call,
-            inputs: &inputs,
-            response: &reply.response,
-            reply: &body,
-            items: found,
-            seen,
-            is_outline: false,
-            is_from_start: self.is_from_start,
+        let goes_on = !lead.way.is_arithmetic() && page.step(lead, self.tally.has_more(), None).is_some();
+        let has_other_rows = Rows::lists_of_data(&page.body).iter().any(|(path, _)| self.omitted.knows(path));
+        let is_full = self.size().is_some_and(|size| last.digests.len() as u64 >= size);
+        let was_short = last.digests.len() < self.tally.largest_page || self.tally.pages == 1 && !is_full;
+        let is_past_end = !progress.is_promised
+            && lead.way.is_arithmetic()
+            && (page.is_blank() || page.is_envelope())
+            && (was_short || page.response.status == 204);
+        let is_explained = goes_on
+            || has_other_rows
+            || is_past_end
+            || page.says_end()
+            || page.signs.has_empty_next
+            || self.tally.is_counted_out();
+        match page.complaint() {
+            Some(complaint) => Err(complaint),
+            None if is_explained => Ok(()),
+            None => Err(Error::failed("the server answered without the list")),
+        }
+    }
+
+    fn accept(&mut self, confirmed: Confirmed, progress: &mut Progress) -> Result<Turn> {
+        let Confirmed { page, mut lead, repeated, has_shifted, resume: step } = confirmed;
+        self.tally.has_repeated |= has_shifted;
+        let is_new = page.rows.len() > repeated;
+        if lead.overlaps && !is_new {
+            return Ok(nothing(self.conclude()));
+        }
+        progress.has_seen(&page.rows);
+        self.may_shift = match &lead.way {
+            Way::Number { .. } | Way::Offset { .. } => true,
+            _ => self.asker.inputs.all.iter().any(|input| {
+                matches!(input.role, Role::Page | Role::Offset)
+                    && input.slot.get(&page.call).as_ref().and_then(number).is_some()
+            }),
         };
-        let next = if self.session.settings.mode == Mode::Mock || call.operation.never_pages {
-            infer::Next::End
+        // A name has been confirmed for good. A guess must show itself again on every page.
+        lead.overlaps &= lead.trust < Trust::Named && page.rows.len() > 1;
+        let kept = self.count(&page, repeated);
+        let next = self.go_on(&page, lead, &step).unwrap_or_else(Next::Stuck);
+        Ok(self.hand_over(page, &kept, next))
+    }
+
+    /// Takes note of a page whose first rows are `repeated`, and tells for each row whether it is new.
+    fn count(&mut self, page: &Page, repeated: usize) -> Vec<bool> {
+        self.empty_pages = if page.rows.is_empty() { self.empty_pages + 1 } else { 0 };
+        self.tally.others += self.omitted.add(&page.body);
+        if !page.rows.is_empty() {
+            self.asker.list_path.clone_from(&page.list_path);
+        }
+        self.tally.largest_page = self.tally.largest_page.max(page.rows.len());
+        [vec![false; repeated], self.tally.add(&page.signs, &page.rows[repeated..], self.may_shift)].concat()
+    }
+
+    /// What follows a page that `taken` led to.
+    fn go_on(&mut self, page: &Page, lead: Lead, taken: &Step) -> Result<Next> {
+        let (has_more, is_empty) = (self.tally.has_more(), page.rows.is_empty());
+        let is_counted = if lead.way.is_arithmetic() {
+            self.tally.is_proven_whole()
         } else {
-            page.next()
+            is_empty && self.tally.is_counted_out()
         };
+        if page.says_end() || is_counted || page.is_last_by_count(&lead.way) && page.signs.flag.is_none() {
+            return Ok(self.conclude());
+        }
+        // Where ids count down, zero is tried too. It is the end if it leads to nothing new.
+        let counts_down = taken.number().is_some_and(|taken| taken <= page.rows.len() as u64 * 2)
+            && matches!(lead.way, Way::Handed(_));
+        let step = match page.step(&lead, has_more || counts_down, self.size()) {
+            None if matches!(lead.way, Way::Row { .. }) && !is_empty => {
+                return Err(Error::failed("a row has no id to go on from"));
+            }
+            // Only a count is left to promise more, and pages past the last would all be empty.
+            Some(_) if is_empty && lead.way.is_arithmetic() && !self.tally.promises_pages() => {
+                return Ok(self.conclude());
+            }
+            // CloudWatch Logs marks its end by handing the same cursor back with nothing in the page.
+            Some(step) if step != *taken || !is_empty && !self.tally.is_counted_out() => step,
+            _ => return Ok(self.conclude()),
+        };
+        if self.empty_pages >= MOST_EMPTY_PAGES {
+            return Err(Error::failed(format!("the server gave {MOST_EMPTY_PAGES} empty pages in a row")));
+        }
+        let straight = page.step(&Lead { overlaps: false, ..lead.clone() }, has_more, self.size());
+        let resume = self.asker.resume(&page.response.url, straight.as_ref().unwrap_or(&step))?;
+        let is_certain = has_more || !lead.way.is_arithmetic() && step.number() != Some(0);
+        (self.position, self.stage) = (step.digest(), Stage::Following(lead, step));
+        Ok(Next::Go(Onward { is_certain, is_probe: false, resume }))
+    }
 
-        let is_by_position =
-            inputs.page_number().or(inputs.offset()).is_some_and(|input| progress.pages == 0 || input.given.is_some());
-        let total = is_by_position.then(|| page.total()).flatten();
-        let mut items = match list {
-            Some((path, items)) if !items.is_empty() => {
-                let items = take(&mut body, &path).split_off(skipped);
-                self.rows.path = Some(ReplyPath::One(path));
-                items
-            }
-            None if progress.pages == 0 && !looks_paged && !body.is_null() && body != serde_json::json!({}) => {
-                vec![body]
-            }
-            _ => Vec::new(),
-        };
-        self.drift.mend(total, &mut items);
-        let novelty = match (is_overlap, is_repeat) {
-            (true, _) => Novelty::Nothing,
-            (_, true) => Novelty::Repeat,
-            _ => Novelty::New,
-        };
-        Ok(Fetched { reply, items, novelty, next })
+    /// No further page is to be had, which is the end unless the server's own words deny it.
+    fn conclude(&self) -> Next {
+        self.tally.objection(self.may_shift).map_or(Next::End(None), Next::Stuck)
+    }
+
+    fn size(&self) -> Option<u64> {
+        self.asker.inputs.size()?.number()
+    }
+
+    fn hand_over(&mut self, page: Page, kept: &[bool], next: Next) -> Turn {
+        let has_distinct_rows = page.has_distinct_rows();
+        let Page { response, mut body, list_path, rows, digests, .. } = page;
+        self.last = Some(Last { url: response.url.clone(), digests, has_distinct_rows });
+        let mut items: Vec<Value> =
+            rows.into_iter().zip(kept).filter(|(_, is_kept)| **is_kept).map(|(row, _)| row).collect();
+        if self.gives_bodies {
+            // The empty page that proves the end of a numbered list is no part of it.
+            let is_proof = items.is_empty() && self.tally.pages > 1 && Rows::lists_of_data(&body).is_empty();
+            list_path.into_iter().for_each(|path| Rows::put_back(&mut body, &path, std::mem::take(&mut items)));
+            items = if is_proof { Vec::new() } else { vec![body] };
+        }
+        Turn { page: repeat::Page { items, response: Some(response) }, novelty: Novelty::New, next }
     }
 }
 
-fn take(reply: &mut Value, path: &str) -> Vec<Value> {
-    let pointer: String =
-        path.split('.').filter(|key| !key.is_empty()).map(|key| format!("/{}", json::pointer_step(key))).collect();
-    match reply.pointer_mut(&pointer) {
-        Some(Value::Array(items)) => std::mem::take(items),
-        _ => json::find(reply, path).map(json::items).unwrap_or_default().to_vec(),
-    }
+fn changed() -> Error {
+    Error::failed("a page does not go on from the one before, so the list has changed while it was read")
+        .suggest("Read it again.")
 }

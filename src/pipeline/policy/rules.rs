@@ -161,11 +161,23 @@ impl Policy {
         Ok(reading)
     }
 
+    /// The refusal of a POST that reads only by its name.
+    fn unvouched_read(&self, what: &str, name: String) -> Error {
+        let refusal = self.refusal(what, "read-only is set, and only its name says that this POST is a read");
+        if name.is_empty() {
+            return refusal;
+        }
+        let allowed = [self.patterns("allow").unwrap_or(vec!["*".to_owned()]), vec![name]].concat().join(", ");
+        let task = crate::error::Task::Set(format!("{}.allow", self.api_name), allowed);
+        refusal.suggest(crate::error::phrase!("If it only reads, the policy's owner can say so: ", task))
+    }
+
     /// Refuses what the rules forbid, and gives the risk that the description shows. `claimed` is what
     /// the caller takes the call for. Without it the request only fetches a description, which `allow` need not cover.
     pub fn judge(&self, claimed: Option<&Operation>, method: &str, url: &Url) -> Result<Risk> {
         let what = format!("{method} {}", url.path());
         let mut risk = if self.trusts_risks { Risk::Read } else { Risk::of_method(method) };
+        let mut unvouched = None;
         for (position, path) in spellings(url.path()).iter().enumerate() {
             let reading = self.read(method, url, path)?;
             let own = claimed.filter(|claimed| self.is_callers && claimed.method == method && position == 0);
@@ -193,9 +205,25 @@ impl Policy {
             }
             let undescribed = reading.operations.first().map_or(Risk::of_method(method), |operation| operation.risk);
             risk = risk.max(described.iter().map(|operation| operation.risk).max().unwrap_or(undescribed));
+            let all = described.iter().copied().chain(reading.operations.first().map(Arc::as_ref));
+            let is_named = |operation: &Operation| {
+                let names_it = |pattern: &String| {
+                    let is_group = method_and_path(pattern).is_none()
+                        && operation.id.as_ref() != Some(pattern)
+                        && !pattern.replace(' ', ".").ends_with(&operation.name);
+                    !pattern.contains(['*', '?']) && !is_group && reading.matches(pattern, Some(operation))
+                };
+                !operation.name.is_empty() && self.patterns("allow").is_some_and(|allowed| allowed.iter().any(names_it))
+            };
+            unvouched = unvouched.or(all
+                .into_iter()
+                .find(|operation| operation.is_guessed_read && !is_named(operation))
+                .map(|operation| operation.name.clone()));
         }
-        if risk > Risk::Read && self.settings.get("read-only").is_some_and(|read_only| read_only == true) {
-            return Err(self.refusal(&what, "read-only is set"));
+        match (self.settings.get("read-only").is_some_and(|read_only| read_only == true), unvouched) {
+            (true, _) if risk > Risk::Read => return Err(self.refusal(&what, "read-only is set")),
+            (true, Some(name)) => return Err(self.unvouched_read(&what, name)),
+            _ => {}
         }
         // What was only assumed for this rule's sake does not make a read into a write.
         Ok(if self.trusts_risks { risk } else { Risk::Read })

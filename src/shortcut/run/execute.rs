@@ -62,6 +62,7 @@ impl Run {
             error
         };
         let is_resumed = match entry.past(&whole, Some(u64::MAX)).map_err(with_key)? {
+            Past::Done(reply) if reply.is_stand_in => return Ok(Finished::Download(reply)),
             Past::Done(mut reply) => {
                 let value = reply.value().map_err(Error::failed)?;
                 return Ok(Finished::Value(Box::new(Made {

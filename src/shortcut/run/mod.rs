@@ -50,6 +50,13 @@ impl Run {
         if let Some(flaw) = check::unknown_variables(&shortcut.file).into_iter().next() {
             return Err(shortcut.flawed(flaw).into());
         }
+        if input.content_type.is_some() {
+            return Err(Error::usage(phrase!(
+                "a shortcut's steps choose their own media types, so ",
+                Control::ContentType,
+                " does not apply"
+            )));
+        }
         let (expressions, operations) = (Expressions::compile(&shortcut)?, shortcut.operations(&session.api)?);
         let writes = super::highest_risk(&operations) != Risk::Read;
         // A rerun with a key must ask for the very same things, so it keeps the first run's clock.

@@ -54,7 +54,7 @@ impl Series for Pages<'_> {
             return Err(no_rows());
         };
         let Made { value, notice, next_page, last_reply } = *made;
-        let rows = Rows::at(run.shortcut.file.rows.as_deref()).find(&value).map(|(_, rows)| rows.to_vec());
+        let rows = Rows::at(run.shortcut.file.rows.as_deref()).find(&value).map(|list| list.items.into_owned());
         // Null is how some servers write an empty list, and also what a misspelt field gives on every page.
         let rows = rows.or((value.is_null() && next_page.is_none()).then(Vec::new)).ok_or_else(no_rows)?;
         // Rows that a result has cut down to a column or two may be alike on different pages.
@@ -63,6 +63,7 @@ impl Series for Pages<'_> {
             false => progress.has_seen(&[last_reply.into()]),
         };
         let (items, novelty) = if is_repeat { (Vec::new(), Novelty::Repeat) } else { (rows, Novelty::New) };
+        let items = if run.controls.pages.gives_bodies && novelty == Novelty::New { vec![value] } else { items };
         let next = match next_page.zip(run.page_flag(session)) {
             Some((position, flag)) => self.advance(&flag, position).unwrap_or_else(Next::Stuck),
             None => Next::End(notice),

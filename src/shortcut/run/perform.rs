@@ -7,7 +7,7 @@ use super::walk::{Performed, Performer, Visit};
 use crate::error::{Effect, Error, Kind, Result, Task, phrase};
 use crate::jq::{self, Val};
 use crate::json;
-use crate::model::{Call, Notice, NoticeKind, Risk};
+use crate::model::{Call, Notice, NoticeKind, PageLimits, Risk};
 use crate::pipeline::{Mode, Session, Watcher, repeat};
 use crate::shortcut::format::{Step, Undo};
 
@@ -61,7 +61,11 @@ impl Performer for Performance<'_> {
             }
             _ => {}
         }
-        self.notice = notice.or(self.notice.take());
+        // What a result is made of is its author's choice.
+        let is_about_reply =
+            |notice: &Notice| matches!(notice.kind, NoticeKind::NoBody | NoticeKind::Omitted | NoticeKind::NotModified);
+        self.notice =
+            notice.filter(|notice| self.is_printed_whole(step) || !is_about_reply(notice)).or(self.notice.take());
         step.expect.iter().try_for_each(|check| run.test(check, scope, &reply, Kind::Failed))?;
         Ok(Performed::Reply(reply))
     }
@@ -86,6 +90,12 @@ impl<'a> Performance<'a> {
         self.notice.take().filter(|notice| notice.kind != NoticeKind::Replayed || !self.has_sent_write)
     }
 
+    /// Whether a step's reply is the shortcut's result.
+    fn is_printed_whole(&self, step: &Step) -> bool {
+        let file = &self.run.shortcut.file;
+        file.result.is_none() && file.steps.last().is_some_and(|last| std::ptr::eq(last, step))
+    }
+
     fn send(&mut self, step: &Step, call: &Call) -> Result<(Val, Option<Notice>)> {
         if !step.page_all {
             let mut reply = self.session.send(call, self.watcher)?;
@@ -93,9 +103,16 @@ impl<'a> Performance<'a> {
                 Risk::Read => Error::new(Kind::Unavailable, cause),
                 _ => Error::new(Kind::OutcomeUnknown, cause).with_effect(Effect::InDoubt),
             })?;
-            return Ok((jq::from_json(&value), reply.notice));
+            let is_heeded = self.is_printed_whole(step) && self.run.shortcut.file.more.is_none();
+            let more = || {
+                self.session
+                    .page_notice(call, &reply)
+                    .map(|_| Notice::more_pages("more results exist; narrow the search", None))
+            };
+            return Ok((jq::from_json(&value), reply.notice.clone().or_else(|| is_heeded.then(more)?)));
         }
-        let (mut pages, mut all) = (self.session.pages(call, self.run.controls.pages)?, Vec::new());
+        let (mut pages, mut all) =
+            (self.session.pages(call, PageLimits { gives_bodies: false, ..self.run.controls.pages })?, Vec::new());
         while let Some(page) = pages.next_page(self.watcher).map_err(repeat::without_pages)? {
             all.extend(page.items.iter().map(jq::from_json));
         }

@@ -66,7 +66,12 @@ fn stand_in(session: &Session, step: &Step, operation: &Operation) -> Result<Val
     }
     let sample = pipeline::sample_reply(&session.api, operation)?.unwrap_or_default();
     let items = step.page_all.then(|| {
-        crate::model::Rows::of(operation).insisting().find(&sample).map_or(&[][..], |(_, items)| items).into()
+        crate::model::Rows::of(operation)
+            .insisting()
+            .find(&sample)
+            .map(|list| list.items.into_owned())
+            .unwrap_or_default()
+            .into()
     });
     Ok(jq::from_json(&mark(items.as_ref().unwrap_or(&sample), step.label())))
 }

@@ -35,7 +35,9 @@ impl Performance<'_> {
                 continue;
             }
             let Written { index, scope, reply, .. } = written;
-            let undo = |undo| session.send(&run.undo_call(session, *index, undo, scope, reply)?, self.watcher);
+            let undo = |undo| {
+                session.send(&run.undo_call(session, *index, undo, scope, reply)?, &mut crate::pipeline::Unwatched)
+            };
             match (&steps[*index].undo, steps[*index].undo_call().map(undo)) {
                 (Some(Undo::Covered), _) => covered.push(written),
                 (_, Some(Ok(_))) => undone.extend(covered.drain(..).chain([written])),

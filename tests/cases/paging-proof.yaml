@@ -1,0 +1,151 @@
+about: Only proof of the end gives exit 0, and what joining the pages leaves out is named.
+apis:
+  t:
+    paths:
+      /things: {get: {}}
+      /numbered: {get: {x-ocli-name: numbered.list, parameters: [{name: page, in: query, schema: {type: integer, default: 1}}]}}
+      /cursored: {get: {x-ocli-name: cursored.list, parameters: [{name: cursor, in: query}]}}
+      /limited: {get: {x-ocli-name: limited.list, parameters: [{name: limit, in: query, schema: {type: integer}}]}}
+      /own: {get: {x-ocli-name: own.list, parameters: [{name: page_bodies, in: query}]}}
+cases:
+  - {name: a count in a header, run: things list --page-all, exit: 8, result: [1], error: counts 95 items,
+     exchanges: [{request: GET /things, reply: {body: [1], headers: {x-total-count: 95}}}]}
+  - {name: in a vendor's header, run: things list, error: more_pages,
+     exchanges: [{request: GET /things, reply: {body: [1], headers: {x-acme-total: 95}}}]}
+  - {name: in the body, run: things list --page-all, exit: 8, error: counts 95 items,
+     exchanges: [{request: GET /things, reply: {body: {items: [1], total_count: 95}}}]}
+  - {name: named after the list, run: things list --page-all, exit: 8, error: counts 95 items,
+     exchanges: [{request: GET /things, reply: {body: {things: [1], numThings: "95"}}}]}
+  - {name: in a range, run: things list --page-all, exit: 8, error: counts 95 items,
+     exchanges: [{request: GET /things, reply: {status: 206, body: [1], headers: {content-range: 0-0/95}}}]}
+  - {name: a flag that is a number, run: things list --page-all, exit: 8, error: there is more,
+     exchanges: [{request: GET /things, reply: {body: {items: [1], has_more: 1}}}]}
+  - {name: a flag in other words, run: things list, error: more_pages,
+     exchanges: [{request: GET /things, reply: {body: {features: [1], exceededTransferLimit: true}}}]}
+  - {name: a label that says nothing, run: things list --format csv, stdout: "id\r\n1\r\n", error: more_pages,
+     exchanges: [{request: GET /things, reply: {body: {items: [{id: 1}], has_more: true}, headers: {content-type: "*"}}}]}
+  - {name: a label that is wrong, run: things list, error: more_pages,
+     exchanges: [{request: GET /things, reply: {text: '{"items":[1],"more":true}'}}]}
+
+  - name: a total that is only the page's
+    run: numbered list --page-all
+    exchanges:
+      - {request: GET /numbered, reply: {body: {total: 2, items: [1, 2]}}}
+      - {request: "GET /numbered?page=2", reply: {body: {total: 1, items: [3]}}}
+      - {request: "GET /numbered?page=3", reply: {body: {total: 0, items: []}}}
+    result: [1, 2, 3]
+
+  - name: two pages of equal rows
+    run: numbered list --page-all
+    exchanges:
+      - {request: GET /numbered, reply: {body: [{v: 0}]}}
+      - {request: "GET /numbered?page=2", reply: {body: [{v: 0}]}}
+      - {request: "GET /numbered?page=1000002", reply: {body: []}}
+      - {request: "GET /numbered?page=3", reply: {body: []}}
+    result: [{v: 0}, {v: 0}]
+
+  - name: and the same from a server that ignores the number
+    run: numbered list --page-all
+    exchanges:
+      - {request: GET /numbered, reply: {body: [{v: 0}]}}
+      - {request: "GET /numbered?page=2", reply: {body: [{v: 0}]}}
+      - {request: "GET /numbered?page=1000002", reply: {body: [{v: 0}]}}
+    result: [{v: 0}]
+
+  - name: a promised page that is empty of everything
+    run: cursored list --page-all
+    exchanges:
+      - &first {request: GET /cursored, reply: {body: {items: [1], next_cursor: a}}}
+      - {request: "GET /cursored?cursor=a", reply: {body: {}}}
+    exit: 8
+    result: [1]
+    error: [without the list, --cursor a]
+
+  - name: or that is a complaint
+    run: numbered list --page-all
+    exchanges:
+      - {request: GET /numbered, reply: {body: {items: [1]}}}
+      - {request: "GET /numbered?page=2", reply: {body: {msg: Session expired}}}
+    exit: 8
+    error: Session expired
+
+  - name: a last page may leave its list out, where it says that it is the last
+    run: cursored list --page-all
+    exchanges: [*first, {request: "GET /cursored?cursor=a", reply: {body: {has_more: false}}}]
+    result: [1]
+
+  - name: a page that is refused is no proof
+    run: numbered list --page-all
+    exchanges:
+      - {request: GET /numbered, reply: {body: [1]}}
+      - {request: "GET /numbered?page=2", reply: {status: 400, body: {message: The window is too large}}}
+    exit: 8
+    error: too large
+
+  - name: nor is one that is missing from the middle
+    run: numbered list --page-all
+    exchanges:
+      - {request: GET /numbered, reply: {body: [1]}}
+      - {request: "GET /numbered?page=2", reply: {status: 404}}
+      - {request: "GET /numbered?page=3", reply: {body: [3]}}
+    exit: 8
+
+  - name: a call with only a size shows by a larger one that it is cut
+    run: limited list --page-all
+    exchanges:
+      - {request: GET /limited, reply: {body: [1, 2]}}
+      - {request: "GET /limited?limit=3", reply: {body: [1, 2, 3]}}
+    exit: 8
+    error: Give a larger limit
+
+  - name: records that come along are named
+    run: cursored list --page-all
+    exchanges: &sided
+      - {request: GET /cursored, reply: {body: {data: [{id: 1}], included: [{id: p1}], next_cursor: a}}}
+      - {request: "GET /cursored?cursor=a", reply: {body: {data: [{id: 2}], included: [{id: p2}]}}}
+    result: [{id: 1}, {id: 2}]
+    error: ['"omitted"', also hold included, --page-bodies]
+
+  - name: and whole pages have them
+    run: cursored list --page-bodies
+    exchanges: *sided
+    lines: &pages [{data: [{id: 1}], included: [{id: p1}], next_cursor: a}, {data: [{id: 2}], included: [{id: p2}]}]
+
+  - {name: over MCP too, mcp: {command: cursored.list, page_bodies: true}, exchanges: *sided, result: *pages}
+  - name: and in a batch
+    run: batch calls
+    files: {calls: [{command: cursored.list, page_bodies: true}]}
+    exchanges: *sided
+    lines: [{id: 1, ok: true, result: *pages}]
+
+  - name: two lists, of which a page may have only the other
+    run: cursored list --page-all
+    exchanges:
+      - {request: GET /cursored, reply: {body: {files: [{id: 1}, {id: 2}], folders: [{id: 3}], next_cursor: a}}}
+      - {request: "GET /cursored?cursor=a", reply: {body: {folders: [{id: 4}]}}}
+    result: [{id: 1}, {id: 2}]
+    error: also hold folders
+
+  - name: an input keeps its flag against a newer one of ocli's
+    run: own list --page-bodies yes --ocli-page-bodies
+    exchanges: [{request: "GET /own?page_bodies=yes", reply: {body: {items: [1]}}}]
+    lines: [{items: [1]}]
+  - {name: and help says so, run: own list --help, says: is --ocli-page-bodies here}
+
+  - name: records under their keys are rows
+    run: things list --format csv --columns key,type
+    exchanges:
+      - request: GET /things
+        reply: {body: {data: {kv/: {type: kv, config: {headers: [Accept]}}, sys/: {type: system, config: {}}}}}
+    stdout: "key,type\r\nkv/,kv\r\nsys/,system\r\n"
+
+  - name: also with no envelope
+    run: things list --page-all
+    exchanges: [{request: GET /things, reply: {body: {logs: {size: 1, tags: [a]}, mail: {size: 2, tags: []}}}}]
+    result: [{key: logs, size: 1, tags: [a]}, {key: mail, size: 2, tags: []}]
+
+  - name: a column that no row has is named
+    run: things list --format csv --columns id,emails,user.logn
+    exchanges: &users [{request: GET /things, reply: {body: [{id: 1, email: a, user: {login: b}, owner: null}]}}]
+    error: no row has emails (did you mean email?) or user.logn (did you mean login?)
+  - {name: and a path through null is only unset, run: "things list --page-all --columns id,owner.name", exchanges: *users}
