@@ -51,7 +51,8 @@ pub fn as_jq(term: Term<'_>) -> Term<'_> {
         _ if is_plain_text(&term) => term,
         Term::Str(format, parts) => {
             let part = |part| if let StrPart::Term(inner) = part { StrPart::Term(as_jq(inner)) } else { part };
-            Term::Str(format.or(Some("@text")), parts.into_iter().map(part).collect())
+            let pieces = parts.into_iter().map(|piece| Term::Str(format.or(Some("@text")), vec![part(piece)]));
+            pieces.reduce(|left, right| binary(left, BinaryOp::Math(Math::Add), right)).unwrap_or_default()
         }
         Term::Arr(items) => Term::Arr(items.map(boxed)),
         Term::Obj(entries) => {

@@ -21,6 +21,7 @@ def flatten($depth):
   if $depth < 0 then error("flatten depth must not be negative")
   else [.[] | if isarray and $depth > 0 then flatten($depth - 1)[] end] end;
 def flatten: flatten(infinite);
+def reverse: if isstring then explode | reverse | implode else [.[length - 1 - range(length)]] end;
 def toarray: if isarray | not then [.] end;
 def IN(values): any(values == .; .);
 def IN(source; values): any(source == values; .);

@@ -191,7 +191,9 @@ pub fn write(value: &Val, json: &mut Vec<u8>) {
     // Writing to memory cannot fail.
     match value {
         Val::Num(Num::Float(number)) if number.is_nan() => json.extend(b"null"),
-        Val::Num(Num::Float(number)) if number.is_infinite() => drop(write!(json, "{:e}", f64::MAX.copysign(*number))),
+        Val::Num(Num::Float(number)) if number.is_infinite() => {
+            drop(write!(json, "{}", Value::from(f64::MAX.copysign(*number))))
+        }
         Val::Num(Num::Float(number)) if number.fract() == 0.0 && number.abs() < 1e17 => drop(write!(json, "{number}")),
         Val::Null | Val::Bool(_) | Val::Num(_) => drop(write!(json, "{value}")),
         Val::TStr(bytes) | Val::BStr(bytes) => drop(serde_json::to_writer(json, &String::from_utf8_lossy(bytes))),
@@ -265,6 +267,7 @@ mod tests {
             ("[tostream]", r#"{"a":[1]}"#, r#"[[["a",0],1],[["a",0]],[["a"]]]"#),
             ("[.[0]?, first?, (1 / 0)?, {(1): 2}?]", r#"{"a":1}"#, "[]"),
             ("(.[] | select(. > 1)) |= empty", "[1,2,3,1]", "[1,1]"),
+            (r#"["\(1, 2)\(3, 4)", (null | reverse)]"#, "null", r#"["13","23","14","24",[]]"#),
             ("[(1, 2) + (10, 20)]", "null", "[11,12,21,22]"),
         ];
         for (code, input, answer) in cases {

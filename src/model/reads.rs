@@ -12,7 +12,7 @@ const ALSO_NOUNS: [&str; 5] = ["list", "filter", "count", "range", "read"];
 const WRITING: &[&str] = &[
     "create", "add", "insert", "upsert", "update", "modify", "edit", "replace", "patch", "put", "save", "delete",
     "remove", "mark", "reset", "clear", "send", "generate", "regenerate", "execute", "exec", "graphql", "mutate",
-    "mutation", "increment", "decrement", "cancel", "submit", "enable", "disable", "subscribe", "unsubscribe",
+    "mutation", "increment", "decrement", "cancel", "submit", "enable", "disable", "subscribe", "unsubscribe", "async",
 ];
 /// These write where they lead, and are nouns elsewhere, as in `getUploadUrl`.
 #[rustfmt::skip]
@@ -44,14 +44,23 @@ fn own_words(name: &str) -> Vec<String> {
     if words.len() > 1 && ["post", "batch", "bulk"].contains(&words[0].as_str()) {
         words.remove(0);
     }
-    words.pop_if(|last| last == "post");
+    words.pop_if(|last| last == "post" || last.parse::<u32>().is_ok());
     words
+}
+
+/// A summary's first words. "Run a search" opens with `search`.
+fn opening_of(summary: &str) -> Vec<String> {
+    let words = text::words(summary);
+    let is_carrier = |word: &String| ["run", "runs", "perform", "performs", "a", "an"].contains(&word.as_str());
+    let start = words.iter().position(|word| !is_carrier(word)).filter(|start| reading_verb(&words[*start]).is_some());
+    words.into_iter().skip(start.unwrap_or(0)).take(3).collect()
 }
 
 fn writes(words: &[String]) -> bool {
     let is_joined =
         |pair: &[String]| ["and", "or", "then"].contains(&pair[0].as_str()) && reading_verb(&pair[1]).is_none();
-    words.iter().any(|word| WRITING.contains(&word.as_str())) || words.windows(2).any(is_joined)
+    let first_read = words.iter().position(|word| reading_verb(word).is_some()).unwrap_or(words.len());
+    words.iter().any(|word| WRITING.contains(&word.as_str())) || words[first_read..].windows(2).any(is_joined)
 }
 
 fn leads_with_write(words: &[String]) -> bool {
@@ -68,7 +77,7 @@ impl Operation {
         }
         let in_id = own_words(signs.given_name.or(self.id.as_deref()).unwrap_or_default());
         let in_path = if self.path.ends_with('}') { Vec::new() } else { own_words(&self.path) };
-        let in_summary: Vec<String> = text::words(&self.summary).into_iter().take(3).collect();
+        let in_summary = opening_of(&self.summary);
         let first = |words: &[String]| reading_verb(words.first()?);
         let is_said = first(&in_id).or(first(&in_summary)).is_some();
         let joins_a_write =
@@ -90,7 +99,9 @@ impl Operation {
         let marks = in_path == ["read"] && self.path.contains("}/") && self.produces.is_empty();
         // `KV_Range` and `usersSearch` end with their verb.
         let id_ends = in_id.last().and_then(|last| reading_verb(last)).filter(|last| !ALSO_NOUNS.contains(last));
-        let verb = by_path.filter(|verb| !is_noun(verb)).or(first(&in_id)).or(id_ends)?;
+        let verb = by_path.filter(|verb| !is_noun(verb)).or(first(&in_id)).or(id_ends);
+        // A verb in the middle of an id counts where the summary opens with one too.
+        let verb = verb.or_else(|| first(&in_summary).and(in_id.iter().find_map(|word| reading_verb(word))))?;
         (!does_write && !marks && (verb != "query" || signs.takes_pages)).then_some(verb)
     }
 }
@@ -114,7 +125,7 @@ mod tests {
             "/files/list_folder",
             "/things:batchGet",
             "/ DescribeTables",
-            "/{index}/_search",
+            "/{index}/_search search-3 Run a search",
         ];
         assert_eq!(reads.map(verb), ["filter", "range", "list", "get", "describe", "search"].map(Some));
         let writes = [
@@ -122,6 +133,7 @@ mod tests {
             "/docs/find findAndLock",
             "/filter createFilter",
             "/lists",
+            "/_async_search",
             "/messages/{id}/read readMessage",
             "/search searchPost Saves a search",
             "/v3/kv/deleterange KV_DeleteRange",
@@ -129,6 +141,6 @@ mod tests {
             "/graphql getThings",
             "/batch getMany",
         ];
-        assert_eq!(writes.map(verb), [None; 10]);
+        assert_eq!(writes.map(verb), [None; 11]);
     }
 }

@@ -18,10 +18,10 @@ const LIST_NAMES: &[&str] = &[
 #[rustfmt::skip]
 const ASIDES: &[&str] = &[
     "warnings", "links", "_links", "scopes", "acceptedScopes", "meta", "metadata", "response_metadata",
-    "pagination", "paging", "pageable", "schemas", "sort", "@context",
+    "pagination", "paging", "pageable", "schemas", "sort", "@context", "fields", "columns", "columnHeaders", "headers",
 ];
 /// The same, where what they hold is data. `included` is JSON:API's, and `unreachable` Google's.
-const SIDE_DATA: &[&str] = &["errors", "included", "includes", "unreachable", "facets"];
+const SIDE_DATA: &[&str] = &["error", "errors", "included", "includes", "unreachable", "facets"];
 
 /// A reply's list.
 pub struct List<'a> {
@@ -61,9 +61,9 @@ impl Rows {
     }
 
     pub fn of(operation: &Operation) -> Self {
-        let is_listing = text::words(operation.verb())
-            .iter()
-            .any(|word| matches!(word.as_str(), "list" | "search" | "query" | "find" | "history" | "all"));
+        let is_listing = text::words(operation.verb()).iter().any(|word| {
+            matches!(word.as_str(), "list" | "search" | "query" | "find" | "filter" | "range" | "history" | "all")
+        });
         let takes_pages =
             |name: &str| ["page", "limit", "cursor", "offset"].iter().any(|sign| name.to_lowercase().contains(sign));
         let has_rule = operation.paging.as_ref().is_some_and(|rule| rule.param.is_some() || rule.items.is_some())
@@ -99,6 +99,12 @@ impl Rows {
         self.search == Search::Anywhere
     }
 
+    /// Whether the key at the end of a path says that it holds the list.
+    pub fn is_named(&self, path: &str) -> bool {
+        let key = text::squash(path.rsplit(['.', ':']).next().unwrap_or_default());
+        LIST_NAMES.contains(&key.as_str()) || key.ends_with("list") || key == self.noun
+    }
+
     /// The list at one of these paths, and nowhere else.
     pub fn only_at<'a>(path: &ReplyPath, reply: &'a Value) -> Option<List<'a>> {
         // Servers written in Go give null for an empty list.
@@ -127,10 +133,7 @@ impl Rows {
             (Search::Envelope, _) if !is_envelope(reply) => return None,
             _ => {}
         }
-        let is_named = |path: &str| {
-            let key = path.rsplit(['.', ':']).next().unwrap_or_default();
-            LIST_NAMES.contains(&text::squash(key).as_str()) || text::squash(key) == self.noun
-        };
+        let is_named = |path: &str| self.is_named(path);
         // What a resource in the reply holds, such as a repository's topics, is its own and not the reply's list.
         let is_in_resource = |path: &str| {
             path.match_indices('.').any(|(dot, _)| {
@@ -168,14 +171,19 @@ impl Rows {
         best.filter(beats_map).map(|(path, items)| List { path, items: items.into() }).or(map)
     }
 
-    /// The records of a reply that holds them by their keys, in itself or in one of its fields.
-    pub fn keyed_records(reply: &Value) -> Option<List<'_>> {
+    /// The records of a reply that holds them by their keys, in itself or near its top.
+    pub fn keyed_records<'a>(reply: &'a Value) -> Option<List<'a>> {
         let fields = json::fields(reply).filter(|(name, _)| !Self::is_aside(name) && reply.get("id").is_none());
-        let holders = fields.map(|(name, field)| (name.as_str(), field)).chain([("", reply)]);
+        let with_inner = |(name, field): (&String, &'a Value)| {
+            let is_wrapper = LIST_NAMES.contains(&name.as_str()) && field.get("id").is_none();
+            let inner = json::fields(field).filter(|_| is_wrapper).map(|(key, inner)| (format!("{name}.{key}"), inner));
+            inner.chain([(name.clone(), field)]).collect::<Vec<_>>()
+        };
+        let holders = fields.flat_map(with_inner).chain([(String::new(), reply)]);
         let maps =
             holders.filter_map(|(path, holder)| Some((path, holder.as_object().filter(|members| is_map(members))?)));
         let (path, members) = maps.max_by_key(|(_, members)| members.len())?;
-        Some(List { path: path.to_owned(), items: keyed(members).into() })
+        Some(List { path, items: keyed(members).into() })
     }
 
     /// Takes the rows of the list at `path` out of a reply.
@@ -236,7 +244,14 @@ fn is_links(items: &[Value]) -> bool {
 fn is_map(members: &json::Object) -> bool {
     let Some(first) = members.values().next().filter(|_| members.values().all(Value::is_object)) else { return false };
     let is_alike = |member: &Value| {
-        json::fields(member).filter(|(key, _)| first.get(key).is_some()).count() * 2
+        json::fields(member)
+            .filter(|(key, value)| {
+                first
+                    .get(key)
+                    .is_some_and(|other| other.is_object() == value.is_object() || other.is_null() || value.is_null())
+            })
+            .count()
+            * 2
             >= json::fields(member).count().max(1)
     };
     let is_data = |key: &String| {

@@ -109,6 +109,9 @@ impl Judge<'_> {
         let is_astray = operation.risk != Risk::Read && reply.response.url.origin() != request.url.origin();
         let what = match sign_in::is_page(&page) || reply.response.status == 203 {
             true => "a sign-in page",
+            false if label.is_some() && claims_json && page.to_lowercase().contains("html") => {
+                "a web page, and not the JSON that it is labelled as"
+            }
             false if is_labelled && !is_asked_for && (is_astray || is_described_otherwise()) => {
                 "a web page, which the description rules out"
             }

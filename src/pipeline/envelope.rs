@@ -5,83 +5,102 @@ use serde_json::Value;
 use crate::model::{Operation, Risk};
 use crate::{json, text};
 
-/// The words of the keys that an envelope has. A reply with any other key is a resource, and so is data.
+/// The last words of keys that only a resource has. A reply with one describes a failure, and so is data.
 #[rustfmt::skip]
-const WRAPPING: &[&str] = &[
-    "success", "succeeded", "ok", "is", "status", "code", "error", "errors", "err", "errcode", "errmsg", "errno",
-    "message", "messages", "msg", "detail", "details", "description", "reason", "warning", "warnings", "meta",
-    "metadata", "extensions", "request", "trace", "log", "correlation", "timestamp", "time", "version", "api", "info",
-    "retry", "after", "type", "text", "http", "jsonrpc", "stat", "response",
+const OF_A_RESOURCE: &[&str] = &[
+    "id", "uuid", "name", "title", "url", "host", "created", "started", "finished", "updated", "at", "duration",
 ];
-const PAYLOADS: [&str; 4] = ["data", "result", "results", "payload"];
+/// Paths that are asked for a verdict on something else, so that a bad one is their answer.
+#[rustfmt::skip]
+const VERDICTS: &[&str] = &[
+    "status", "state", "health", "healthz", "error", "validate", "validation", "verify", "check", "lint", "test", "result",
+];
 
+/// Whether a field says anything. `errmsg: "ok"` does not.
 fn is_set(value: &Value) -> bool {
-    !["", "false", "0", "[]", "{}"].contains(&json::to_text(value).as_str())
+    !["", "false", "0", "[]", "{}", "ok", "success", "none"].contains(&json::to_text(value).to_lowercase().as_str())
 }
 
-/// Whether the field that would hold the answer holds none. GraphQL gives null for each part that failed.
-fn is_void(payload: &Value) -> bool {
-    !is_set(payload) || payload.is_object() && json::fields(payload).all(|(_, part)| part.is_null())
+/// The first of these fields, in any spelling.
+fn field<'a>(reply: &'a Value, names: &[&str]) -> Option<&'a Value> {
+    json::fields(reply).find(|(key, _)| names.contains(&text::squash(key).as_str())).map(|(_, value)| value)
+}
+
+fn says(reply: &Value, names: &[&str], words: &[&str]) -> bool {
+    field(reply, names).is_some_and(|value| words.contains(&json::to_text(value).to_lowercase().as_str()))
+}
+
+/// Whether a reply has an answer of its own, beside anything that it says of errors.
+fn has_content(reply: &Value) -> bool {
+    let is_content = |(key, value): (&String, &Value)| {
+        let words = text::words(key);
+        let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
+        let is_about_the_call = has(&[
+            "error",
+            "errors",
+            "request",
+            "trace",
+            "log",
+            "correlation",
+            "meta",
+            "metadata",
+            "extensions",
+            "details",
+            "messages",
+            "warnings",
+        ]);
+        // GraphQL gives null for each part that failed.
+        let is_structure = json::fields(value).any(|(_, part)| !part.is_null()) || !json::items(value).is_empty();
+        let names_a_resource =
+            words.last().is_some_and(|last| OF_A_RESOURCE.contains(&last.as_str())) && reply.get("jsonrpc").is_none();
+        !is_about_the_call && is_set(value) && (is_structure || names_a_resource || key == "data")
+    };
+    let is_void_data = |key: &str, value: &Value| {
+        key == "data" && value.is_object() && json::fields(value).all(|(_, part)| part.is_null())
+    };
+    json::fields(reply).filter(|(key, value)| !is_void_data(key, value)).any(is_content)
 }
 
 /// Whether a reply with a good status is an envelope that says that the call failed.
 pub fn says_failed(reply: &Value, operation: &Operation) -> bool {
-    let field = |names: &[&str]| {
-        json::fields(reply).find(|(key, _)| names.contains(&text::squash(key).as_str())).map(|(_, value)| value)
-    };
-    let has_errors =
-        field(&["error", "errors", "errmsg", "errormessage", "errorcode", "errormessages"]).is_some_and(is_set);
-    let is_denied = field(&["success", "ok", "issuccess", "succeeded"])
-        .is_some_and(|flag| ["false", "0"].contains(&json::to_text(flag).as_str()));
-    let is_bad = field(&["status", "result", "stat"])
-        .is_some_and(|status| ["error", "fail", "failure"].contains(&json::to_text(status).to_lowercase().as_str()));
-    if !has_errors && !is_denied && !is_bad {
+    // Tencent Cloud wraps its envelope once more.
+    let reply = field(reply, &["response"])
+        .filter(|inner| inner.is_object() && json::fields(reply).count() == 1)
+        .unwrap_or(reply);
+    let is_write = operation.risk != Risk::Read;
+    let has_errors = ["error", "errors", "errcode", "errno", "errorcode", "errormessage", "errormessages"]
+        .iter()
+        .any(|name| field(reply, &[name]).is_some_and(is_set));
+    let has_message =
+        field(reply, &["message", "msg", "errmsg", "reason", "description", "detail"]).is_some_and(is_set);
+    let is_denied = says(reply, &["success", "ok", "issuccess", "succeeded"], &["false", "0"]);
+    let has_bad_status = says(reply, &["status", "result", "stat"], &["error", "fail", "failure"]);
+    let has_bad_code =
+        field(reply, &["code", "statuscode"]).and_then(Value::as_u64).is_some_and(|code| (400..600).contains(&code));
+    let is_granted = says(reply, &["success", "ok", "status"], &["true", "ok", "success"]);
+    let is_failure = is_denied && (has_errors || has_message || is_write)
+        || !is_granted && (has_errors || has_message && (has_bad_status || has_bad_code));
+    if !is_failure {
         return false;
     }
-    let is_wrapping = |(key, value): (&String, &Value)| {
-        let words = text::words(key);
-        let is_own_id = |word: &String| word == "id" && (words.len() > 1 || reply.get("jsonrpc").is_some());
-        let is_payload = PAYLOADS.contains(&key.to_lowercase().as_str());
-        is_void(value)
-            || is_payload
-                && (is_bad && value.is_string() || is_denied && value.get("id").is_none() && !value.is_array())
-            || words.iter().all(|word| WRAPPING.contains(&word.as_str()) || is_own_id(word))
-    };
-    let is_explained =
-        has_errors || field(&["message", "msg", "reason", "description", "detail", "code"]).is_some_and(is_set);
-    // These are asked for a verdict on something else, and a bad one is their answer.
-    const VERDICTS: [&str; 12] = [
-        "status",
-        "state",
-        "health",
-        "error",
-        "validate",
-        "validation",
-        "verify",
-        "check",
-        "lint",
-        "test",
-        "result",
-        "healthz",
-    ];
+    if is_write && reply["done"] == true && reply["error"].is_object() {
+        return true;
+    }
     let last = operation.path_and_query().0.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
     let gives_verdict =
         !last.contains('{') && text::words(last).iter().any(|word| VERDICTS.contains(&&*text::singular(word)));
-    let may_be_resource = operation.risk == Risk::Read && operation.method == "GET" && last.contains('{') && is_bad;
-    let is_rpc = reply.get("jsonrpc").is_some() || reply.get("data").is_some() && reply["errors"].is_array();
-    let is_allowed = field(&["success", "ok"]).is_some_and(|flag| flag == true)
-        || field(&["status"])
-            .is_some_and(|status| ["ok", "success"].contains(&json::to_text(status).to_lowercase().as_str()));
+    // `{"status": "error"}` may be all that there is to a job which is read by its id.
+    let may_be_a_job = operation.method == "GET" && last.contains('{') && !is_denied && reply.get("status").is_some();
     let lists_errors =
         json::items(&reply["errors"]).iter().any(|error| error.get("id").is_some() && error.get("detail").is_none());
-    json::fields(reply).all(is_wrapping)
-        && is_explained
-        && (is_rpc || is_denied && !gives_verdict || !gives_verdict && !may_be_resource && !is_allowed && !lists_errors)
+    let is_measure = !is_denied && field(reply, &["error", "errors"]).is_some_and(Value::is_number) && !has_message;
+    !(has_content(reply) || gives_verdict || may_be_a_job || lists_errors || is_measure)
 }
 
-/// Whether a GraphQL reply has errors beside its data, of which some is then missing.
+/// Whether a reply has errors beside its data: GraphQL's by path, or a bulk write's flag.
 pub fn is_partial(reply: &Value) -> bool {
-    reply["data"].is_object() && json::items(&reply["errors"]).iter().any(|error| error.get("path").is_some())
+    reply["errors"] == true
+        || reply["data"].is_object() && json::items(&reply["errors"]).iter().any(|error| error.get("path").is_some())
 }
 
 /// Whether an error's words, in lower case, say that the caller is too quick.

@@ -8,6 +8,7 @@ use super::envelope;
 use super::watcher::{self, Watcher};
 use crate::clock::Clock;
 use crate::error::{Again, Control, Error, Kind, Result, phrase};
+use crate::model::media::Media;
 use crate::model::{self, Call, Notice, NoticeKind, Risk};
 use crate::secret::Redactor;
 use crate::transport::{Reply, Response};
@@ -63,6 +64,9 @@ pub fn notice(call: &Call, reply: &Reply, outline: &Value, api: Option<&str>, re
     // Google's long-running operations, which leave `done` out until it is true.
     let is_operation =
         outline["name"].as_str().is_some_and(|name| name.contains("operations/")) && outline["done"] != true;
+    let is_running = ["PENDING", "RUNNING"].iter().any(|state| outline["status"] == *state);
+    let is_operation =
+        is_operation || is_running && outline["kind"].as_str().is_some_and(|kind| kind.ends_with("#operation"));
     let is_pending = !is_read && (response.status == 202 || job.is_some() || is_operation)
         || is_read && response.status == 202 && call.operation.is_guessed_read;
     let made_id = || {
@@ -76,19 +80,21 @@ pub fn notice(call: &Call, reply: &Reply, outline: &Value, api: Option<&str>, re
             .and_then(|name| response.header(name.as_str()))
             .map(str::to_owned)
     };
+    let produces = &call.operation.produces;
+    let promises_json = !produces.is_empty() && produces.iter().all(|name| Media::of(name).is_json());
     let (kind, message, location) = match response.status {
         304 => (NoticeKind::NotModified, "the server says that your copy is current, and sent no body", None),
         _ if is_pending => {
             (NoticeKind::Pending, "the server has accepted this, and has not finished it", job.or(result))
         }
+        200 if reply.is_empty && result.is_none() && call.operation.method == "GET" && promises_json => {
+            (NoticeKind::NoBody, "the reply has no body, where the description has one", None)
+        }
         _ if reply.is_empty && call.operation.method != "HEAD" => {
             (NoticeKind::NoBody, "the reply has no body, and says where its result is", Some(result.or_else(made_id)?))
         }
-        _ if envelope::is_partial(outline) => {
-            return Some(Notice::new(
-                NoticeKind::Omitted,
-                "part of the data is missing, and the reply's errors say why",
-            ));
+        status if envelope::is_partial(outline) || status == 207 && !is_read => {
+            return Some(Notice::new(NoticeKind::Omitted, "part of it may have failed; the reply says which"));
         }
         _ => return None,
     };

@@ -6,6 +6,7 @@ apis:
       /numbered: {get: {x-ocli-name: numbered.list, parameters: [{name: page, in: query, schema: {type: integer, default: 1}}]}}
       /cursored: {get: {x-ocli-name: cursored.list, parameters: [{name: cursor, in: query}]}}
       /limited: {get: {x-ocli-name: limited.list, parameters: [{name: limit, in: query, schema: {type: integer}}]}}
+      /select: {get: {x-ocli-name: index.select, parameters: [{name: start, in: query, schema: {type: integer}}]}}
       /own: {get: {x-ocli-name: own.list, parameters: [{name: page_bodies, in: query}]}}
 cases:
   - {name: a count in a header, run: things list --page-all, exit: 8, result: [1], error: counts 95 items,
@@ -149,3 +150,30 @@ cases:
     exchanges: &users [{request: GET /things, reply: {body: [{id: 1, email: a, user: {login: b}, owner: null}]}}]
     error: no row has emails (did you mean email?) or user.logn (did you mean login?)
   - {name: and a path through null is only unset, run: "things list --page-all --columns id,owner.name", exchanges: *users}
+
+  - name: a counted list deep in the reply of an operation that is not called list
+    run: index select --page-all
+    exchanges:
+      - &deep {request: GET /select, reply: {body: {header: {status: 0}, found: {numFound: 3, docs: [a, b]}}}}
+      - {request: "GET /select?start=1", reply: {body: {header: {status: 0}, found: {numFound: 3, docs: [b, c]}}}}
+    result: [a, b, c]
+  - {name: has its notice, run: index select, exchanges: [*deep], error: more_pages}
+
+  - {name: what describes the rows is not the rows, run: things list --page-all, result: [],
+     exchanges: [{request: GET /things, reply: {body: {fields: [{name: a}, {name: b}], features: []}}}]}
+  - {name: nor is an empty list of errors, run: things list --page-all, result: [{key: L1, fee: 1}, {key: L2, fee: 2}],
+     exchanges: [{request: GET /things, reply: {body: {error: [], result: {ledger: {L1: {fee: 1}, L2: {fee: 2}}, count: 2}}}}]}
+
+  - name: a pair of what is said and the list
+    run: numbered list --page-all
+    exchanges:
+      - {request: GET /numbered, reply: {body: [{page: 1, pages: 2}, [a]]}}
+      - {request: "GET /numbered?page=2", reply: {body: [{page: 2, pages: 2}, [b]]}}
+    result: [a, b]
+
+  - {name: a count of the page does not hide its cursor, run: cursored list, error: more_pages,
+     exchanges: [{request: GET /cursored, reply: {body: {data: [1], meta: {result_count: 1, next_token: a}}}}]}
+  - {name: a count of what the filters leave is the one that holds, run: things list --page-all, result: [1],
+     exchanges: [{request: GET /things, reply: {body: {data: [1], meta: {total_count: 500, filter_count: 1}}}}]}
+  - {name: a resource's own total is no count, run: things list,
+     exchanges: [{request: GET /things, reply: {body: {id: 1, total: 4999, done: false, items: [1]}}}]}

@@ -105,6 +105,14 @@ cases:
      exchanges: [{request: POST /things, reply: {body: {success: false, errors: [{message: bad record}], result: null}}}]}
   - {name: in other words, run: things list, exit: 1, error: no such team,
      exchanges: [{request: GET /things, reply: {body: {ok: false, error: no such team}}}]}
+  - {name: with more about the error, run: things list, exit: 1, error: missing_scope,
+     exchanges: [{request: GET /things, reply: {body: {ok: false, error: missing_scope, needed: read}}}]}
+  - {name: by a code, run: things create, exit: 1, error: internal,
+     exchanges: [{request: POST /things, reply: {body: {code: 500, msg: internal error, data: null}}}]}
+  - {name: an error message that says ok, run: things list,
+     exchanges: [{request: GET /things, reply: {body: {errcode: 0, errmsg: ok, users: []}}}]}
+  - {name: a bulk write of which part failed, run: things create, error: part of it may have failed,
+     exchanges: [{request: POST /things, reply: {body: {errors: true, items: [{status: 409}]}}}]}
   - {name: GraphQL errors with no data, run: graphql send, exit: 1, error: No field,
      exchanges: [{request: POST /graphql, reply: {body: {data: null, errors: [{message: No field}]}}}]}
   - {name: and with some, run: graphql send, error: '"omitted"',

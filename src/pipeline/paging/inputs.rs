@@ -68,6 +68,36 @@ pub fn number(value: &Value) -> Option<u64> {
     value.as_u64().or_else(|| value.as_str()?.trim().parse().ok())
 }
 
+/// Whether an input's description has one of these.
+fn says(view: &View, signs: &[&str]) -> bool {
+    let about = view.text("description").to_lowercase();
+    signs.iter().any(|sign| about.contains(sign))
+}
+
+/// Whether counting starts at 0 or at 1, where the description tells.
+fn first_number(view: &View) -> Option<u64> {
+    let from_zero = says(view, &["0-based", "zero-based", "zero based", "0-indexed", "zero-indexed", "at 0", "from 0"]);
+    let from_one = says(view, &["1-based", "one-based", "1-indexed", "at 1", "from 1"]);
+    let minimum = view.get("minimum").and_then(number).filter(|minimum| *minimum == 1);
+    let in_words = from_zero.then_some(0).or(from_one.then_some(1));
+    view.get("default").and_then(number).or(in_words).or(minimum).filter(|first| *first <= 1)
+}
+
+impl Takes {
+    /// `value` is one that the input has been given.
+    fn of(view: &View, value: Option<&Value>) -> Self {
+        let types = view.types();
+        let is = |kind| types.contains(&kind);
+        match value {
+            _ if is(Type::Integer) || is(Type::Number) => Self::Number,
+            _ if is(Type::Object) || is(Type::Array) => Self::Structure,
+            Some(value) if types.is_empty() && number(value).is_some() => Self::Number,
+            _ if is(Type::String) => Self::Text,
+            _ => Self::Anything,
+        }
+    }
+}
+
 impl Slot {
     pub fn new(location: Location, name: &str) -> Self {
         Self { location, name: name.to_owned(), inner: None }
@@ -107,49 +137,45 @@ impl Input {
     fn new(slot: Slot, key: &str, parent: &Name, view: &View, call: &Call) -> Self {
         // `page[after]` and `pagination.key` are written as one name.
         let (outer, own) = key.trim_end_matches(']').rsplit_once(['[', '.']).unwrap_or(("", key));
-        let (name, parent) = (Name::of(own), Name::of(outer).under(parent));
         let (given, default) = (slot.get(call), view.get("default").filter(|value| !value.is_null()).cloned());
-        let (types, about) = (view.types(), view.text("description").to_lowercase());
-        let says = |signs: &[&str]| signs.iter().any(|sign| about.contains(sign));
-        let is = |kind| types.contains(&kind);
-        let takes = match given.as_ref().or(default.as_ref()) {
-            _ if is(Type::Integer) || is(Type::Number) => Takes::Number,
-            _ if is(Type::Object) || is(Type::Array) => Takes::Structure,
-            Some(value) if types.is_empty() && number(value).is_some() => Takes::Number,
-            _ if is(Type::String) => Takes::Text,
-            _ => Takes::Anything,
-        };
-        let whole = if parent.is_about_paging() || name.is_keyset() { name.under(&parent) } else { name.clone() };
+        let takes = Takes::of(view, given.as_ref().or(default.as_ref()));
+        let (first, maximum) = (first_number(view), view.get("maximum").and_then(number));
+        let mut input = Self { slot, name: Name::of(own), role: Role::Unknown, takes, given, default, maximum, first };
+        input.role = input.likely_role(&Name::of(outer).under(parent), view);
+        input
+    }
+
+    fn likely_role(&self, parent: &Name, view: &View) -> Role {
+        let Self { name, takes, .. } = self;
+        let whole = if parent.is_about_paging() || name.is_keyset() { name.under(parent) } else { name.clone() };
         let is_page_number = name.is_page_number() || whole.is_page_number();
-        let is_opaque = takes != Takes::Number
-            && (says(&["cursor", "token", "opaque"]) || given.as_ref().is_some_and(|given| number(given).is_none()));
-        let is_time = view.text("format").starts_with("date") || says(&["timestamp", "date", "epoch", "unix", "8601"]);
-        let role = match () {
-            () if is(Type::Boolean) || view.get("properties").is_some() && !name.is_cursor() => Role::Filter,
-            () if name.is_size() && !name.is_keyset() || name.has(&["max"]) && name.is_size() => Role::Size,
-            () if !view.values().is_empty() => Role::Filter,
-            () if (is_page_number || name.is_offset()) && is_opaque => Role::Cursor,
-            () if is_page_number && !name.is_offset() => Role::Page,
-            () if name.is_offset() && !(is_time && name.has(&["at"])) => Role::Offset,
-            () if whole.is_keyset() && name.has(&["id"]) => Role::Keyset,
-            () if whole.is_cursor() || name.is_next_page() => Role::Cursor,
-            () if is_opaque && says(&["next page", "pagination", "paging", "cursor"]) && !name.leads_elsewhere() => {
-                Role::Cursor
-            }
-            () if takes == Takes::Number && says(&["offset", "to skip"]) && !is_time && !name.is_about_time() => {
-                Role::Keyset
-            }
-            () if is_time => Role::Filter,
-            () if whole.is_keyset() => Role::Keyset,
-            () if name.is_plain() || takes == Takes::Structure || name.has(&["id", "min", "max"]) => Role::Filter,
-            () => Role::Unknown,
-        };
-        let from_zero = says(&["0-based", "zero-based", "zero based", "0-indexed", "zero-indexed", "at 0", "from 0"]);
-        let from_one = says(&["1-based", "one-based", "1-indexed", "at 1", "from 1"]);
-        let minimum = view.get("minimum").and_then(number).filter(|minimum| *minimum == 1);
-        let first = default.as_ref().and_then(number).or(from_zero.then_some(0)).or(from_one.then_some(1)).or(minimum);
-        let maximum = view.get("maximum").and_then(number);
-        Self { slot, name, role, takes, given, default, maximum, first: first.filter(|first| *first <= 1) }
+        let is_given_as_text = self.given.as_ref().is_some_and(|given| number(given).is_none());
+        let is_opaque = *takes != Takes::Number && (is_given_as_text || says(view, &["cursor", "token", "opaque"]));
+        let is_time =
+            view.text("format").starts_with("date") || says(view, &["timestamp", " date", "epoch", "unix", "8601"]);
+        let is_described_as_cursor =
+            is_opaque && says(view, &["next page", "pagination", "paging", "cursor"]) && !name.leads_elsewhere();
+        let is_described_as_offset =
+            *takes == Takes::Number && says(view, &["offset", "to skip"]) && !is_time && !name.is_about_time();
+        // The first that holds counts.
+        let readings = [
+            (
+                view.types().contains(&Type::Boolean) || view.get("properties").is_some() && !name.is_cursor(),
+                Role::Filter,
+            ),
+            (name.is_size(), Role::Size),
+            (!view.values().is_empty(), Role::Filter),
+            ((is_page_number || name.is_offset()) && is_opaque, Role::Cursor),
+            (is_page_number && !name.is_offset(), Role::Page),
+            (name.is_offset() && !(is_time && name.has(&["at"])), Role::Offset),
+            (whole.is_keyset() && name.has(&["id"]), Role::Keyset),
+            (whole.is_cursor() || name.is_next_page() || is_described_as_cursor, Role::Cursor),
+            (is_described_as_offset, Role::Keyset),
+            (is_time, Role::Filter),
+            (whole.is_keyset(), Role::Keyset),
+            (name.is_plain() || *takes == Takes::Structure || name.has(&["id", "min", "max"]), Role::Filter),
+        ];
+        readings.into_iter().find(|(holds, _)| *holds).map_or(Role::Unknown, |(_, role)| role)
     }
 
     /// The number that is in force: the caller's, or else the default.

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::fields::Place;
+use super::fields::{Field, Place};
 use super::inputs::{Input, Inputs, Role, Slot, Takes, number};
 use super::links;
 use super::names::Name;
@@ -14,6 +14,7 @@ use crate::transport::Response;
 
 /// Each guess costs a request.
 const MOST_GUESSES: usize = 12;
+const SMALLEST_NUMERIC_CURSOR: u64 = 1_000_000;
 
 /// How each page leads to the next.
 #[derive(Clone, Debug, PartialEq)]
@@ -228,7 +229,8 @@ impl Opening<'_> {
         let by_name = |wanted: &str| keys().find(|(key, _)| key.trim_start_matches('_').eq_ignore_ascii_case(wanted));
         let found = keys()
             .find(|(key, _)| is_own_cursor(key))
-            .or_else(|| ["id", "uuid", "key", "name"].into_iter().find_map(by_name));
+            .or_else(|| ["id", "uuid", "key", "name"].into_iter().find_map(by_name))
+            .or_else(|| keys().find(|(key, _)| Name::of(key).has(&["id"])));
         found.map(|(key, _)| key.clone())
     }
 
@@ -264,6 +266,8 @@ impl Opening<'_> {
             leads.extend((!is_counted).then(|| Lead::overlapping(way.clone(), Trust::Named)));
             leads.push(Lead::new(way, Trust::Named));
             leads.push(number(input, Trust::Guess));
+            // Some servers mean by an offset the id to go on from.
+            leads.extend(self.by_row(input, false));
         }
         if self.has_more || leads.is_empty() && !self.looks_whole() {
             let numeric =
@@ -287,7 +291,7 @@ impl Opening<'_> {
     }
 
     /// The values of the envelope that nothing accounts for, and that could be a cursor.
-    fn unexplained(&self) -> impl Iterator<Item = &super::fields::Field> {
+    fn unexplained(&self) -> impl Iterator<Item = &Field> {
         self.signs.fields.iter().filter(|field| {
             let is_opaque = field.value.as_str().is_some_and(|text| {
                 !links::is_url(text) && !text.contains(' ') && !text.chars().all(char::is_alphabetic)
@@ -300,7 +304,9 @@ impl Opening<'_> {
                 || name.is_size()
                 || name.is_link()
                 || field.full_name().leads_elsewhere();
-            field.place != Place::Header && is_opaque && !is_known
+            // A small number, fed to an offset, would pass over rows.
+            let is_small_number = number(&field.value).is_some_and(|number| number < SMALLEST_NUMERIC_CURSOR);
+            field.place != Place::Header && is_opaque && !is_known && !is_small_number
         })
     }
 

@@ -22,7 +22,7 @@ const MORE: Words = &["more", "next", "further", "additional", "remaining", "lef
 /// These may also speak of a search that ran out of time, so their absence does not end a list.
 #[rustfmt::skip]
 const CUT: Words = &[
-    "truncated", "incomplete", "partial", "exceeded", "overflow", "unfinished", "capped", "limited", "clipped",
+    "truncated", "incomplete", "partial", "exceeded", "overflow", "unfinished", "capped", "limited", "clipped", "timed",
 ];
 const LAST: Words = &["last", "end", "ended", "final", "eof", "eol", "exhausted"];
 /// These may also speak of the job that made the list.
@@ -44,7 +44,8 @@ const HANDLE: Words = &["token", "key", "id", "state", "info", "mark", "handle",
 const LINK: Words = &["url", "uri", "link", "href", "path"];
 const PAGING: Words = &["page", "paging", "pagination", "skip"];
 const NUMBER: Words = &["number", "num", "no", "nr", "nb", "index", "idx"];
-const COUNT: Words = &["total", "count", "found", "num", "nb", "number", "matched", "matching", "filtered", "size"];
+const COUNT: Words =
+    &["total", "count", "found", "num", "nb", "number", "matched", "matching", "filter", "filtered", "size"];
 const SIZE: Words = &["limit", "size", "max", "maximum", "per", "count", "top", "take", "rows", "length"];
 const START: Words = &["start", "starting", "from", "begin", "exclusive"];
 /// Words of an input that may take the id of the last row.
@@ -58,15 +59,15 @@ const PLAIN: Words = &[
     "type", "kind", "status", "code", "message", "msg", "version", "revision", "etag", "request", "trace", "log",
     "correlation", "lang", "language", "locale", "region", "country", "currency", "owner", "user", "account",
     "project", "tag", "label", "category", "scope", "role", "depth", "level", "timeout", "took", "timezone", "month",
-    "updated", "created", "modified", "namespace", "prefix", "delimiter", "email", "schema", "api", "uuid",
+    "updated", "created", "modified", "namespace", "prefix", "delimiter", "email", "path", "folder", "parent", "schema", "api", "uuid",
 ];
 
 /// A name as its words, in lower case.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Name(Vec<String>);
 
-/// What a flag says about the list.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a flag says about the list. Where flags disagree, the first of these counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Said {
     More,
     /// The list has ended, whatever cursor is beside it.
@@ -158,7 +159,8 @@ impl Name {
         let is_last_key = self.has(&["last"])
             && self.has(HANDLE)
             && self.is_within(&[HANDLE, LISTING, &["last", "evaluated", "seen"]]);
-        (self.has(CURSOR) || is_handle || is_last_key) && !self.leads_elsewhere()
+        (self.has(CURSOR) || is_handle || is_last_key || self.has(&["last"]) && self.has(&["evaluated"]))
+            && !self.leads_elsewhere()
     }
 
     /// Whether it speaks of the next part of a list, and not of the next run or payment.

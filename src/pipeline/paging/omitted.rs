@@ -8,6 +8,9 @@ use crate::model::{Notice, NoticeKind, Rows};
 use crate::pipeline::repeat::digest;
 use crate::text;
 
+/// A list of plain values that is this long, and no shorter than the rows, may be what was wanted.
+const LONGEST_SETTING: usize = 5;
+
 #[derive(Default)]
 pub struct Omitted {
     /// Each list by its path: its digest on the first page that had it, and whether it is the pages' content.
@@ -15,8 +18,8 @@ pub struct Omitted {
 }
 
 impl Omitted {
-    /// Takes in a page whose own list has been taken out, and gives the number of records that are left in it.
-    pub fn add(&mut self, body: &Value) -> u64 {
+    /// Takes in a page whose `own_rows` have been taken out, and gives the number of records that are left in it.
+    pub fn add(&mut self, body: &Value, own_rows: usize) -> u64 {
         let mut records = 0;
         for (path, items) in Rows::lists_of_data(body) {
             // These say that part of the answer could not be had.
@@ -24,7 +27,8 @@ impl Omitted {
             let (first, is_content) = self.lists.entry(path).or_insert((digest(&items), is_gap));
             let has_records = items.iter().all(Rows::is_record);
             // Settings that every page repeats are not part of the list.
-            *is_content |= has_records || *first != digest(&items);
+            *is_content |=
+                has_records || own_rows > 0 && items.len() >= own_rows.max(LONGEST_SETTING) || *first != digest(&items);
             records += if has_records { items.len() as u64 } else { 0 };
         }
         records

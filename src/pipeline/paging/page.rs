@@ -1,9 +1,9 @@
 //! One page as it came: its list, what it says of the rest, and the step that a way takes from it.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::fields::{Field, Place, means_none};
-use super::inputs::{Inputs, Slot, number};
+use super::inputs::{Inputs, Role, Slot, number};
 use super::leads::{Lead, Source, Way};
 use super::names::{Name, Said};
 use super::signs::Signs;
@@ -52,13 +52,41 @@ impl Step {
     }
 }
 
-/// The list of a first reply, and its signs. A reply that is no page of anything has no list.
-pub fn read_first<'a>(call: &Call, inputs: &Inputs, body: &'a Value, response: &Response) -> (Option<List<'a>>, Signs) {
+/// A pair of what is said about a list and that list, as the World Bank's replies are, as an envelope.
+pub fn with_envelope(mut body: Value) -> Value {
+    let is_about_paging = |said: &Value| json::fields(said).any(|(key, _)| Name::of(key).is_about_paging());
+    match body.as_array_mut().map(Vec::as_mut_slice) {
+        Some([said, rows @ (Value::Array(_) | Value::Null)]) if is_about_paging(said) => {
+            json!({"meta": said.take(), "items": rows.take()})
+        }
+        _ => body,
+    }
+}
+
+/// The list of a first reply, and its signs. A reply that is no page of anything has no list. `is_list_wanted`
+/// where the caller has asked for every page.
+pub fn read_first<'a>(
+    call: &Call,
+    inputs: &Inputs,
+    body: &'a Value,
+    response: &Response,
+    is_list_wanted: bool,
+) -> (Option<List<'a>>, Signs) {
     let rows = Rows::of(&call.operation);
     let list = rows.clone().insisting().find(body);
     let signs = Signs::read(call, body, list.as_ref(), response);
     let is_handed_on = || signs.handed(inputs).iter().any(|handed| handed.is_stated);
-    let is_page = inputs.pages() || signs.is_clearly_paged || rows.find(body).is_some() || is_handed_on();
+    let is_resource = body.get("id").is_some() && rows.path.is_none();
+    let may_take_a_place = inputs.all.iter().any(|input| input.role != Role::Filter);
+    let is_counted =
+        signs.total.is_some() && may_take_a_place || signs.fields.iter().any(|field| field.name.is_clear_total());
+    let is_evident =
+        |list: &List| rows.is_named(&list.path) || !is_resource && list.items.first().is_none_or(Value::is_object);
+    let is_page = inputs.pages()
+        || signs.is_clearly_paged
+        || !is_resource && (is_counted || rows.find(body).is_some())
+        || is_list_wanted && list.as_ref().is_some_and(is_evident)
+        || is_handed_on();
     // An envelope that counts nothing may leave its list out, and still have others.
     let is_mistaken = |list: &List| signs.total == Some(0) && Rows::is_aside(&list.path) && !list.items.is_empty();
     (list.filter(|list| is_page && !is_mistaken(list)), signs)
@@ -70,12 +98,13 @@ impl Page {
         call: Call,
         inputs: &Inputs,
         path: Option<&str>,
-        mut body: Value,
+        body: Value,
         response: Response,
         notice: Option<Notice>,
     ) -> Self {
+        let mut body = with_envelope(body);
         let (list, signs) = match path {
-            None => read_first(&call, inputs, &body, &response),
+            None => read_first(&call, inputs, &body, &response, true),
             Some(path) => {
                 let list = Rows::only_at(&ReplyPath::One(path.to_owned()), &body);
                 let signs = Signs::read(&call, &body, list.as_ref(), &response);
@@ -187,6 +216,7 @@ impl Page {
                 || name.is_total()
                 || name.is_size()
                 || name.is_offset()
+                || name.is_keyset()
                 || name.is_link()
                 || name.leads_elsewhere();
             field.place != Place::Header
@@ -194,6 +224,11 @@ impl Page {
                 && (is_failure || field.place == Place::Aside || !is_wrapping && !is_paging)
         };
         self.body.is_object() && self.body.get("id").is_none() && !self.signs.fields.iter().any(is_content)
+    }
+
+    /// Whether it offers the very step that led to it, as a server does that ignores the step.
+    pub fn offers_again(&self, lead: &Lead, taken: &Step) -> bool {
+        self.step(lead, true, None).is_some_and(|step| step == *taken)
     }
 
     pub fn says_end(&self) -> bool {

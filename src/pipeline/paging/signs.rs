@@ -7,7 +7,7 @@ use super::inputs::{Input, Inputs, Role, Slot, Takes, number};
 use super::links;
 use super::names::{Name, Said};
 use crate::json::ReplyPath;
-use crate::model::{Call, List, Paging};
+use crate::model::{Call, List, Paging, PagingStyle};
 use crate::transport::Response;
 
 pub struct Signs {
@@ -34,81 +34,39 @@ pub struct Handed<'a> {
 
 impl Signs {
     pub fn read(call: &Call, body: &Value, list: Option<&List>, response: &Response) -> Self {
-        let list_path = list.map(|list| list.path.as_str());
+        let (list_path, rows) = (list.map(|list| list.path.as_str()), list.map_or(0, |list| list.items.len() as u64));
         let mut fields = fields::of(body, list_path, response);
         fields.retain(|field| field.place != Place::Resource);
-        // `total_pets` and `has_more_pets` are read as `total` and `has_more`.
+        // `total_pets` and `has_more_pets` are read as `total_items` and `has_more_items`.
         let last_segment = call.operation.path_and_query().0.rsplit('/').next().unwrap_or_default();
         let nouns = Name::of(last_segment).under(&Name::of(list_path.unwrap_or_default()));
-        let named = |field: &Field| match field.place {
-            Place::Header => without_vendor(field),
-            _ => field.name.generalised(&nouns),
+        let name = |field: &Field| {
+            if field.place == Place::Header { without_vendor(field) } else { field.name.generalised(&nouns) }
         };
-        let names: Vec<Name> = fields.iter().map(named).collect();
-        let speaking = || fields.iter().zip(&names).filter(|(field, _)| field.place != Place::Aside);
+        let named: Vec<Named> = fields.iter().map(|field| (field, name(field))).collect();
+        let of_list = || named.iter().filter(|(field, _)| field.place != Place::Aside);
+
         let rule = call.operation.paging.as_ref();
         let ruled = |path: fn(&Paging) -> &Option<ReplyPath>| Some(path(rule?).as_ref()?.first(body));
-        let rows = list.map_or(0, |list| list.items.len() as u64);
-
-        let said = |(field, name): (&Field, &Name)| match field.place {
-            _ if name.is_remainder() => {
-                number(&field.value).map(|left| if left > 0 { Said::More } else { Said::Whole })
-            }
-            // `last_page: 1` and `next: 0` are numbers, and no flags.
-            _ if number(&field.value).is_some()
-                && !name.is_question()
-                && (name.is_next_page() || name.has(&["last", "end"])) =>
-            {
-                None
-            }
-            Place::Aside if !name.is_clear_flag() => None,
-            _ => name.as_flag(field.as_flag()?),
-        };
-        let flags: Vec<Said> = fields.iter().zip(&names).filter_map(said).collect();
         let flag = match ruled(|rule| &rule.more).flatten().and_then(fields::as_flag) {
             Some(is_more) => Some(if is_more { Said::More } else { Said::End }),
-            None => [Said::More, Said::End, Said::Whole].into_iter().find(|said| flags.contains(said)),
+            None => named.iter().filter_map(said_by).min(),
         };
-
-        let is_price = fields.iter().any(|field| field.name.has(&["currency", "subtotal", "tax"]));
-        let totals = speaking().filter(|(field, name)| match field.key.as_str() {
-            // Elasticsearch writes `total: {value: N}`.
-            "value" => field.parent.is_total(),
-            "total" => !is_price,
-            _ => name.is_total(),
-        });
-        // A count of what the filters leave beats one of everything. Of the rest, one may be of this page alone.
-        let total = totals.filter_map(|(field, name)| Some((name.has(&["filtered"]), number(&field.value)?))).max();
-        let in_range = || {
-            number(
-                &response
-                    .header("content-range")
-                    .filter(|range| !range.starts_with("bytes"))?
-                    .rsplit('/')
-                    .next()?
-                    .into(),
-            )
+        let total = match ruled(|rule| &rule.total) {
+            Some(total) => total.and_then(number),
+            None => total_in(of_list()).or_else(|| total_in_range(response)),
         };
-        let total =
-            ruled(|rule| &rule.total).map_or(total.map(|(_, total)| total).or_else(in_range), |total| number(total?));
-        let page_count = speaking().filter(|(_, name)| name.is_page_count()).find_map(|(field, name)| {
+        let page_count = of_list().filter(|(_, name)| name.is_page_count()).find_map(|(field, name)| {
             // Some servers mean by `pageCount` the rows of this page.
             number(&field.value).filter(|count| *count != rows || !name.has(&["count"]) || name.has(&["total"]))
         });
 
         let header = links::in_headers(response);
         let link = header.next.or_else(|| fields.iter().find_map(|field| next_url(field, response)));
-        let is_next = |field: &Field| field.full_name().is_next_page() && field.place != Place::Aside;
-        let is_empty = |field: &Field| !field.is_set() && field.value != true;
-        let has_empty_next = header.is_paged || fields.iter().any(|field| is_next(field) && is_empty(field));
-        let is_telling = |(field, name): (&Field, &Name)| {
-            let is_cursor =
-                is_next(field) && (name.is_cursor() || name.is_about_paging()) || name.has(&["continuation"]);
-            is_cursor
-                || name.is_clear_flag() && field.value.is_boolean()
-                || name.has(&["more"]) && field.as_flag().is_some()
-        };
-        let is_clearly_paged = header.is_paged || link.is_some() || speaking().any(is_telling);
+        let is_empty_next =
+            |(field, _): &Named| field.full_name().is_next_page() && !field.is_set() && field.value != true;
+        let has_empty_next = header.is_paged || of_list().any(is_empty_next);
+        let is_clearly_paged = header.is_paged || link.is_some() || of_list().any(is_only_of_pages);
         Self { fields, flag, total, page_count, link, has_empty_next, is_clearly_paged, rows }
     }
 
@@ -195,11 +153,70 @@ impl Signs {
         self.fields.iter().filter(|field| field.name == *name).find_map(|field| number(&field.value))
     }
 
+    /// A cursor that is neither an echo of the caller's nor a way to write "none".
+    pub fn offered_cursor(&self, inputs: &Inputs) -> Option<&Field> {
+        self.cursors()
+            .find(|field| !fields::means_none(&field.value) && !inputs.all.iter().any(|input| is_echo(field, input)))
+    }
+
+    /// Whether this first reply is the start of its list, so that a count is of the rows from there on.
+    pub fn is_from_start(&self, call: &Call, inputs: &Inputs) -> bool {
+        let is_ruled_later = |rule: &Paging| {
+            let input = rule.param.as_ref().and_then(|name| inputs.at(&Slot::new(rule.location, name)));
+            let is_first_page = |input: &Input| rule.style == PagingStyle::Page && input.number() == Some(1);
+            rule.style != PagingStyle::Link && input.is_some_and(|input| input.is_past_start() && !is_first_page(input))
+        };
+        let is_handed_later = self.handed(inputs).iter().any(|handed| handed.is_stated && handed.input.is_past_start());
+        inputs.is_at_start()
+            && !self.has_previous()
+            && !is_handed_later
+            && !call.operation.paging.as_ref().is_some_and(is_ruled_later)
+    }
+
     /// Whether the reply says that rows come before it, so that the count is not of those from here on.
-    pub fn has_previous(&self) -> bool {
+    fn has_previous(&self) -> bool {
         let is_previous = |field: &&Field| field.full_name().has(&["prev", "previous"]);
         self.fields.iter().filter(is_previous).any(|field| field.as_flag().unwrap_or(field.is_set()))
     }
+}
+
+/// A field, with its name as it is read.
+type Named<'a> = (&'a Field, Name);
+
+fn said_by((field, name): &Named) -> Option<Said> {
+    let may_be_number = !name.is_question() && (name.is_next_page() || name.has(&["last", "end"]));
+    match number(&field.value) {
+        Some(left) if name.is_remainder() => Some(if left > 0 { Said::More } else { Said::Whole }),
+        // `last_page: 1` and `next: 0` are no flags.
+        Some(_) if may_be_number => None,
+        _ if field.place == Place::Aside && !name.is_clear_flag() => None,
+        _ => name.as_flag(field.as_flag()?),
+    }
+}
+
+fn total_in<'a>(fields: impl Iterator<Item = &'a Named<'a>> + Clone) -> Option<u64> {
+    let is_price = fields.clone().any(|(_, name)| name.has(&["currency", "subtotal", "tax"]));
+    let totals = fields.filter(|(field, name)| match field.key.as_str() {
+        // Elasticsearch writes `total: {value: N}`.
+        "value" => field.parent.is_total(),
+        "total" => !is_price,
+        _ => name.is_total(),
+    });
+    // A count of what the filters leave beats one of everything. Of the rest, one may be of this page alone.
+    let ranked = totals.filter_map(|(field, name)| Some((name.has(&["filter", "filtered"]), number(&field.value)?)));
+    ranked.max().map(|(_, total)| total)
+}
+
+/// As in `Content-Range: items 0-9/95`.
+fn total_in_range(response: &Response) -> Option<u64> {
+    let range = response.header("content-range").filter(|range| !range.starts_with("bytes"))?;
+    range.rsplit('/').next()?.trim().parse().ok()
+}
+
+fn is_only_of_pages((field, name): &Named) -> bool {
+    let is_cursor = field.full_name().is_next_page() && (name.is_cursor() || name.is_about_paging());
+    let is_flag = name.is_clear_flag() && field.value.is_boolean() || name.has(&["more"]) && field.as_flag().is_some();
+    is_cursor || is_flag || name.has(&["continuation"])
 }
 
 /// A header's name without the vendor's word in front, as in `X-WP-Total`.

@@ -86,10 +86,6 @@ impl Tally {
         self.flag == Some(Said::More) || self.unreached().is_some() || self.has_pages_left()
     }
 
-    pub fn is_short_of_count(&self) -> bool {
-        self.unreached().is_some()
-    }
-
     /// Whether the server says that further pages exist, and not only that further rows do.
     pub fn promises_pages(&self) -> bool {
         self.flag == Some(Said::More) || self.has_pages_left()

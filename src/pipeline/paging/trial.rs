@@ -1,15 +1,14 @@
 //! Tries the leads from a first page, until a reply confirms one or all have failed.
 
 use std::collections::VecDeque;
+use std::mem::discriminant;
 
 use url::Url;
 
 use super::asker::{Asker, is_refusal};
-use super::fields::{Field, means_none};
 use super::inputs::{Role, Slot};
 use super::leads::{Lead, Opening, Trust, Way};
 use super::page::{Page, Step};
-use super::signs::is_echo;
 use super::tally::Tally;
 use super::walk::{Last, same_page_again};
 use crate::error::{Error, Kind, Result};
@@ -107,7 +106,9 @@ impl Trial {
         };
         let mut attempts = VecDeque::<Attempt>::new();
         for attempt in opening.leads().into_iter().filter_map(attempt) {
-            if !attempts.iter().any(|known| known.step == attempt.step) {
+            if !attempts.iter().any(|known| {
+                known.step == attempt.step && discriminant(&known.lead.way) == discriminant(&attempt.lead.way)
+            }) {
                 attempts.push_back(attempt);
             }
         }
@@ -115,9 +116,7 @@ impl Trial {
         let is_ruled = inputs.is_described && page.call.operation.paging.is_some();
         let is_open =
             count > 0 && signs.flag.is_none() && !tally.is_counted_out() && !signs.has_empty_next && !is_ruled;
-        let is_offer =
-            |field: &&Field| !means_none(&field.value) && !inputs.all.iter().any(|input| is_echo(field, input));
-        let unfollowed = signs.cursors().find(is_offer).map(|field| {
+        let unfollowed = signs.offered_cursor(inputs).map(|field| {
             Error::failed(format!("the reply's {:?} offers more, and no input is known to take it back", field.key))
         });
         let size_input = inputs.size().filter(|_| is_open && !opening.ends_without_cursor());
@@ -251,7 +250,7 @@ impl Trial {
                 && if is_numbered {
                     lead.trust == Trust::Named && asker.peek_far(&first.url, &step, watcher)? != first.digests
                 } else {
-                    lead.trust == Trust::Stated && tally.is_short_of_count()
+                    lead.trust == Trust::Stated && !page.offers_again(&lead, &step)
                 };
             if is_own_page {
                 return confirms(page, lead, 0, straight);
@@ -264,7 +263,8 @@ impl Trial {
             });
             return Ok(Finding::Fails((lead.trust == Trust::Stated && !tally.is_counted_out()).then(same_page_again)));
         }
-        let is_boundary = page.has_distinct_rows() && page.rows.iter().all(Rows::is_record);
+        let may_count_from_one = matches!(lead.way, Way::Offset { first: None, .. }) && overlap == 1;
+        let is_boundary = page.has_distinct_rows() && (may_count_from_one || page.rows.iter().all(Rows::is_record));
         let repeated = restarted.max(if is_boundary { overlap } else { 0 });
         if lead.trust >= Trust::Named {
             let has_shifted = matches!(lead.way, Way::Number { .. }) && repeated > restarted

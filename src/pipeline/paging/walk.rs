@@ -6,17 +6,20 @@ use url::Url;
 use super::asker::{Asker, is_refusal};
 use super::inputs::{Role, number};
 use super::leads::{Lead, Opening, Trust, Way};
+use super::offer;
 use super::omitted::Omitted;
 use super::page::{Page, Step};
 use super::tally::Tally;
 use super::trial::{Confirmed, MOST_OVERLAP, Trial, Verdict};
 use crate::error::{Error, Kind, Result};
+use crate::json;
 use crate::model::{Call, Notice, Rows};
 use crate::pipeline::repeat::{self, Next, Novelty, Onward, Progress, Series, Turn};
-use crate::pipeline::{Mode, Session, Watcher};
+use crate::pipeline::{Mode, Session, Watcher, sample_reply};
 
-/// A server that offers more for ever, and gives nothing, is not followed for ever.
+/// A server that offers more for ever, and gives nothing new, is not followed for ever.
 const MOST_EMPTY_PAGES: u32 = 1000;
+const MOST_EQUAL_PAGES: u32 = 100;
 
 pub struct Walk<'a> {
     asker: Asker<'a>,
@@ -26,7 +29,9 @@ pub struct Walk<'a> {
     last: Option<Last>,
     tally: Tally,
     may_shift: bool,
+    /// How many of the last pages were empty, or equal to an earlier one.
     empty_pages: u32,
+    equal_pages: u32,
     omitted: Omitted,
     /// Whether each page is handed over whole, in place of its rows.
     gives_bodies: bool,
@@ -85,6 +90,7 @@ impl<'a> Walk<'a> {
             tally: Tally::default(),
             may_shift: false,
             empty_pages: 0,
+            equal_pages: 0,
             omitted: Omitted::default(),
             gives_bodies,
         })
@@ -94,27 +100,32 @@ impl<'a> Walk<'a> {
         let mut page = self.asker.fetch(self.asker.first.clone(), watcher)?;
         let Asker { session, first, inputs, .. } = &self.asker;
         let is_single = session.settings.mode == Mode::Mock || first.operation.never_pages;
-        if page.list_path.is_none() {
-            let is_paged = inputs.pages() || page.signs.is_clearly_paged;
-            if let Some(complaint) =
-                page.complaint().filter(|_| (is_paged || Rows::of(&first.operation).expects_list()) && !is_single)
-            {
-                return Err(complaint);
-            }
-            // An envelope may leave out a list that is empty. Anything else is a list of one.
-            if !(page.is_blank() || is_paged && page.is_envelope()) {
-                page.rows = vec![page.body.clone()];
-                let notice = session.more_pages(first, &page.body, &page.response).filter(|_| !is_single);
-                let next =
-                    notice.map_or(Next::End(page.notice.take()), |notice| Next::Stuck(Error::failed(notice.message)));
-                return Ok(Turn {
-                    page: repeat::Page { items: page.rows, response: Some(page.response) },
-                    novelty: Novelty::New,
-                    next,
-                });
-            }
+        let is_paged = inputs.pages() || page.signs.is_clearly_paged;
+        if let Some(complaint) =
+            page.complaint().filter(|_| !is_single && (is_paged || Rows::of(&first.operation).expects_list()))
+        {
+            return Err(complaint);
         }
-        self.tally = Tally::new(super::is_from_start(first, inputs, &page.signs));
+        let counts_none =
+            page.signs.total == Some(0) && (is_paged || inputs.size().is_some() || page.body.get("id").is_none());
+        // An envelope may leave out a list that is empty. Anything else is a list of one.
+        if page.list_path.is_none()
+            && !(page.is_blank()
+                || counts_none
+                || is_paged && page.is_envelope()
+                || self.is_described_as_list(&page.body))
+        {
+            let offer = offer::notice(first, inputs, &page.body, &page.response).filter(|_| !is_single);
+            let next = offer.map_or(Next::End(page.notice), |_| {
+                Next::Stuck(Error::failed("the reply offers more, and no list is found in it"))
+            });
+            return Ok(Turn {
+                page: repeat::Page { items: vec![page.body], response: Some(page.response) },
+                novelty: Novelty::New,
+                next,
+            });
+        }
+        self.tally = Tally::new(page.signs.is_from_start(first, inputs));
         self.may_shift = inputs.with(Role::Page).chain(inputs.with(Role::Offset)).next().is_some();
         progress.has_seen(&page.rows);
         let kept = self.count(&page, 0);
@@ -123,6 +134,18 @@ impl<'a> Walk<'a> {
             false => self.begin_trial(&page),
         };
         Ok(self.hand_over(page, &kept, next))
+    }
+
+    /// Whether a reply with no list is what the description shows around one.
+    fn is_described_as_list(&self, body: &Value) -> bool {
+        let Asker { session, first, .. } = &self.asker;
+        let rows = Rows::of(&first.operation);
+        let fits = |sample: Value| {
+            rows.find(&sample).is_some() && json::fields(body).all(|(key, _)| sample.get(key).is_some())
+        };
+        rows.expects_list()
+            && body.get("id").is_none()
+            && sample_reply(&session.api, &first.operation).ok().flatten().is_some_and(fits)
     }
 
     fn begin_trial(&mut self, page: &Page) -> Next {
@@ -212,6 +235,7 @@ impl<'a> Walk<'a> {
             let is_end = is_zero || self.tally.is_counted_out() || is_guess && page.digests == last.digests;
             return if is_end { Ok(nothing(self.conclude())) } else { Err(same_page_again()) };
         }
+        self.equal_pages = if progress.knows(&page.rows) { self.equal_pages + 1 } else { 0 };
         let repeated = if page.has_distinct_rows() && page.rows.iter().all(Rows::is_record) { repeated } else { 0 };
         // A cursor may include the row that it names. A position repeats rows only where the list has shifted.
         let has_shifted = repeated > 0 && matches!(lead.way, Way::Number { .. } | Way::Offset { .. });
@@ -230,7 +254,7 @@ impl<'a> Walk<'a> {
         Ok(match lead.way {
             _ if page.has_distinct_rows() && page.rows.iter().all(Rows::is_record) => false,
             Way::Number { .. } | Way::Offset { .. } => self.asker.peek_far(&last.url, step, watcher)? != page.digests,
-            _ => self.tally.is_short_of_count(),
+            _ => self.equal_pages < MOST_EQUAL_PAGES && !page.offers_again(lead, step),
         })
     }
 
@@ -241,12 +265,14 @@ impl<'a> Walk<'a> {
         }
         let goes_on = !lead.way.is_arithmetic() && page.step(lead, self.tally.has_more(), None).is_some();
         let has_other_rows = Rows::lists_of_data(&page.body).iter().any(|(path, _)| self.omitted.knows(path));
-        let is_full = self.size().is_some_and(|size| last.digests.len() as u64 >= size);
-        let was_short = last.digests.len() < self.tally.largest_page || self.tally.pages == 1 && !is_full;
-        let is_past_end = !progress.is_promised
-            && lead.way.is_arithmetic()
-            && (page.is_blank() || page.is_envelope())
-            && (was_short || page.response.status == 204);
+        let size = self.size().filter(|_| self.tally.pages == 1).unwrap_or(self.tally.largest_page as u64);
+        // An envelope may leave out a list that is empty. Nothing at all may as well be a fault.
+        let is_empty_page = if page.is_blank() {
+            (last.digests.len() as u64) < size || page.response.status == 204
+        } else {
+            page.is_envelope()
+        };
+        let is_past_end = !progress.is_promised && lead.way.is_arithmetic() && is_empty_page;
         let is_explained = goes_on
             || has_other_rows
             || is_past_end
@@ -285,7 +311,7 @@ impl<'a> Walk<'a> {
     /// Takes note of a page whose first rows are `repeated`, and tells for each row whether it is new.
     fn count(&mut self, page: &Page, repeated: usize) -> Vec<bool> {
         self.empty_pages = if page.rows.is_empty() { self.empty_pages + 1 } else { 0 };
-        self.tally.others += self.omitted.add(&page.body);
+        self.tally.others += self.omitted.add(&page.body, page.rows.len());
         if !page.rows.is_empty() {
             self.asker.list_path.clone_from(&page.list_path);
         }
