@@ -143,6 +143,8 @@ impl Session {
     fn clear(&self, call: &Call) -> Result<Cleared> {
         let request = self.encode(call)?;
         let risk = self.policies()?.judge(self.as_caller(), &call.operation, &request)?;
+        // A key is a guard too, and must hold even where the words of a POST mislead.
+        let risk = if call.operation.is_guessed_read && call.key.is_some() { risk.max(Risk::Write) } else { risk };
         let allowed = self.auth.identity(&call.operation.identities)?;
         let identity = call.identity.unwrap_or(allowed);
         Ok(Cleared { request, risk, identity })

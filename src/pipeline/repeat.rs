@@ -86,12 +86,12 @@ pub fn digest(value: &impl Hash) -> u64 {
 }
 
 impl Progress {
-    pub fn knows(&self, items: &[Value]) -> bool {
+    pub fn knows(&self, items: &[impl Hash]) -> bool {
         !items.is_empty() && self.contents.contains(&digest(&items))
     }
 
     /// Takes note of a page's items, and tells whether an earlier page had the very same.
-    pub fn has_seen(&mut self, items: &[Value]) -> bool {
+    pub fn has_seen(&mut self, items: &[impl Hash]) -> bool {
         !items.is_empty() && !self.contents.insert(digest(&items))
     }
 }

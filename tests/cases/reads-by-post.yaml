@@ -38,6 +38,10 @@ cases:
     exchanges: [{request: POST /sql/query, reply: {body: {rows: [1], truncated: true}}}]
     error: more_pages
 
+  - {name: a key still holds, run: files list-folder --idempotency-key k,
+     exchanges: [{request: POST /files/list_folder, reply: {body: {}}}]}
+  - {name: so that nothing is sent again, continues: true, run: files list-folder --idempotency-key k, error: replayed}
+
   - {name: a word that writes keeps it a write, run: users ensure --dry-run, exit: 10, says: '"risk":"write"'}
   - {name: as does a query with no paging, run: sql query --dry-run, exit: 10, says: '"risk":"write"'}
 

@@ -30,14 +30,15 @@ impl Session {
     /// The first request of `pages`. A page number is made explicit, since a server may size its
     /// pages differently without one, as Gitea does, and the second page would then not start where the first ended.
     pub fn first_page(&self, call: &Call) -> Result<Call> {
-        if self.check(call)? != Risk::Read {
+        let mut first = Call { key: None, ..call.clone() };
+        if self.check(&first)? != Risk::Read {
             return Err(Error::usage(phrase!(
                 Control::PageAll,
                 " repeats a call, so it is only for reads, and this is a write"
             ))
             .suggest("If the call only reads, mark it with `x-ocli-risk: read` in an overlay."));
         }
-        let (mut first, inputs) = (call.clone(), Inputs::of(&self.api, call));
+        let inputs = Inputs::of(&self.api, call);
         let is_by_number = !call.operation.never_pages
             && call.operation.paging.as_ref().is_none_or(|rule| rule.style == PagingStyle::Page)
             && inputs.with(Role::Cursor).next().is_none();

@@ -138,6 +138,11 @@ impl Page {
         digests.len() == self.rows.len() && (self.rows.len() > 1 || self.rows.iter().all(Rows::is_record))
     }
 
+    /// The same, where each is also a thing of its own.
+    pub fn has_distinct_records(&self) -> bool {
+        self.has_distinct_rows() && self.rows.iter().all(Rows::is_record)
+    }
+
     /// How many of its first rows are the last of `earlier`.
     pub fn overlap(&self, earlier: &[u64]) -> usize {
         let Some(first) = self.digests.first() else { return 0 };

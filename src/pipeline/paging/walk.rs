@@ -127,7 +127,7 @@ impl<'a> Walk<'a> {
         }
         self.tally = Tally::new(page.signs.is_from_start(first, inputs));
         self.may_shift = inputs.with(Role::Page).chain(inputs.with(Role::Offset)).next().is_some();
-        progress.has_seen(&page.rows);
+        progress.has_seen(&page.digests);
         let kept = self.count(&page, 0);
         let next = match is_single {
             true => Next::End(page.notice.take()),
@@ -230,13 +230,13 @@ impl<'a> Walk<'a> {
                 }
             };
         }
-        if progress.knows(&page.rows) && !self.is_truly_equal(&page, &lead, step, last, watcher)? {
+        if progress.knows(&page.digests) && !self.is_truly_equal(&page, &lead, step, last, watcher)? {
             // A server may stay on its last page.
             let is_end = is_zero || self.tally.is_counted_out() || is_guess && page.digests == last.digests;
             return if is_end { Ok(nothing(self.conclude())) } else { Err(same_page_again()) };
         }
-        self.equal_pages = if progress.knows(&page.rows) { self.equal_pages + 1 } else { 0 };
-        let repeated = if page.has_distinct_rows() && page.rows.iter().all(Rows::is_record) { repeated } else { 0 };
+        self.equal_pages = if progress.knows(&page.digests) { self.equal_pages + 1 } else { 0 };
+        let repeated = if page.has_distinct_records() { repeated } else { 0 };
         // A cursor may include the row that it names. A position repeats rows only where the list has shifted.
         let has_shifted = repeated > 0 && matches!(lead.way, Way::Number { .. } | Way::Offset { .. });
         self.accept(Confirmed { page, lead, repeated, has_shifted, resume: step.clone() }, progress)
@@ -252,7 +252,7 @@ impl<'a> Walk<'a> {
         watcher: &mut dyn Watcher,
     ) -> Result<bool> {
         Ok(match lead.way {
-            _ if page.has_distinct_rows() && page.rows.iter().all(Rows::is_record) => false,
+            _ if page.has_distinct_records() => false,
             Way::Number { .. } | Way::Offset { .. } => self.asker.peek_far(&last.url, step, watcher)? != page.digests,
             _ => self.equal_pages < MOST_EQUAL_PAGES && !page.offers_again(lead, step),
         })
@@ -293,7 +293,7 @@ impl<'a> Walk<'a> {
         if lead.overlaps && !is_new {
             return Ok(nothing(self.conclude()));
         }
-        progress.has_seen(&page.rows);
+        progress.has_seen(&page.digests);
         self.may_shift = match &lead.way {
             Way::Number { .. } | Way::Offset { .. } => true,
             _ => self.asker.inputs.all.iter().any(|input| {

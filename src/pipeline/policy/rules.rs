@@ -8,7 +8,7 @@ use wildmatch::WildMatch;
 
 use crate::catalog::Api;
 use crate::config::{Servers, Settings};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Kind, Result, Task, phrase};
 use crate::model::{self, Operation, Risk};
 use crate::{json, request, text};
 
@@ -161,6 +161,17 @@ impl Policy {
         Ok(reading)
     }
 
+    /// Whether `allow` names this very operation, and does not only cover it by a group or a wildcard.
+    fn allows_by_name(&self, reading: &Reading, operation: &Operation) -> bool {
+        let names_it = |pattern: &String| {
+            let is_whole = method_and_path(pattern).is_some()
+                || operation.id.as_ref() == Some(pattern)
+                || pattern.replace(' ', ".").ends_with(&operation.name);
+            is_whole && !pattern.contains(['*', '?']) && reading.matches(pattern, Some(operation))
+        };
+        !operation.name.is_empty() && self.patterns("allow").is_some_and(|allowed| allowed.iter().any(names_it))
+    }
+
     /// The refusal of a POST that reads only by its name.
     fn unvouched_read(&self, what: &str, name: String) -> Error {
         let refusal = self.refusal(what, "read-only is set, and only its name says that this POST is a read");
@@ -168,8 +179,8 @@ impl Policy {
             return refusal;
         }
         let allowed = [self.patterns("allow").unwrap_or(vec!["*".to_owned()]), vec![name]].concat().join(", ");
-        let task = crate::error::Task::Set(format!("{}.allow", self.api_name), allowed);
-        refusal.suggest(crate::error::phrase!("If it only reads, the policy's owner can say so: ", task))
+        let task = Task::Set(format!("{}.allow", self.api_name), allowed);
+        refusal.suggest(phrase!("If it only reads, the policy's owner can say so: ", task))
     }
 
     /// Refuses what the rules forbid, and gives the risk that the description shows. `claimed` is what
@@ -205,20 +216,9 @@ impl Policy {
             }
             let undescribed = reading.operations.first().map_or(Risk::of_method(method), |operation| operation.risk);
             risk = risk.max(described.iter().map(|operation| operation.risk).max().unwrap_or(undescribed));
-            let all = described.iter().copied().chain(reading.operations.first().map(Arc::as_ref));
-            let is_named = |operation: &Operation| {
-                let names_it = |pattern: &String| {
-                    let is_group = method_and_path(pattern).is_none()
-                        && operation.id.as_ref() != Some(pattern)
-                        && !pattern.replace(' ', ".").ends_with(&operation.name);
-                    !pattern.contains(['*', '?']) && !is_group && reading.matches(pattern, Some(operation))
-                };
-                !operation.name.is_empty() && self.patterns("allow").is_some_and(|allowed| allowed.iter().any(names_it))
-            };
-            unvouched = unvouched.or(all
-                .into_iter()
-                .find(|operation| operation.is_guessed_read && !is_named(operation))
-                .map(|operation| operation.name.clone()));
+            let mut all = described.iter().copied().chain(reading.operations.first().map(Arc::as_ref));
+            let guessed = all.find(|operation| operation.is_guessed_read && !self.allows_by_name(&reading, operation));
+            unvouched = unvouched.or(guessed.map(|operation| operation.name.clone()));
         }
         match (self.settings.get("read-only").is_some_and(|read_only| read_only == true), unvouched) {
             (true, _) if risk > Risk::Read => return Err(self.refusal(&what, "read-only is set")),

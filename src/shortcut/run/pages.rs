@@ -60,7 +60,7 @@ impl Series for Pages<'_> {
         // Rows that a result has cut down to a column or two may be alike on different pages.
         let is_repeat = match rows.iter().all(|row| row.get("id").is_some()) {
             true => progress.has_seen(&rows),
-            false => progress.has_seen(&[last_reply.into()]),
+            false => progress.has_seen(&[last_reply]),
         };
         let (items, novelty) = if is_repeat { (Vec::new(), Novelty::Repeat) } else { (rows, Novelty::New) };
         let items = if run.controls.pages.gives_bodies && novelty == Novelty::New { vec![value] } else { items };
