@@ -78,7 +78,7 @@ pub fn as_flag(value: &Value) -> Option<bool> {
 pub fn of(body: &Value, list_path: Option<&str>, response: &Response) -> Vec<Field> {
     let mut found = Vec::new();
     gather(body, "", list_path, &mut found);
-    for (name, value) in &response.headers {
+    for (name, value) in response.headers.iter().filter(|(name, _)| !is_standard(name.as_str())) {
         let (path, text) = (format!("header {name}"), String::from_utf8_lossy(value.as_bytes()));
         // Some servers put all that they say about paging in one header, as JSON.
         if let Ok(inner @ Value::Object(_)) = json::parse(&text) {
@@ -89,6 +89,24 @@ pub fn of(body: &Value, list_path: Option<&str>, response: &Response) -> Vec<Fie
         found.push(Field { path, name: Name::of(&key), key, parent, value: text.into(), place: Place::Header });
     }
     found
+}
+
+/// Whether HTTP itself defines a header, as something other than a part of a list.
+fn is_standard(header: &str) -> bool {
+    const STARTS: [&str; 6] = ["content-", "accept-", "access-control-", "x-ratelimit-", "cache-", "strict-"];
+    const NAMES: [&str; 10] = [
+        "date",
+        "server",
+        "connection",
+        "keep-alive",
+        "transfer-encoding",
+        "etag",
+        "last-modified",
+        "vary",
+        "set-cookie",
+        "link",
+    ];
+    NAMES.contains(&header) || STARTS.iter().any(|start| header.starts_with(start))
 }
 
 fn gather(root: &Value, root_path: &str, list_path: Option<&str>, found: &mut Vec<Field>) {

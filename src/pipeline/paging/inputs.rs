@@ -68,16 +68,16 @@ pub fn number(value: &Value) -> Option<u64> {
     value.as_u64().or_else(|| value.as_str()?.trim().parse().ok())
 }
 
-/// Whether an input's description has one of these.
-fn says(view: &View, signs: &[&str]) -> bool {
-    let about = view.text("description").to_lowercase();
+/// Whether an input's description, in lower case, has one of these.
+fn says(about: &str, signs: &[&str]) -> bool {
     signs.iter().any(|sign| about.contains(sign))
 }
 
 /// Whether counting starts at 0 or at 1, where the description tells.
-fn first_number(view: &View) -> Option<u64> {
-    let from_zero = says(view, &["0-based", "zero-based", "zero based", "0-indexed", "zero-indexed", "at 0", "from 0"]);
-    let from_one = says(view, &["1-based", "one-based", "1-indexed", "at 1", "from 1"]);
+fn first_number(view: &View, about: &str) -> Option<u64> {
+    let from_zero =
+        says(about, &["0-based", "zero-based", "zero based", "0-indexed", "zero-indexed", "at 0", "from 0"]);
+    let from_one = says(about, &["1-based", "one-based", "1-indexed", "at 1", "from 1"]);
     let minimum = view.get("minimum").and_then(number).filter(|minimum| *minimum == 1);
     let in_words = from_zero.then_some(0).or(from_one.then_some(1));
     view.get("default").and_then(number).or(in_words).or(minimum).filter(|first| *first <= 1)
@@ -138,25 +138,26 @@ impl Input {
         // `page[after]` and `pagination.key` are written as one name.
         let (outer, own) = key.trim_end_matches(']').rsplit_once(['[', '.']).unwrap_or(("", key));
         let (given, default) = (slot.get(call), view.get("default").filter(|value| !value.is_null()).cloned());
+        let about = view.text("description").to_ascii_lowercase();
         let takes = Takes::of(view, given.as_ref().or(default.as_ref()));
-        let (first, maximum) = (first_number(view), view.get("maximum").and_then(number));
+        let (first, maximum) = (first_number(view, &about), view.get("maximum").and_then(number));
         let mut input = Self { slot, name: Name::of(own), role: Role::Unknown, takes, given, default, maximum, first };
-        input.role = input.likely_role(&Name::of(outer).under(parent), view);
+        input.role = input.likely_role(&Name::of(outer).under(parent), view, &about);
         input
     }
 
-    fn likely_role(&self, parent: &Name, view: &View) -> Role {
+    fn likely_role(&self, parent: &Name, view: &View, about: &str) -> Role {
         let Self { name, takes, .. } = self;
         let whole = if parent.is_about_paging() || name.is_keyset() { name.under(parent) } else { name.clone() };
         let is_page_number = name.is_page_number() || whole.is_page_number();
         let is_given_as_text = self.given.as_ref().is_some_and(|given| number(given).is_none());
-        let is_opaque = *takes != Takes::Number && (is_given_as_text || says(view, &["cursor", "token", "opaque"]));
+        let is_opaque = *takes != Takes::Number && (is_given_as_text || says(about, &["cursor", "token", "opaque"]));
         let is_time =
-            view.text("format").starts_with("date") || says(view, &["timestamp", " date", "epoch", "unix", "8601"]);
+            view.text("format").starts_with("date") || says(about, &["timestamp", " date", "epoch", "unix", "8601"]);
         let is_described_as_cursor =
-            is_opaque && says(view, &["next page", "pagination", "paging", "cursor"]) && !name.leads_elsewhere();
+            is_opaque && says(about, &["next page", "pagination", "paging", "cursor"]) && !name.leads_elsewhere();
         let is_described_as_offset =
-            *takes == Takes::Number && says(view, &["offset", "to skip"]) && !is_time && !name.is_about_time();
+            *takes == Takes::Number && says(about, &["offset", "to skip"]) && !is_time && !name.is_about_time();
         // The first that holds counts.
         let readings = [
             (

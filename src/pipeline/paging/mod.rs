@@ -60,12 +60,15 @@ impl Session {
             return None;
         }
         let outline = whole.outline.as_ref().and_then(|outline| json::parse_reply(outline).ok());
-        offer::notice(
-            call,
-            &Inputs::of(&self.api, call),
-            &page::with_envelope(outline.unwrap_or_default()),
-            &whole.response,
-        )
+        let body = page::with_envelope(outline.unwrap_or_default());
+        // Most replies are to a write or are one resource, and reading every name in those would double a call's work.
+        let is_hinted = offer::is_hinted(&body, &whole.response);
+        if !is_hinted && call.operation.risk != Risk::Read {
+            return None;
+        }
+        let inputs = Inputs::of(&self.api, call);
+        let is_resource = body.get("id").is_some() && !inputs.pages() && call.operation.paging.is_none();
+        (is_hinted || !is_resource).then(|| offer::notice(call, &inputs, &body, &whole.response))?
     }
 
     /// Whether a large reply must be scanned to learn if more pages exist. A bare list can only be counted.

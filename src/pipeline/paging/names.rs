@@ -140,9 +140,11 @@ impl Name {
 
     /// Whether a field of this name could go back in that input.
     pub fn answers(&self, input: &Self) -> bool {
-        let is_handed_on = (self.says_next() || self.is_cursor()) && !self.stem().is_empty();
-        self.0.concat().trim_start_matches('x') == input.0.concat().trim_start_matches('x')
-            || is_handed_on && self.stem() == input.stem()
+        fn letters(name: &Name) -> impl Iterator<Item = u8> {
+            name.0.iter().filter(|word| *word != "x").flat_map(|word| word.bytes())
+        }
+        let is_handed_on = || (self.says_next() || self.is_cursor()) && !self.stem().is_empty();
+        letters(self).eq(letters(input)) || is_handed_on() && self.stem() == input.stem()
     }
 
     pub fn says_next(&self) -> bool {

@@ -9,6 +9,7 @@ use super::names::Said;
 use super::signs::Signs;
 use super::{links, page};
 use crate::error::{Again, Control};
+use crate::json;
 use crate::model::{Call, Notice, PagingStyle, Risk};
 use crate::transport::Response;
 
@@ -37,6 +38,20 @@ pub fn notice(call: &Call, inputs: &Inputs, body: &Value, response: &Response) -
     } else {
         Notice::more_pages(sign, None)
     })
+}
+
+/// Whether some key or header has a word with which a reply that is not expected to be a page could say that it is.
+pub fn is_hinted(body: &Value, response: &Response) -> bool {
+    fn is_hint(name: &str) -> bool {
+        const HINTS: [&str; 9] =
+            ["more", "next", "truncated", "continu", "cursor", "marker", "link", "further", "remaining"];
+        let name = name.to_ascii_lowercase();
+        HINTS.iter().any(|hint| name.contains(hint)) && !name.contains("ratelimit")
+    }
+    fn has_hint(value: &Value) -> bool {
+        json::fields(value).any(|(key, inner)| is_hint(key) || has_hint(inner))
+    }
+    has_hint(body) || response.headers.keys().any(|name| is_hint(name.as_str()))
 }
 
 /// A page may leave out a list that is empty, and still lead on.
