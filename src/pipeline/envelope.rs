@@ -53,12 +53,10 @@ fn has_content(reply: &Value) -> bool {
         let is_structure = json::fields(value).any(|(_, part)| !part.is_null()) || !json::items(value).is_empty();
         let names_a_resource =
             words.last().is_some_and(|last| OF_A_RESOURCE.contains(&last.as_str())) && reply.get("jsonrpc").is_none();
-        !is_about_the_call && is_set(value) && (is_structure || names_a_resource || key == "data")
+        let is_plain_data = key == "data" && !value.is_object();
+        !is_about_the_call && is_set(value) && (is_structure || names_a_resource || is_plain_data)
     };
-    let is_void_data = |key: &str, value: &Value| {
-        key == "data" && value.is_object() && json::fields(value).all(|(_, part)| part.is_null())
-    };
-    json::fields(reply).filter(|(key, value)| !is_void_data(key, value)).any(is_content)
+    json::fields(reply).any(is_content)
 }
 
 /// Whether a reply with a good status is an envelope that says that the call failed.
@@ -119,7 +117,7 @@ pub fn sounds_throttled(said: &str) -> bool {
         "throttlingexception",
     ];
     let squashed = text::squash(said);
-    let is_over = ["exceeded", "reached", "hit"].iter().any(|word| text::words(said).iter().any(|own| own == word));
+    let is_over = text::words(said).iter().any(|word| ["exceeded", "reached", "hit"].contains(&word.as_str()));
     SIGNS.iter().any(|sign| squashed.contains(sign))
         || is_over && ["rate limit", "per minute", "per second"].iter().any(|sign| said.contains(sign))
         || said.contains("\"throttling\"")

@@ -275,6 +275,11 @@ impl Inputs {
         self.with(Role::Size).find(|input| input.given.is_some()).or(self.with(Role::Size).next())
     }
 
+    /// The inputs that take the number of a page or of a row.
+    pub fn numbered(&self) -> impl Iterator<Item = &Input> {
+        self.all.iter().filter(|input| matches!(input.role, Role::Page | Role::Offset))
+    }
+
     /// Whether some input is named as a place in a list.
     pub fn has_position(&self) -> bool {
         self.all.iter().any(|input| matches!(input.role, Role::Page | Role::Offset | Role::Cursor))

@@ -81,7 +81,12 @@ impl Lead {
 impl Way {
     /// Whether the next page is worked out here, and not named by the server.
     pub fn is_arithmetic(&self) -> bool {
-        matches!(self, Self::Row { .. } | Self::Number { .. } | Self::Offset { .. })
+        self.is_numbered() || matches!(self, Self::Row { .. })
+    }
+
+    /// Whether a page is asked for by its number, or by that of its first row.
+    pub fn is_numbered(&self) -> bool {
+        matches!(self, Self::Number { .. } | Self::Offset { .. })
     }
 
     pub fn slot(&self) -> Option<&Slot> {

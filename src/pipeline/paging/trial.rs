@@ -6,7 +6,7 @@ use std::mem::discriminant;
 use url::Url;
 
 use super::asker::{Asker, is_refusal};
-use super::inputs::{Role, Slot};
+use super::inputs::Slot;
 use super::leads::{Lead, Opening, Trust, Way};
 use super::page::{Page, Step};
 use super::tally::Tally;
@@ -21,6 +21,7 @@ pub const MOST_OVERLAP: usize = 2;
 
 pub struct Trial {
     attempts: VecDeque<Attempt>,
+    first_rows: usize,
     /// What is left unexplained if no lead is confirmed: a cursor, and a page that is full.
     unfollowed: Option<Error>,
     full: Option<Error>,
@@ -35,7 +36,6 @@ struct Attempt {
     straight: Step,
     /// How many of the first page's rows earlier numbers have repeated.
     covered: usize,
-    first_rows: usize,
 }
 
 /// A page that goes on from the one before.
@@ -75,10 +75,9 @@ fn cut_by_size(slot: &Slot) -> Error {
 
 impl Attempt {
     /// Whether it may only repeat the first page, or lead nowhere.
-    fn is_probe(&self) -> bool {
-        let may_repeat =
-            matches!(self.lead.way, Way::Number { .. } | Way::Offset { .. }) && self.step.number() == Some(1);
-        self.lead.trust < Trust::Named || may_repeat || (1..self.first_rows).contains(&self.covered)
+    fn is_probe(&self, first_rows: usize) -> bool {
+        let may_repeat = self.lead.way.is_numbered() && self.step.number() == Some(1);
+        self.lead.trust < Trust::Named || may_repeat || (1..first_rows).contains(&self.covered)
     }
 }
 
@@ -96,13 +95,7 @@ impl Trial {
                 return None;
             }
             let straight = page.step(&Lead { overlaps: false, ..lead.clone() }, has_more, size)?;
-            Some(Attempt {
-                step: page.step(&lead, has_more, size)?,
-                straight,
-                lead,
-                covered: 0,
-                first_rows: page.rows.len(),
-            })
+            Some(Attempt { step: page.step(&lead, has_more, size)?, straight, lead, covered: 0 })
         };
         let mut attempts = VecDeque::<Attempt>::new();
         for attempt in opening.leads().into_iter().filter_map(attempt) {
@@ -123,15 +116,15 @@ impl Trial {
         let full = size_input
             .filter(|input| [size, input.maximum].contains(&Some(count)))
             .map(|input| cut_by_size(&input.slot));
-        let has_place = inputs.with(Role::Page).chain(inputs.with(Role::Offset)).next().is_some();
+        let has_place = inputs.numbered().next().is_some();
         let larger = size_input
             .filter(|_| size.is_none() && !has_place && full.is_none())
             .map(|input| (input.slot.clone(), count + 1));
-        Self { attempts, unfollowed: unfollowed.filter(|_| is_open), full, larger }
+        Self { attempts, first_rows: page.rows.len(), unfollowed: unfollowed.filter(|_| is_open), full, larger }
     }
 
     pub fn is_probe(&self) -> bool {
-        self.attempts.front().is_none_or(Attempt::is_probe)
+        self.attempts.front().is_none_or(|first| first.is_probe(self.first_rows))
     }
 
     /// Only a step that the server offers can come round again.
@@ -195,7 +188,7 @@ impl Trial {
         tally: &Tally,
         watcher: &mut dyn Watcher,
     ) -> Result<Finding> {
-        let Attempt { lead, step, straight, covered, first_rows } = attempt;
+        let Attempt { lead, step, straight, covered } = attempt;
         let (count, overlap) = (page.rows.len(), page.overlap(&first.digests));
         let confirms = |page, lead, repeated, resume| {
             Ok(Finding::Confirms(Box::new(Confirmed { page, lead, repeated, has_shifted: false, resume })))
@@ -212,7 +205,7 @@ impl Trial {
             let resume = asked.map_or(straight, |asked| step.with_number(asked + overlap as u64));
             if asked == Some(1) && page.digests == first.digests {
                 let (step, straight) = (step.with_number(2), resume);
-                self.attempts.push_front(Attempt { lead, step, straight, covered, first_rows });
+                self.attempts.push_front(Attempt { lead, step, straight, covered });
                 return Ok(Finding::Fails(None));
             }
             return match overlap {
@@ -224,7 +217,7 @@ impl Trial {
             };
         }
 
-        let is_numbered = matches!(lead.way, Way::Number { .. } | Way::Offset { .. });
+        let is_numbered = lead.way.is_numbered();
         let may_restart = is_numbered && (step.number() == Some(1) || covered > 0);
         // Without a number, a server may give a larger page than its first numbered one, as Gitea does.
         let restarted = page
@@ -235,18 +228,11 @@ impl Trial {
             .count();
         if restarted == count && count > 0 {
             let step = step.with_number(step.number().unwrap_or(1) + 1);
-            self.attempts.push_front(Attempt {
-                lead,
-                straight: step.clone(),
-                step,
-                covered: covered + restarted,
-                first_rows,
-            });
+            self.attempts.push_front(Attempt { lead, straight: step.clone(), step, covered: covered + restarted });
             return Ok(Finding::Restarts);
         }
         if page.digests == first.digests && count > 0 {
-            let is_alike = !first.has_distinct_rows || !page.rows.iter().all(Rows::is_record);
-            let is_own_page = is_alike
+            let is_own_page = !page.has_distinct_records()
                 && if is_numbered {
                     lead.trust == Trust::Named && asker.peek_far(&first.url, &step, watcher)? != first.digests
                 } else {

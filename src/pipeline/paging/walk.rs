@@ -4,7 +4,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::asker::{Asker, is_refusal};
-use super::inputs::{Role, number};
+use super::inputs::number;
 use super::leads::{Lead, Opening, Trust, Way};
 use super::offer;
 use super::omitted::Omitted;
@@ -50,7 +50,6 @@ enum Stage {
 pub struct Last {
     pub url: Url,
     pub digests: Vec<u64>,
-    pub has_distinct_rows: bool,
 }
 
 fn nothing(next: Next) -> Turn {
@@ -126,7 +125,7 @@ impl<'a> Walk<'a> {
             });
         }
         self.tally = Tally::new(page.signs.is_from_start(first, inputs));
-        self.may_shift = inputs.with(Role::Page).chain(inputs.with(Role::Offset)).next().is_some();
+        self.may_shift = inputs.numbered().next().is_some();
         progress.has_seen(&page.digests);
         let kept = self.count(&page, 0);
         let next = match is_single {
@@ -230,15 +229,16 @@ impl<'a> Walk<'a> {
                 }
             };
         }
-        if progress.knows(&page.digests) && !self.is_truly_equal(&page, &lead, step, last, watcher)? {
+        let is_known = progress.knows(&page.digests);
+        if is_known && !self.is_truly_equal(&page, &lead, step, last, watcher)? {
             // A server may stay on its last page.
             let is_end = is_zero || self.tally.is_counted_out() || is_guess && page.digests == last.digests;
             return if is_end { Ok(nothing(self.conclude())) } else { Err(same_page_again()) };
         }
-        self.equal_pages = if progress.knows(&page.digests) { self.equal_pages + 1 } else { 0 };
+        self.equal_pages = if is_known { self.equal_pages + 1 } else { 0 };
         let repeated = if page.has_distinct_records() { repeated } else { 0 };
         // A cursor may include the row that it names. A position repeats rows only where the list has shifted.
-        let has_shifted = repeated > 0 && matches!(lead.way, Way::Number { .. } | Way::Offset { .. });
+        let has_shifted = repeated > 0 && lead.way.is_numbered();
         self.accept(Confirmed { page, lead, repeated, has_shifted, resume: step.clone() }, progress)
     }
 
@@ -294,13 +294,8 @@ impl<'a> Walk<'a> {
             return Ok(nothing(self.conclude()));
         }
         progress.has_seen(&page.digests);
-        self.may_shift = match &lead.way {
-            Way::Number { .. } | Way::Offset { .. } => true,
-            _ => self.asker.inputs.all.iter().any(|input| {
-                matches!(input.role, Role::Page | Role::Offset)
-                    && input.slot.get(&page.call).as_ref().and_then(number).is_some()
-            }),
-        };
+        self.may_shift = lead.way.is_numbered()
+            || self.asker.inputs.numbered().any(|input| input.slot.get(&page.call).as_ref().and_then(number).is_some());
         // A name has been confirmed for good. A guess must show itself again on every page.
         lead.overlaps &= lead.trust < Trust::Named && page.rows.len() > 1;
         let kept = self.count(&page, repeated);
@@ -365,9 +360,8 @@ impl<'a> Walk<'a> {
     }
 
     fn hand_over(&mut self, page: Page, kept: &[bool], next: Next) -> Turn {
-        let has_distinct_rows = page.has_distinct_rows();
         let Page { response, mut body, list_path, rows, digests, .. } = page;
-        self.last = Some(Last { url: response.url.clone(), digests, has_distinct_rows });
+        self.last = Some(Last { url: response.url.clone(), digests });
         let mut items: Vec<Value> =
             rows.into_iter().zip(kept).filter(|(_, is_kept)| **is_kept).map(|(row, _)| row).collect();
         if self.gives_bodies {
