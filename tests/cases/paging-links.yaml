@@ -108,3 +108,10 @@ cases:
       - request: GET /export
         reply: {text: "<R><IsTruncated>true</IsTruncated><K>a</K><K>b</K></R>", headers: {content-type: application/xml}}
     error: more_pages
+
+  - name: a path that is not described, whose link is only a path
+    run: api GET /v2/events --page-all
+    exchanges:
+      - {request: GET /v2/events, reply: {body: {data: [{id: a}], next_page_url: "/v2/events?page=p2", previous_page_url: null}}}
+      - {request: "GET /v2/events?page=p2", reply: {body: {data: [{id: b}], next_page_url: null, previous_page_url: /v2/events}}}
+    result: [{id: a}, {id: b}]

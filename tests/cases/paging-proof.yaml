@@ -177,3 +177,39 @@ cases:
      exchanges: [{request: GET /things, reply: {body: {data: [1], meta: {total_count: 500, filter_count: 1}}}}]}
   - {name: a resource's own total is no count, run: things list,
      exchanges: [{request: GET /things, reply: {body: {id: 1, total: 4999, done: false, items: [1]}}}]}
+
+  - name: a page that is not found is no end where the next one is empty
+    run: numbered list --page-all
+    exchanges:
+      - {request: GET /numbered, reply: {body: &full [{id: 1}, {id: 2}]}}
+      - {request: "GET /numbered?page=2", reply: {status: 404}}
+      - {request: "GET /numbered?page=3", reply: {body: []}}
+    exit: 8
+    result: *full
+    error: "404"
+  - name: nor is a full page that comes again, where a far one is empty
+    run: numbered list --page-all
+    exchanges:
+      - {request: GET /numbered, reply: {body: *full}}
+      - {request: "GET /numbered?page=2", reply: {body: &again [{id: 3}, {id: 4}]}}
+      - {request: "GET /numbered?page=3", reply: {body: *again}}
+      - {request: "GET /numbered?page=1000003", reply: {body: []}}
+    exit: 8
+    error: same page again
+  - name: a server that stays on its last page has ended
+    run: numbered list --page-all
+    exchanges:
+      - {request: GET /numbered, reply: {body: *full}}
+      - {request: "GET /numbered?page=2", reply: {body: *again}}
+      - {request: "GET /numbered?page=3", reply: {body: *again}}
+      - {request: "GET /numbered?page=1000003", reply: {body: *again}}
+    result: [{id: 1}, {id: 2}, {id: 3}, {id: 4}]
+
+  - {name: an envelope around an empty object has no rows, run: things list --page-all, result: [],
+     exchanges: [{request: GET /things, reply: {body: {QueryResponse: {}, time: noon}}}]}
+  - {name: also one level down, run: things list --page-all, result: [],
+     exchanges: [{request: GET /things, reply: {body: {error: [], result: {ledger: {}, count: 0}}}}]}
+  - {name: a thing with an empty object is still a row, run: things list --page-all, result: [&thing {colour: red, labels: {}}],
+     exchanges: [{request: GET /things, reply: {body: *thing}}]}
+  - {name: a page that is a pair is printed as it came, run: things list --page-bodies, lines: [&pair [{page: 1, pages: 1, total: 2}, *full]],
+     exchanges: [{request: GET /things, reply: {body: *pair}}]}

@@ -47,7 +47,9 @@ fn try_out(vendor: &Vendor, survey: &Survey) -> (Result, Vec<String>) {
     if result == Result::SilentlyShort && gives_a_sign(vendor) && !vendor.hides_its_fault() {
         faults.push(format!("it gave {} of {} rows in silence", got.len(), wanted.len()));
     }
-    if std::env::var_os("OCLI_PAGING_MISSES").is_some() && result != Result::Whole && vendor.fault.is_none() {
+    if std::env::var_os("OCLI_PAGING_MISSES").is_some()
+        && (result == Result::SilentlyShort || result == Result::SaidSo && vendor.fault.is_none())
+    {
         println!("{result:?} {stderr} {vendor:?}");
     }
     if vendor.fault.is_none() {

@@ -122,7 +122,7 @@ impl<'a> Asker<'a> {
         self.peek(from, &step.with_number(step.number().unwrap_or(0).saturating_add(FAR)), watcher)
     }
 
-    /// Whether a page that was not found is past the end. In the middle of a list, the next one would exist.
+    /// Whether a page that was not found is past the end. A server that ends its lists so refuses the next one too.
     pub fn is_end_at(
         &mut self,
         from: &url::Url,
@@ -136,7 +136,10 @@ impl<'a> Asker<'a> {
             Way::Offset { .. } => rows as u64,
             _ => return Ok(false),
         };
-        Ok(self.peek(from, &step.with_number(step.number().unwrap_or(0).saturating_add(stride)), watcher)?.is_empty())
+        match self.ask(from, &step.with_number(step.number().unwrap_or(0).saturating_add(stride)), false, watcher) {
+            Err(error) if is_refusal(&error) => Ok(true),
+            outcome => outcome.map(|_| false),
+        }
     }
 
     /// The caller's filters that `call` has on ocli's own account, by their names in lower case.

@@ -20,6 +20,8 @@ pub struct Page {
     pub notice: Option<Notice>,
     /// With its list taken out.
     pub body: Value,
+    /// Whether `with_envelope` has made its body.
+    pub is_pair: bool,
     /// `None` where it has no list.
     pub list_path: Option<String>,
     pub rows: Vec<Value>,
@@ -63,6 +65,11 @@ pub fn with_envelope(mut body: Value) -> Value {
     }
 }
 
+/// Undoes `with_envelope`.
+pub fn as_pair(mut envelope: Value) -> Value {
+    json!([envelope["meta"].take(), envelope["items"].take()])
+}
+
 /// The list of a first reply, and its signs. A reply that is no page of anything has no list. `is_list_wanted`
 /// where the caller has asked for every page.
 pub fn read_first<'a>(
@@ -102,7 +109,9 @@ impl Page {
         response: Response,
         notice: Option<Notice>,
     ) -> Self {
+        let was_array = body.is_array();
         let mut body = with_envelope(body);
+        let is_pair = was_array && body.is_object();
         let (list, signs) = match path {
             None => read_first(&call, inputs, &body, &response, true),
             Some(path) => {
@@ -113,7 +122,17 @@ impl Page {
         };
         let list_path = list.map(|list| list.path);
         let rows = list_path.as_ref().map(|path| Rows::take(&mut body, path)).unwrap_or_default();
-        Self { call, response, notice, body, list_path, digests: rows.iter().map(digest).collect(), rows, signs }
+        Self {
+            call,
+            response,
+            notice,
+            body,
+            is_pair,
+            list_path,
+            digests: rows.iter().map(digest).collect(),
+            rows,
+            signs,
+        }
     }
 
     /// What a reply with no list says went wrong.
@@ -206,6 +225,13 @@ impl Page {
         self.body.is_null() || self.body.as_object().is_some_and(|fields| fields.is_empty())
     }
 
+    /// Whether it has an empty object, near its top, where records or their list could be.
+    pub fn has_empty_object(&self) -> bool {
+        let is_empty = |value: &Value| value.as_object().is_some_and(|fields| fields.is_empty());
+        json::fields(&self.body)
+            .any(|(_, outer)| is_empty(outer) || json::fields(outer).any(|(_, inner)| is_empty(inner)))
+    }
+
     /// Whether, with no list, it has only what an envelope would have around one.
     pub fn is_envelope(&self) -> bool {
         let is_content = |field: &Field| {
@@ -226,7 +252,7 @@ impl Page {
                 || name.leads_elsewhere();
             field.place != Place::Header
                 && field.is_set()
-                && (is_failure || field.place == Place::Aside || !is_wrapping && !is_paging)
+                && (is_failure || field.place == Place::Aside && field.value != 0 || !is_wrapping && !is_paging)
         };
         self.body.is_object() && self.body.get("id").is_none() && !self.signs.fields.iter().any(is_content)
     }

@@ -8,7 +8,7 @@ use super::inputs::number;
 use super::leads::{Lead, Opening, Trust, Way};
 use super::offer;
 use super::omitted::Omitted;
-use super::page::{Page, Step};
+use super::page::{Page, Step, as_pair};
 use super::tally::Tally;
 use super::trial::{Confirmed, MOST_OVERLAP, Trial, Verdict};
 use crate::error::{Error, Kind, Result};
@@ -111,7 +111,7 @@ impl<'a> Walk<'a> {
         if page.list_path.is_none()
             && !(page.is_blank()
                 || counts_none
-                || is_paged && page.is_envelope()
+                || (is_paged || page.has_empty_object()) && page.is_envelope()
                 || self.is_described_as_list(&page.body))
         {
             let offer = offer::notice(first, inputs, &page.body, &page.response).filter(|_| !is_single);
@@ -231,8 +231,12 @@ impl<'a> Walk<'a> {
         }
         let is_known = progress.knows(&page.digests);
         if is_known && !self.is_truly_equal(&page, &lead, step, last, watcher)? {
-            // A server may stay on its last page.
-            let is_end = is_zero || self.tally.is_counted_out() || is_guess && page.digests == last.digests;
+            // A server may stay on its last page, and then does so however far it is asked.
+            let may_stay = is_guess && page.digests == last.digests;
+            let is_end = is_zero
+                || self.tally.is_counted_out()
+                || may_stay && is_short
+                || may_stay && lead.way.is_numbered() && self.asker.peek_far(&last.url, step, watcher)? == last.digests;
             return if is_end { Ok(nothing(self.conclude())) } else { Err(same_page_again()) };
         }
         self.equal_pages = if is_known { self.equal_pages + 1 } else { 0 };
@@ -360,7 +364,7 @@ impl<'a> Walk<'a> {
     }
 
     fn hand_over(&mut self, page: Page, kept: &[bool], next: Next) -> Turn {
-        let Page { response, mut body, list_path, rows, digests, .. } = page;
+        let Page { response, mut body, is_pair, list_path, rows, digests, .. } = page;
         self.last = Some(Last { url: response.url.clone(), digests });
         let mut items: Vec<Value> =
             rows.into_iter().zip(kept).filter(|(_, is_kept)| **is_kept).map(|(row, _)| row).collect();
@@ -368,7 +372,7 @@ impl<'a> Walk<'a> {
             // The empty page that proves the end of a numbered list is no part of it.
             let is_proof = items.is_empty() && self.tally.pages > 1 && Rows::lists_of_data(&body).is_empty();
             list_path.into_iter().for_each(|path| Rows::put_back(&mut body, &path, std::mem::take(&mut items)));
-            items = if is_proof { Vec::new() } else { vec![body] };
+            items = if is_proof { Vec::new() } else { vec![if is_pair { as_pair(body) } else { body }] };
         }
         Turn { page: repeat::Page { items, response: Some(response) }, novelty: Novelty::New, next }
     }
