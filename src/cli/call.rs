@@ -16,6 +16,7 @@ use crate::{request, text};
 /// `words_used` of the line's words named the command.
 pub fn run(invocation: &Invocation, api: Arc<Api>, command: &Command, words_used: usize) -> Result<Exit> {
     let Invocation { options, selection, .. } = invocation;
+    invocation.line.taken.get_or_init(|| super::taken_controls(&api, command));
     if options.help {
         return invocation.show(&help::command(selection, &api, command, &invocation.spelling())?);
     }

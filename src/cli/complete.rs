@@ -74,14 +74,15 @@ pub fn print(world: &Arc<World>, typed: &[String]) -> Result<()> {
 }
 
 fn candidates(world: &Arc<World>, before: &[String], current: &str) -> Result<Candidates> {
-    let mut line = Line::read(before);
-    let awaiting = match line.0.last() {
+    let mut line = Line::read(before, &[]);
+    let awaiting = match line.tokens.last() {
         Some(Token::Flag(name, Typed::Nothing)) if !current.starts_with("--") => Some(name.clone()),
         _ => None,
     };
-    let reserved =
-        RESERVED.iter().find(|flag| Some(flag.control.name()) == awaiting.as_deref() && !flag.value.is_empty());
-    line.0.pop_if(|_| reserved.is_some());
+    let reserved = RESERVED.iter().find(|flag| {
+        Some(flag.control) == awaiting.as_deref().and_then(super::line::control_of) && !flag.value.is_empty()
+    });
+    line.tokens.pop_if(|_| reserved.is_some());
     // Pressing Tab must not reach the network.
     let selection = Options::read(world, &line)?.selection(Home::open(Arc::clone(world))?);
     if selection.spec.as_ref().is_some_and(|spec| spec.contains("://")) {

@@ -1,8 +1,10 @@
 //! The line as it was typed. It is split without knowing the command, since reserved flags may stand
 //! anywhere, and it can be written out again with a change, as a suggestion.
 
+use std::sync::OnceLock;
+
 use super::options::RESERVED;
-use crate::error::{Again, Control, Correction, Setting, Slip};
+use crate::error::{Again, Control, Correction, Name, Setting, Slip};
 use crate::request::Typed;
 use crate::secret::{self, Redactor};
 use crate::text;
@@ -14,7 +16,11 @@ pub enum Token {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Line(pub Vec<Token>);
+pub struct Line {
+    pub tokens: Vec<Token>,
+    /// The controls whose names the command's own inputs have taken, once the command is known.
+    pub taken: OnceLock<Vec<Control>>,
+}
 
 /// `--name` or `--name=value`. Text such as `--- heading` or `-5` is a value.
 fn as_flag(argument: &str) -> Option<(&str, Option<&str>)> {
@@ -26,17 +32,18 @@ fn as_flag(argument: &str) -> Option<(&str, Option<&str>)> {
 /// What stands before a control's name on a command that has an input of that name.
 pub const OWN_PREFIX: &str = "ocli-";
 
+/// The control that a token's name stands for.
 pub fn control_of(flag: &str) -> Option<Control> {
-    Control::named(flag).or_else(|| Control::named(flag.strip_prefix(OWN_PREFIX)?).filter(|control| control.yields()))
+    Control::reserving(flag)
+        .or_else(|| Control::named(flag.strip_prefix(OWN_PREFIX)?).filter(|control| control.yields()))
 }
 
-/// The arguments with each of these flags in snake_case, which an input answers to and a control does not.
-pub fn yielding(arguments: &[String], flags: &[&str]) -> Vec<String> {
-    let respell = |argument: &String| match as_flag(argument) {
-        Some((name, _)) if flags.contains(&name) => argument.replacen(name, &name.replace('-', "_"), 1),
-        _ => argument.clone(),
-    };
-    arguments.iter().map(respell).collect()
+/// A token holds a control that yields under its prefix, so that it is never mistaken for an input.
+fn held_name(name: &Name) -> String {
+    match name {
+        Name::Control(control) if control.yields() => format!("{OWN_PREFIX}{}", control.name()),
+        _ => name.flag().to_owned(),
+    }
 }
 
 /// A switch takes its value only after `=`.
@@ -46,11 +53,15 @@ fn typed(value: &str) -> Typed {
 
 impl Token {
     pub fn of(Setting { name, value }: &Setting) -> Self {
-        Self::Flag(name.flag().to_owned(), value.as_deref().map_or(Typed::Nothing, typed))
+        Self::Flag(held_name(name), value.as_deref().map_or(Typed::Nothing, typed))
+    }
+
+    pub fn control(&self) -> Option<Control> {
+        if let Self::Flag(name, _) = self { control_of(name) } else { None }
     }
 
     pub fn is_reserved(&self) -> bool {
-        matches!(self, Self::Flag(name, _) if control_of(name).is_some())
+        self.control().is_some()
     }
 
     pub fn is(&self, flag: &str) -> bool {
@@ -72,7 +83,12 @@ impl Token {
 }
 
 impl Line {
-    pub fn read(arguments: &[String]) -> Self {
+    /// A flag with the name of a control that is `taken` is one of the command's own.
+    pub fn read(arguments: &[String], taken: &[Control]) -> Self {
+        let held = |name: &str| match Control::named(name) {
+            Some(control) if !taken.contains(&control) => held_name(&Name::Control(control)),
+            _ => name.to_owned(),
+        };
         let (mut tokens, mut rest) = (Vec::new(), arguments.iter().peekable());
         while let Some(argument) = rest.next() {
             let short = argument
@@ -81,51 +97,60 @@ impl Line {
             match as_flag(argument).or(short.map(|letter| (if letter == "h" { "help" } else { letter }, None))) {
                 _ if argument == "--" => tokens.extend(rest.by_ref().cloned().map(Token::Word)),
                 None => tokens.push(Token::Word(argument.clone())),
-                Some((name, Some(value))) => tokens.push(Token::Flag(name.to_owned(), Typed::Joined(value.to_owned()))),
+                Some((name, Some(value))) => tokens.push(Token::Flag(held(name), Typed::Joined(value.to_owned()))),
                 Some((name, None)) => {
+                    let name = held(name);
                     let is_switch =
-                        RESERVED.iter().any(|flag| Some(flag.control) == control_of(name) && flag.value.is_empty());
+                        RESERVED.iter().any(|flag| Some(flag.control) == control_of(&name) && flag.value.is_empty());
                     let value = rest.next_if(|next| !is_switch && as_flag(next).is_none());
-                    tokens.push(Token::Flag(name.to_owned(), value.cloned().map_or(Typed::Nothing, Typed::Following)));
+                    tokens.push(Token::Flag(name, value.cloned().map_or(Typed::Nothing, Typed::Following)));
                 }
             }
         }
-        Self(tokens)
+        Self { tokens, taken: OnceLock::new() }
+    }
+
+    /// The words of a token as they must be typed for this line's command.
+    pub fn spell(&self, token: &Token) -> Vec<String> {
+        let Token::Flag(name, value) = token else { return token.arguments() };
+        let is_free = |control: &Control| self.taken.get().is_none_or(|taken| !taken.contains(control));
+        let name = control_of(name).filter(is_free).map_or(name.as_str(), |control| control.name());
+        Token::Flag(name.to_owned(), value.clone()).arguments()
     }
 
     /// The words before the first of the command's own flags, which name the command.
     pub fn words(&self) -> Vec<String> {
         let word = |token: &Token| if let Token::Word(word) = token { Some(word.clone()) } else { None };
-        self.0.iter().filter(|token| !token.is_reserved()).map_while(word).collect()
+        self.tokens.iter().filter(|token| !token.is_reserved()).map_while(word).collect()
     }
 
     pub fn own_flags(&self) -> impl Iterator<Item = (&String, &Typed)> {
-        self.0
+        self.tokens
             .iter()
             .filter(|token| !token.is_reserved())
             .filter_map(|token| if let Token::Flag(name, value) = token { Some((name, value)) } else { None })
     }
 
     pub fn all_words(&self) -> impl Iterator<Item = &String> {
-        self.0.iter().filter_map(|token| if let Token::Word(word) = token { Some(word) } else { None })
+        self.tokens.iter().filter_map(|token| if let Token::Word(word) = token { Some(word) } else { None })
     }
 
     /// `ocli help WORDS` as `ocli WORDS --help`.
     pub fn as_help(&self) -> Self {
         let mut line = self.with_words(1, &[]);
-        line.0.retain(|token| !token.is("help"));
-        line.0.push(Token::Flag("help".to_owned(), Typed::Nothing));
+        line.tokens.retain(|token| !token.is("help"));
+        line.tokens.push(Token::Flag("help".to_owned(), Typed::Nothing));
         line
     }
 
     /// The line with its first `count` words replaced.
     pub fn with_words(&self, count: usize, words: &[String]) -> Self {
         let mut seen = 0;
-        let kept = self.0.iter().filter(|token| {
+        let kept = self.tokens.iter().filter(|token| {
             seen += usize::from(matches!(token, Token::Word(_)));
             !matches!(token, Token::Word(_)) || seen > count
         });
-        Self(words.iter().cloned().map(Token::Word).chain(kept.cloned()).collect())
+        Self { tokens: words.iter().cloned().map(Token::Word).chain(kept.cloned()).collect(), ..Self::default() }
     }
 
     pub fn render(&self, redactor: &Redactor) -> String {
@@ -137,9 +162,9 @@ impl Line {
                     |name| vec!["--header".to_owned(), format!("{name}: {}", secret::MASK)],
                 )
             }
-            _ => token.arguments(),
+            _ => self.spell(token),
         };
-        text::command_line(std::iter::once("ocli".to_owned()).chain(self.0.iter().flat_map(masked)))
+        text::command_line(std::iter::once("ocli".to_owned()).chain(self.tokens.iter().flat_map(masked)))
     }
 
     /// The whole command that a next step stands for. `None` where it cannot be spelled from this line.
@@ -147,8 +172,8 @@ impl Line {
         let mut line = self.clone();
         match again {
             Again::With(setting) => {
-                line.0.retain(|token| !token.is(setting.name.flag()));
-                line.0.push(Token::of(setting));
+                line.tokens.retain(|token| !token.is(&held_name(&setting.name)));
+                line.tokens.push(Token::of(setting));
             }
             Again::Corrected(corrections) => corrections.iter().try_for_each(|correction| line.correct(correction))?,
             Again::Raw { api, method, url, headers, body } => {
@@ -169,28 +194,31 @@ impl Line {
                                 .any(|(new, _)| new.to_lowercase() == header_name(old.trim_start_matches("--header=")))
                         })
                 };
-                line.0.retain(|token| token.is_reserved() && !is_input(token) && !is_replaced(token));
-                line.0.splice(..0, ["api", method, url].map(|word| Token::Word(word.to_owned())));
+                line.tokens.retain(|token| token.is_reserved() && !is_input(token) && !is_replaced(token));
+                line.tokens.splice(..0, ["api", method, url].map(|word| Token::Word(word.to_owned())));
                 let headers = headers.iter().map(|(name, value)| Control::Header.set_to(format!("{name}: {value}")));
                 let settings = api
                     .iter()
                     .map(|api| Control::Api.set_to(api))
                     .chain(headers)
                     .chain(body.iter().map(|body| Control::Data.set_to(body)));
-                line.0.extend(settings.map(|setting| Token::of(&setting)));
+                line.tokens.extend(settings.map(|setting| Token::of(&setting)));
             }
         }
         // Resuming into the same file would replace the pages that came first.
-        if line.0.iter().any(|token| token.is("page-all") || token.is("page-limit") || token.is("page-bodies"))
+        if line
+            .tokens
+            .iter()
+            .any(|token| matches!(token.control(), Some(Control::PageAll | Control::PageLimit | Control::PageBodies)))
             && !matches!(again, Again::Corrected(_) | Again::With(Setting { value: None, .. }))
         {
-            line.0.retain(|token| !token.is("output"));
+            line.tokens.retain(|token| !token.is("output"));
         }
         Some(line)
     }
 
     fn correct(&mut self, Correction { slip, meant }: &Correction) -> Option<()> {
-        let (flag, given) = (meant.name.flag(), meant.value.as_deref().map(typed));
+        let (flag, given) = (held_name(&meant.name), meant.value.as_deref().map(typed));
         let is_meant = |token: &Token| match (slip, token) {
             (Slip::Word(meant), Token::Word(typed)) | (Slip::Flag(meant), Token::Flag(typed, _)) => meant == typed,
             (Slip::Value(meant), Token::Flag(name, Typed::Following(typed) | Typed::Joined(typed))) => {
@@ -199,15 +227,15 @@ impl Line {
             _ => false,
         };
         if let Slip::Omission = slip {
-            self.0.push(Token::Flag(flag.to_owned(), given?));
+            self.tokens.push(Token::Flag(flag, given?));
             return Some(());
         }
-        let token = self.0.iter_mut().rfind(|token| is_meant(token))?;
+        let token = self.tokens.iter_mut().rfind(|token| is_meant(token))?;
         let kept = match &*token {
             Token::Word(word) => Typed::Following(word.clone()),
             Token::Flag(_, typed) => typed.clone(),
         };
-        *token = Token::Flag(flag.to_owned(), given.unwrap_or(kept));
+        *token = Token::Flag(flag, given.unwrap_or(kept));
         Some(())
     }
 }

@@ -18,7 +18,8 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use crate::auth::listener;
-use crate::command::Selection;
+use crate::catalog::Api;
+use crate::command::{Command, Selection};
 use crate::config::Home;
 use crate::error::{Control, Error, Kind, Result};
 use crate::model::BUILT_INS;
@@ -54,7 +55,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, world: World) -> u8 {
     };
     let arguments: Result<Vec<String>> =
         arguments.into_iter().map(|argument| argument.into_string().map_err(not_text)).collect();
-    let line = Line::read(arguments.as_deref().unwrap_or_default());
+    let line = read_line(&world, arguments.as_deref().unwrap_or_default());
     match arguments.and_then(|arguments| run(&world, &arguments, &line)) {
         Ok(exit) => exit as u8,
         Err(error) => {
@@ -96,9 +97,6 @@ fn run(world: &Arc<World>, arguments: &[String], line: &Line) -> Result<Exit> {
         [word, typed @ ..] if word == complete::COMMAND => return complete::print(world, typed).map(|()| Exit::Done),
         _ => {}
     }
-    if let Some(arguments) = with_own_flags_first(world, arguments, line) {
-        return run(world, &arguments, &Line::read(&arguments));
-    }
     let options = Options::read(world, line)?;
     start_logging(world, options.verbose);
     let home = Home::open(Arc::clone(world))?;
@@ -129,18 +127,25 @@ fn run(world: &Arc<World>, arguments: &[String], line: &Line) -> Result<Exit> {
     }
 }
 
-/// Where the line has a flag that is both a control and one of its command's inputs, the arguments that mean the input.
-fn with_own_flags_first(world: &Arc<World>, arguments: &[String], line: &Line) -> Option<Vec<String>> {
-    let yielding = Control::ALL.iter().filter(|control| control.yields()).map(|control| control.name());
-    let mut typed: Vec<&str> = yielding.filter(|name| line.0.iter().any(|token| token.is(name))).collect();
-    let as_inputs = Line::read(&line::yielding(arguments, Some(&typed).filter(|typed| !typed.is_empty())?));
-    let selection = Options::read(world, &as_inputs).ok()?.selection(Home::open(Arc::clone(world)).ok()?);
-    let Resolved::Command { api, command, .. } = resolve::resolve(&selection, &as_inputs.words()).ok()? else {
-        return None;
+/// A flag that is both a control and one of its command's inputs is read as the input.
+fn read_line(world: &Arc<World>, arguments: &[String]) -> Line {
+    let line = Line::read(arguments, &[]);
+    let in_doubt: Vec<Control> =
+        line.tokens.iter().filter_map(line::Token::control).filter(|control| control.yields()).collect();
+    let taken = || {
+        let as_inputs = Line::read(arguments, Some(&in_doubt).filter(|controls| !controls.is_empty())?);
+        let selection = Options::read(world, &as_inputs).ok()?.selection(Home::open(Arc::clone(world)).ok()?);
+        match resolve::resolve(&selection, &as_inputs.words()).ok()? {
+            Resolved::Command { api, command, .. } => Some(taken_controls(&api, &command)),
+            _ => None,
+        }
     };
-    let own = command.flags(&api);
-    typed.retain(|name| own.iter().any(|own| own.name == *name));
-    (!typed.is_empty()).then(|| line::yielding(arguments, &typed))
+    taken().map_or(line, |taken| Line { taken: taken.clone().into(), ..Line::read(arguments, &taken) })
+}
+
+/// The controls whose names are those of the command's own inputs.
+fn taken_controls(api: &Api, command: &Command) -> Vec<Control> {
+    command.flags(api).iter().filter_map(|flag| Control::named(&flag.name)).collect()
 }
 
 impl Invocation<'_> {

@@ -90,7 +90,7 @@ impl Options {
     pub fn read(world: &World, line: &Line) -> Result<Self> {
         let mut options = Self::default();
         let (mut switches, mut seen, mut faults, mut corrections) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for token in &line.0 {
+        for token in &line.tokens {
             let Token::Flag(name, typed) = token else { continue };
             let Some(reserved) = RESERVED.iter().find(|reserved| Some(reserved.control) == control_of(name)) else {
                 continue;
@@ -131,7 +131,8 @@ impl Options {
                 _ => Err(format!("needs a value: {}", reserved.value)),
             };
             seen.push(name);
-            faults.extend(outcome.err().map(|fault| format!("--{name} {fault}")));
+            let spelled = || line.spell(&Token::of(&reserved.control.into())).concat();
+            faults.extend(outcome.err().map(|fault| format!("{} {fault}", spelled())));
         }
         let is_on = |control: Control| switches.contains(&control);
         let is_dry = is_on(Control::DryRun) || world.forces_dry_run();

@@ -18,7 +18,7 @@ pub struct Flags<'a> {
 
 impl Spelling for Flags<'_> {
     fn setting(&self, setting: &Setting) -> String {
-        match (&setting.value, Token::of(setting).arguments()) {
+        match (&setting.value, self.line.spell(&Token::of(setting))) {
             // A name that was mistyped is shown as it was, and is not there to be pasted.
             (None, words) => words.concat(),
             (Some(_), words) => text::command_line(words),

@@ -33,7 +33,7 @@ impl Rewording {
         let mut line = invocation.line.with_words(self.count, &self.words);
         // The words say which API it is.
         if self.words.iter().any(|word| word == "--spec") {
-            line.0.retain(|token| !token.is("spec"));
+            line.tokens.retain(|token| !token.is("spec"));
         }
         invocation.render(&line)
     }

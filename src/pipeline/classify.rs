@@ -18,6 +18,9 @@ const MAX_ERROR_BYTES: u64 = 1 << 20;
 /// A longer body would cost an agent more than it tells.
 const MAX_DETAILS_BYTES: usize = 8 << 10;
 
+/// A longer text that speaks of a failure is a document about one.
+const LONGEST_COMPLAINT: usize = 300;
+
 const MESSAGE_PATHS: [&str; 13] = [
     "error.message",
     "message",
@@ -82,7 +85,7 @@ impl Judge<'_> {
         Err(error)
     }
 
-    /// A sign-in page, or any web page where structured JSON or no body is described.
+    /// A sign-in page, or any web page or text where structured JSON or no body is described.
     fn page_in_place_of_data(&self, operation: &Operation, request: &Request, reply: &mut Reply) -> Option<Error> {
         let label = reply.response.header("content-type").map(media::essence);
         let is_labelled = label.as_deref().is_some_and(|label| label.contains("html"));
@@ -99,7 +102,6 @@ impl Judge<'_> {
         }
         let page = reply.buffer(MAX_ERROR_BYTES)?;
         let page = reply.response.charset().decode(&page).0;
-        page.trim_start().starts_with('<').then_some(())?;
         let is_described_otherwise = || {
             let Ok(samples) = self.api.samples(operation) else { return false };
             let is_structured =
@@ -107,7 +109,15 @@ impl Judge<'_> {
             (is_structured || samples.status == 204) && operation.produces.iter().all(|name| Media::of(name).is_json())
         };
         let is_astray = operation.risk != Risk::Read && reply.response.url.origin() != request.url.origin();
+        let is_markup = page.trim_start().starts_with('<');
+        let is_mislabelled = label.is_some() && claims_json && !page.trim().is_empty();
+        let is_complaint = || page.len() <= LONGEST_COMPLAINT && envelope::sounds_failed(&page);
         let what = match sign_in::is_page(&page) || reply.response.status == 203 {
+            _ if !is_markup => {
+                let is_wrong =
+                    is_mislabelled && (is_complaint() || operation.risk == Risk::Read && is_described_otherwise());
+                is_wrong.then_some("text, and not the JSON that it is labelled as")?
+            }
             true => "a sign-in page",
             false if label.is_some() && claims_json && page.to_lowercase().contains("html") => {
                 "a web page, and not the JSON that it is labelled as"

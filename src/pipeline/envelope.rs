@@ -59,6 +59,69 @@ fn has_content(reply: &Value) -> bool {
     json::fields(reply).any(is_content)
 }
 
+/// The first field whose name ends in one of these words, as `resultCode` and `ret_msg` do.
+fn field_ending<'a>(reply: &'a Value, words: &[&str]) -> Option<&'a Value> {
+    let is_named = |key: &str| words.iter().any(|word| text::squash(key).ends_with(word));
+    json::fields(reply).find(|(key, _)| is_named(key)).map(|(_, value)| value)
+}
+
+fn has_word_starting(said: &str, starts: &[&str]) -> bool {
+    let words = text::words(said);
+    let is_there = |start: &&str| {
+        if start.is_ascii() { words.iter().any(|word| word.starts_with(start)) } else { said.contains(start) }
+    };
+    starts.iter().any(is_there)
+}
+
+/// Whether a short text reads as a failure.
+pub fn sounds_failed(said: &str) -> bool {
+    #[rustfmt::skip]
+    const STARTS: &[&str] = &[
+        "error", "fail", "invalid", "illegal", "denied", "forbid", "unauth", "unavail", "unable", "unsupported",
+        "unsuccess", "cannot", "expired", "exceed", "missing", "reject", "refus", "insufficient", "exception",
+        "timeout", "busy", "incorrect", "wrong", "bad", "throttl", "maintenance", "错误", "失败", "无效", "异常", "不",
+    ];
+    let squashed = text::squash(said);
+    let is_negated = ["notfound", "notexist", "notallowed", "nosuch", "tryagain", "trylater", "timedout", "toomany"]
+        .iter()
+        .any(|sign| squashed.contains(sign));
+    is_negated || has_word_starting(said, STARTS)
+}
+
+fn sounds_well(said: &str) -> bool {
+    #[rustfmt::skip]
+    const STARTS: &[&str] = &[
+        "ok", "succe", "created", "updated", "deleted", "removed", "saved", "sent", "accepted", "queued", "done",
+        "complete", "pending", "processing", "成功", "完成",
+    ];
+    has_word_starting(said, STARTS)
+}
+
+/// Whether a code and its message stand where the answer would be. Vendors' codes are too many to know, so in
+/// an envelope one fails unless something says that it went well.
+fn has_bad_code(reply: &Value, message: Option<&Value>) -> bool {
+    let Some(code) = field_ending(reply, &["code"]).or(field(reply, &["ret", "status"])).map(json::to_text) else {
+        return false;
+    };
+    let said = format!("{code} {}", message.map(json::to_text).unwrap_or_default());
+    let is_envelope = json::fields(reply).any(|(key, value)| {
+        let key = text::squash(key);
+        ["requestid", "traceid", "logid"].contains(&key.as_str())
+            || ["data", "result"].contains(&key.as_str()) && !is_set(value)
+    });
+    match code.parse::<i64>() {
+        Ok(200..300) => false,
+        Ok(400..600) => true,
+        // Such as 0, 1, 10000 and 20000, each of which is some vendor's success.
+        Ok(_) if ["", "1", "2"].contains(&code.trim_matches('0')) => {
+            code != "0" && sounds_failed(&said) && !sounds_well(&said)
+        }
+        Err(_) if sounds_well(&code) && !sounds_failed(&code) => false,
+        Err(_) if field_ending(reply, &["code"]).is_none() => false,
+        _ => sounds_failed(&said) || is_envelope && !sounds_well(&said),
+    }
+}
+
 /// Whether a reply with a good status is an envelope that says that the call failed.
 pub fn says_failed(reply: &Value, operation: &Operation) -> bool {
     // Tencent Cloud wraps its envelope once more.
@@ -69,15 +132,14 @@ pub fn says_failed(reply: &Value, operation: &Operation) -> bool {
     let has_errors = ["error", "errors", "errcode", "errno", "errorcode", "errormessage", "errormessages"]
         .iter()
         .any(|name| field(reply, &[name]).is_some_and(is_set));
-    let has_message =
-        field(reply, &["message", "msg", "errmsg", "reason", "description", "detail"]).is_some_and(is_set);
+    let message = field(reply, &["message", "msg", "errmsg", "reason", "description", "detail"])
+        .or_else(|| field_ending(reply, &["message", "msg"]));
+    let has_message = message.is_some_and(is_set);
     let is_denied = says(reply, &["success", "ok", "issuccess", "succeeded"], &["false", "0"]);
     let has_bad_status = says(reply, &["status", "result", "stat"], &["error", "fail", "failure"]);
-    let has_bad_code =
-        field(reply, &["code", "statuscode"]).and_then(Value::as_u64).is_some_and(|code| (400..600).contains(&code));
     let is_granted = says(reply, &["success", "ok", "status"], &["true", "ok", "success"]);
     let is_failure = is_denied && (has_errors || has_message || is_write)
-        || !is_granted && (has_errors || has_message && (has_bad_status || has_bad_code));
+        || !is_granted && (has_errors || has_message && (has_bad_status || has_bad_code(reply, message)));
     if !is_failure {
         return false;
     }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{Body, Shape, events};
 use crate::error::Phrase;
+use crate::json::scan::Scanner;
 use crate::{json, text};
 
 /// An event that reports a failure is within this.
@@ -15,10 +16,18 @@ pub struct Tail {
     bytes: Vec<u8>,
     /// Whether they are less than all of it.
     is_cut: bool,
+    /// Has read the last line, which may be longer than what is kept.
+    last_line: Scanner,
 }
 
 impl Tail {
     pub fn push(&mut self, chunk: &[u8]) {
+        let line_start = memchr::memrchr(b'\n', chunk).map(|end| end + 1);
+        if line_start.is_some() {
+            self.last_line = Scanner::default();
+        }
+        let _ = self.last_line.feed(&chunk[line_start.unwrap_or(0)..]);
+        self.last_line.document = Default::default();
         self.bytes.extend_from_slice(&chunk[chunk.len().saturating_sub(KEPT_BYTES)..]);
         self.is_cut |= chunk.len() > KEPT_BYTES || self.bytes.len() > 2 * KEPT_BYTES;
         if self.bytes.len() > 2 * KEPT_BYTES {
@@ -52,6 +61,9 @@ impl Tail {
         }
         let text = self.bytes.trim_ascii_end();
         let last = memchr::memrchr(b'\n', text).map(|end| &text[end + 1..]);
+        if last.is_none() && self.is_cut && shape == Shape::Lines && !self.last_line.can_end() {
+            return Err(super::reply::UNFINISHED.into());
+        }
         // A lone JSON value is a reply, and no stream.
         let Some(last) = last.or(Some(text).filter(|_| shape == Shape::Lines && !self.is_cut)) else { return Ok(()) };
         let last = last.strip_prefix(b"\x1e").unwrap_or(last);

@@ -7,6 +7,8 @@ apis:
       /cursored: {get: {x-ocli-name: cursored.list, parameters: [{name: cursor, in: query}]}}
       /limited: {get: {x-ocli-name: limited.list, parameters: [{name: limit, in: query, schema: {type: integer}}]}}
       /select: {get: {x-ocli-name: index.select, parameters: [{name: start, in: query, schema: {type: integer}}]}}
+      /keyed: {get: {x-ocli-name: keyed.list, parameters: [{name: since_id, in: query}]}}
+      /odd: {get: {x-ocli-name: odd.list, parameters: [{name: zorp, in: query, schema: {type: string}}]}}
       /own: {get: {x-ocli-name: own.list, parameters: [{name: page_bodies, in: query}]}}
 cases:
   - {name: a count in a header, run: things list --page-all, exit: 8, result: [1], error: counts 95 items,
@@ -131,6 +133,8 @@ cases:
     run: own list --page-bodies yes --ocli-page-bodies
     exchanges: [{request: "GET /own?page_bodies=yes", reply: {body: {items: [1]}}}]
     lines: [{items: [1]}]
+  - {name: a suggestion spells ocli's own, run: own list --page-bodies yes --page-all, error: "--page-bodies yes --page-all --ocli-page-bodies",
+     exchanges: [{request: "GET /own?page_bodies=yes", reply: {body: {items: [{id: 1}], folders: [{id: 2}]}}}]}
   - {name: and help says so, run: own list --help, says: is --ocli-page-bodies here}
 
   - name: records under their keys are rows
@@ -213,3 +217,28 @@ cases:
      exchanges: [{request: GET /things, reply: {body: *thing}}]}
   - {name: a page that is a pair is printed as it came, run: things list --page-bodies, lines: [&pair [{page: 1, pages: 1, total: 2}, *full]],
      exchanges: [{request: GET /things, reply: {body: *pair}}]}
+
+  - name: a second page that complains is no end
+    run: keyed list --page-all
+    exchanges:
+      - {request: GET /keyed, reply: {body: &two [{id: 1}, {id: 2}]}}
+      - {request: "GET /keyed?since_id=1", reply: {body: {message: Try later}}}
+    exit: 8
+    result: *two
+    error: Try later
+
+  - name: nor is the first page again, from a server that heeds the input
+    run: numbered list --page-all
+    exchanges:
+      - {request: GET /numbered, reply: {body: *two}}
+      - {request: "GET /numbered?page=2", reply: {body: *two}}
+      - {request: "GET /numbered?page=1000002", reply: {body: []}}
+    exit: 8
+    error: the same page again
+
+  - name: a cursor in a header whose name says nothing
+    run: odd list --page-all
+    exchanges:
+      - {request: GET /odd, reply: {body: [a, b], headers: {x-blip: c-2}}}
+      - {request: "GET /odd?zorp=c-2", reply: {body: [c]}}
+    result: [a, b, c]

@@ -138,3 +138,20 @@ cases:
      exchanges: [{request: POST /things, reply: {status: 400, body: {name: [a host with this name already exists]}}}]}
   - {name: in an object of errors, run: things create, exit: 2, error: "age: is too low; mail: is blank",
      exchanges: [{request: POST /things, reply: {status: 422, body: {errors: {age: [is too low], mail: is blank}}}}]}
+
+  - {name: a failure that is only a text code, run: things create, exit: 1, error: '"message":"limit"',
+     exchanges: [{request: POST /things, reply: {body: {Code: isv.BUSINESS_LIMIT_CONTROL, Message: limit, RequestId: r}}}]}
+  - {name: or a vendor's number, run: things list, exit: 1,  error: 余额,
+     exchanges: [{request: GET /things, reply: {body: {code: 1001, msg: 余额为零, data: null}}}]}
+  - {name: under other names, run: things create, exit: 1, error: E17,
+     exchanges: [{request: POST /things, reply: {body: {resultCode: E17, resultMsg: Invalid sender}}}]}
+  - {name: a code that says it went well, run: things create, says: user_created,
+     exchanges: [{request: POST /things, reply: {body: {code: user_created, message: Welcome, request_id: r}}}]}
+  - {name: a round one, run: things create, says: "20000",
+     exchanges: [{request: POST /things, reply: {body: {code: 20000, message: Noted, data: null}}}]}
+  - {name: a record that has a code, run: things get --id US, says: Howdy,
+     exchanges: [{request: GET /things/US, reply: {body: {code: US, message: Howdy}}}]}
+  - {name: a complaint that is labelled as JSON, run: things list, exit: 1, error: Service Unavailable,
+     exchanges: [{request: GET /things, reply: {text: Service Unavailable, headers: {content-type: application/json}}}]}
+  - {name: other text under that label, run: things create, stdout: OK,
+     exchanges: [{request: POST /things, reply: {text: OK, headers: {content-type: application/json}}}]}

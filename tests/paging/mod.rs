@@ -21,12 +21,12 @@ enum Result {
 /// Whether anything tells a list that is cut from a whole one.
 fn gives_a_sign(vendor: &Vendor) -> bool {
     let is_numbered = matches!(vendor.scheme, Scheme::Page { .. } | Scheme::Offset { .. } | Scheme::LastId);
-    // Other servers end their lists in these ways, and an input that is only guessed at may be refused for any reason.
-    let passes_for_the_end = matches!(
+    // A wrong guess at an input whose name says nothing is answered in these ways too.
+    let passes_for_a_wrong_guess = matches!(
         vendor.fault,
-        Some((_, Fault::Status(400 | 404) | Fault::NoList | Fault::NoBody | Fault::EarlierPage | Fault::Complaint))
+        Some((1, Fault::Status(400 | 404) | Fault::NoList | Fault::NoBody | Fault::EarlierPage))
     );
-    vendor.announces_more() || is_numbered && vendor.is_conventional && !passes_for_the_end
+    vendor.announces_more() || is_numbered && vendor.is_conventional || !passes_for_a_wrong_guess
 }
 
 fn try_out(vendor: &Vendor, survey: &Survey) -> (Result, Vec<String>) {

@@ -109,3 +109,13 @@ fn the_timeout_does_not_bound_the_silence_between_events() {
     });
     assert_eq!(ocli.run("things list --timeout 1").ok().stdout, "1\n2\n");
 }
+
+#[test]
+fn a_long_last_line_that_is_cut_fails_also_when_it_is_saved_unread() {
+    for (end, code) in [("", 8), ("\"}", 0)] {
+        let body = format!("{{\"n\":1}}\n{{\"text\":\"{}{end}", "x".repeat(400_000));
+        let (ocli, _server) = things(&[], move |_| Reply::bytes(200, "application/x-ndjson", body.clone()));
+        assert_eq!(ocli.run("things list --output saved").code, code);
+        assert_eq!(ocli.path("saved").exists(), code == 0);
+    }
+}

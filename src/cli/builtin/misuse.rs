@@ -18,7 +18,7 @@ pub(super) fn unusable_flag<'a>(invocation: &'a Invocation, built_in: &BuiltIn) 
         }
         _ => &["data", "params", "from-file"],
     };
-    invocation.line.0.iter().find_map(|token| {
+    invocation.line.tokens.iter().find_map(|token| {
         if let Token::Flag(name, _) = token { unusable.contains(&name.as_str()).then_some(name) } else { None }
     })
 }

@@ -54,7 +54,7 @@ pub fn run(invocation: &Invocation) -> Result<Exit> {
     if options.help {
         return invocation.show(&page(&words));
     }
-    let arguments = line.0.iter().filter(|token| !token.is_reserved()).flat_map(Token::arguments);
+    let arguments = line.tokens.iter().filter(|token| !token.is_reserved()).flat_map(Token::arguments);
     let help = spelling::run(format!("ocli {} --help", words[..depth].join(" ")));
     let built_in = BuiltIn::try_parse_from(std::iter::once("ocli".to_owned()).chain(arguments))
         .map_err(|cause| misuse::refused_by_grammar(&cause, &node).or_suggest(help.clone()))?;

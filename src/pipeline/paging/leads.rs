@@ -52,7 +52,7 @@ pub enum Source {
 pub enum Trust {
     /// Only new rows confirm it, and its failure means nothing.
     Guess,
-    /// The same, for a value that is named like its input. Its failure leaves a doubt.
+    /// The same, where the names suggest the way. Its failure leaves a doubt.
     Alike,
     /// The input's name says that it is a place in the list, so an empty page is the end.
     Named,
@@ -140,7 +140,10 @@ impl Opening<'_> {
     /// An envelope without a cursor, from a call that takes one, is how such lists end.
     pub fn ends_without_cursor(&self) -> bool {
         let takes_cursor = self.inputs.with(Role::Cursor).next().is_some();
-        takes_cursor && !self.is_bare && self.signs.cursors().next().is_none() && self.unexplained().next().is_none()
+        takes_cursor
+            && !self.is_bare
+            && self.signs.cursors().next().is_none()
+            && self.unexplained(false).next().is_none()
     }
 
     fn looks_whole(&self) -> bool {
@@ -242,7 +245,12 @@ impl Opening<'_> {
     fn by_row(&self, input: &Input, is_backwards: bool) -> Option<Lead> {
         let way = Way::Row { slot: input.slot.clone(), key: self.row_key(input)?, is_backwards };
         let is_named = self.has_more && (is_backwards || input.name.has(&["after"]) && input.takes != Takes::Number);
-        Some(Lead { way, trust: if is_named { Trust::Named } else { Trust::Guess }, overlaps: !is_named })
+        let trust = match is_named {
+            true => Trust::Named,
+            false if input.role != Role::Unknown && input.name.is_past_a_row() => Trust::Alike,
+            false => Trust::Guess,
+        };
+        Some(Lead { way, trust, overlaps: !is_named })
     }
 
     /// By the inputs whose names say that they are a place in the list.
@@ -278,7 +286,9 @@ impl Opening<'_> {
             let numeric =
                 inputs.with(Role::Keyset).filter(|input| input.takes != Takes::Text && input.takes != Takes::Structure);
             leads.extend(numeric.map(|input| {
-                Lead::overlapping(Way::Offset { slot: input.slot.clone(), first: first(input) }, Trust::Guess)
+                let is_likely = input.takes == Takes::Number && input.name.is_start();
+                let way = Way::Offset { slot: input.slot.clone(), first: first(input) };
+                Lead::overlapping(way, if is_likely { Trust::Alike } else { Trust::Guess })
             }));
             leads.extend(guessed);
         }
@@ -295,9 +305,9 @@ impl Opening<'_> {
         leads
     }
 
-    /// The values of the envelope that nothing accounts for, and that could be a cursor.
-    fn unexplained(&self) -> impl Iterator<Item = &Field> {
-        self.signs.fields.iter().filter(|field| {
+    /// The values of the envelope, or else of the headers, that nothing accounts for and that could be a cursor.
+    fn unexplained(&self, in_headers: bool) -> impl Iterator<Item = &Field> {
+        self.signs.fields.iter().filter(move |field| {
             let is_opaque = field.value.as_str().is_some_and(|text| {
                 !links::is_url(text) && !text.contains(' ') && !text.chars().all(char::is_alphabetic)
                     || text.len() > 12 && !text.contains([' ', '/'])
@@ -311,7 +321,7 @@ impl Opening<'_> {
                 || field.full_name().leads_elsewhere();
             // A small number, fed to an offset, would pass over rows.
             let is_small_number = number(&field.value).is_some_and(|number| number < SMALLEST_NUMERIC_CURSOR);
-            field.place != Place::Header && is_opaque && !is_known && !is_small_number
+            (field.place == Place::Header) == in_headers && is_opaque && !is_known && !is_small_number
         })
     }
 
@@ -319,15 +329,14 @@ impl Opening<'_> {
     fn guesses(&self) -> Vec<Lead> {
         let open = |input: &&Input| input.given.is_none() || input.number().is_some();
         let unknown = || self.inputs.with(Role::Unknown).filter(open);
-        let mut leads = Vec::new();
-        for field in self.unexplained() {
+        let handing_back = |field: &Field| -> Vec<Lead> {
             let inputs = self.inputs.with(Role::Cursor).chain(self.inputs.with(Role::Keyset)).chain(unknown());
-            let pairs = inputs
-                .filter(|input| input.can_take(&field.value) && (input.given.is_none() || input.role == Role::Cursor));
-            leads.extend(pairs.map(|input| {
-                Lead::new(Way::Handed(vec![(Source::Field(field.path.clone()), input.slot.clone())]), Trust::Guess)
-            }));
-        }
+            let takes_it =
+                |input: &&Input| input.can_take(&field.value) && (input.given.is_none() || input.role == Role::Cursor);
+            let way = |input: &Input| Way::Handed(vec![(Source::Field(field.path.clone()), input.slot.clone())]);
+            inputs.filter(takes_it).map(|input| Lead::new(way(input), Trust::Guess)).collect()
+        };
+        let mut leads: Vec<Lead> = self.unexplained(false).flat_map(handing_back).collect();
         let is_numeric = |input: &&Input| matches!(input.takes, Takes::Number | Takes::Anything);
         let may_be_first = |input: &&Input| input.default.is_none() || input.first.is_some();
         for input in unknown().filter(is_numeric).filter(may_be_first) {
@@ -341,6 +350,8 @@ impl Opening<'_> {
             leads.push(Lead::new(Way::Number { slot: slot("page"), first: None }, Trust::Guess));
             leads.push(Lead::overlapping(Way::Offset { slot: slot("offset"), first: None }, Trust::Guess));
         }
+        // Most headers that say nothing are a proxy's, so they come last.
+        leads.extend(self.unexplained(true).flat_map(handing_back));
         leads
     }
 }

@@ -213,6 +213,15 @@ impl Name {
                 && self.is_within(&[KEYSET, START, HANDLE, LISTING, &["ending", "than", "seen", "name"]])
     }
 
+    pub fn is_start(&self) -> bool {
+        self.is_within(&[START])
+    }
+
+    /// Whether it asks for what comes after a row, in words that a filter seldom has.
+    pub fn is_past_a_row(&self) -> bool {
+        self.has(&["after", "marker"]) || self.has(&["since", "last"]) && self.has(HANDLE)
+    }
+
     /// Whether it asks for what comes before a row.
     pub fn is_backwards(&self) -> bool {
         self.has(&["before"])

@@ -10,11 +10,12 @@ use super::inputs::Slot;
 use super::leads::{Lead, Opening, Trust, Way};
 use super::page::{Page, Step};
 use super::tally::Tally;
-use super::walk::{Last, same_page_again};
+use super::walk::{Last, same_page_again, without_list};
 use crate::error::{Error, Kind, Result};
 use crate::model::Rows;
 use crate::pipeline::Watcher;
 use crate::pipeline::repeat::Onward;
+use crate::{json, text};
 
 /// A page that is asked for one row early repeats that row, or two where the server counts from 1.
 pub const MOST_OVERLAP: usize = 2;
@@ -195,8 +196,9 @@ impl Trial {
         };
         if page.list_path.is_none() {
             return match lead.trust {
-                Trust::Guess => Ok(Finding::Fails(None)),
-                _ if lead.overlaps => Ok(Finding::Fails(page.complaint())),
+                // A filter that matches nothing may give no list, but it does not complain.
+                Trust::Guess => Ok(Finding::Fails(page.complaint().filter(|said| !blames(said, &lead.way)))),
+                _ if lead.overlaps => Ok(Finding::Fails(Some(page.complaint().unwrap_or_else(without_list)))),
                 _ => confirms(page, lead, 0, straight),
             };
         }
@@ -209,6 +211,9 @@ impl Trial {
                 return Ok(Finding::Fails(None));
             }
             return match overlap {
+                _ if page.digests == first.digests && !tally.is_counted_out() => {
+                    Ok(Finding::Fails(is_heeded(&lead, &step, asker, first, watcher)?.then(same_page_again)))
+                }
                 _ if !(1..=MOST_OVERLAP).contains(&overlap) || overlap == first.digests.len() => {
                     Ok(Finding::Fails(None))
                 }
@@ -232,22 +237,22 @@ impl Trial {
             return Ok(Finding::Restarts);
         }
         if page.digests == first.digests && count > 0 {
+            let is_heeded = is_heeded(&lead, &step, asker, first, watcher)?;
             let is_own_page = !page.has_distinct_records()
                 && if is_numbered {
-                    lead.trust == Trust::Named && asker.peek_far(&first.url, &step, watcher)? != first.digests
+                    lead.trust == Trust::Named && is_heeded
                 } else {
                     lead.trust == Trust::Stated && !page.offers_again(&lead, &step)
                 };
             if is_own_page {
                 return confirms(page, lead, 0, straight);
             }
-            // The input is ignored.
             self.attempts.retain(|other| {
                 other.lead.way.slot() != lead.way.slot()
                     || !is_numbered
                     || !matches!(other.lead.way, Way::Number { .. })
             });
-            return Ok(Finding::Fails((lead.trust == Trust::Stated && !tally.is_counted_out()).then(same_page_again)));
+            return Ok(Finding::Fails((is_heeded && !tally.is_counted_out()).then(same_page_again)));
         }
         let may_count_from_one = matches!(lead.way, Way::Offset { first: None, .. }) && overlap == 1;
         let is_boundary = page.has_distinct_rows() && (may_count_from_one || page.rows.iter().all(Rows::is_record));
@@ -275,6 +280,25 @@ impl Trial {
     }
 }
 
+/// Whether an error names the input that was tried, which is then not for paging.
+fn blames(error: &Error, way: &Way) -> bool {
+    let said = text::words(&format!("{error} {}", error.details.as_ref().map(json::to_text).unwrap_or_default()));
+    let name = way.slot().map(|slot| text::words(&slot.name)).unwrap_or_default();
+    !name.is_empty() && said.windows(name.len()).any(|words| words == name)
+}
+
+/// Whether a step that gave the first page again was not simply ignored. A server that ignores the input gives
+/// that page for any place.
+fn is_heeded(lead: &Lead, step: &Step, asker: &mut Asker, first: &Last, watcher: &mut dyn Watcher) -> Result<bool> {
+    // A lone row may come again because the place includes the row that it names.
+    let is_telling = lead.way.is_numbered() || matches!(lead.way, Way::Row { .. }) && first.digests.len() > 1;
+    Ok(match lead.trust {
+        Trust::Stated => true,
+        Trust::Guess => false,
+        Trust::Alike | Trust::Named => is_telling && asker.peek_far(&first.url, step, watcher)? != first.digests,
+    })
+}
+
 fn judge_refusal(
     attempt: &Attempt,
     error: Error,
@@ -285,7 +309,9 @@ fn judge_refusal(
 ) -> Result<Finding> {
     let Attempt { lead, step, .. } = attempt;
     Ok(match lead.trust {
-        _ if lead.trust == Trust::Guess || lead.overlaps || tally.is_counted_out() => Finding::Fails(None),
+        _ if lead.trust == Trust::Guess || tally.is_counted_out() => Finding::Fails(None),
+        // It asked for a row that is known to be there.
+        _ if lead.overlaps => Finding::Fails(Some(error).filter(|error| !blames(error, &lead.way))),
         Trust::Named if error.kind != Kind::InvalidInput && !tally.has_more() => {
             let is_end = asker.is_end_at(&first.url, &lead.way, step, first.digests.len(), watcher)?;
             if is_end { Finding::End } else { Finding::Fails(Some(error)) }

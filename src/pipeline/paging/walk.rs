@@ -60,6 +60,10 @@ pub fn same_page_again() -> Error {
     Error::failed("the server gave the same page again")
 }
 
+pub fn without_list() -> Error {
+    Error::failed("the server answered without the list")
+}
+
 impl Series for Walk<'_> {
     fn position(&self) -> u64 {
         self.position
@@ -286,7 +290,7 @@ impl<'a> Walk<'a> {
         match page.complaint() {
             Some(complaint) => Err(complaint),
             None if is_explained => Ok(()),
-            None => Err(Error::failed("the server answered without the list")),
+            None => Err(without_list()),
         }
     }
 
