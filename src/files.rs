@@ -28,7 +28,7 @@ pub fn replace(path: &Path, parts: &[&[u8]], durability: Durability) -> Result<(
     // A linked file, as dotfile managers make, keeps its link.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let write = || {
-        let mut file = tempfile::NamedTempFile::new_in(create_parent(&target)?)?;
+        let mut file = tempfile::NamedTempFile::with_prefix_in(leftover_prefix(&target), create_parent(&target)?)?;
         let mut writer = io::BufWriter::new(file.as_file_mut());
         parts.iter().try_for_each(|part| writer.write_all(part))?;
         writer.into_inner()?;
@@ -38,6 +38,19 @@ pub fn replace(path: &Path, parts: &[&[u8]], durability: Durability) -> Result<(
         file.persist(&target).map(drop).map_err(io::Error::from)
     };
     write().map_err(|cause| Error::storage("write", path, cause))
+}
+
+fn leftover_prefix(path: &Path) -> String {
+    format!(".{}.", path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+/// Removes what a process that was killed in `replace` left beside `path`. The first release named those `.tmp*`.
+pub fn remove_leftovers(path: &Path) -> Result<()> {
+    let starts = [leftover_prefix(path), ".tmp".to_owned()];
+    let beside = path.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+    beside
+        .filter(|file| starts.iter().any(|start| file.file_name().to_string_lossy().starts_with(start)))
+        .try_for_each(|file| remove_if_present(&file.path()))
 }
 
 /// Opens or creates `path` for reading and appending, and holds its lock until the file is dropped.

@@ -22,6 +22,10 @@ x-ocli-login-required: true
 x-ocli-paging: {param: page_token, items: data.items, next: data.page_token, more: data.has_more}
 
 # The HTTP status says little: a failure may come as 200, and a rate limit or a dead token as 400.
+# Feishu calls a document's id its token.
+x-ocli-public-names:
+  [token, app_token, client_token, doc_token, "*file_token", "*folder_token", link_token, "*node_token", obj_token,
+   "*parent_token", spreadsheet_token, wiki_token]
 x-ocli-errors:
   failed-when: {path: code, not: 0}
   code: code

@@ -39,6 +39,17 @@ actions:
       '/logs/{logpath}'].parameters[?@.in == 'path' && (@.name == 'path' || @.name == 'logpath')]
     update: {x-multi-segment: true}
 
+  - description: As kubectl does, so that a patch of one container keeps the others. A custom resource has no such type.
+    target: $.paths.*.patch
+    update: {x-ocli-content-type: application/strategic-merge-patch+json}
+  - description: The v2 document calls these text, and the server also takes numbers.
+    target: >-
+      $.definitions['io.k8s.apimachinery.pkg.util.intstr.IntOrString', 'io.k8s.apimachinery.pkg.api.resource.Quantity'].type
+    remove: true
+  - target: >-
+      $.definitions['io.k8s.apimachinery.pkg.util.intstr.IntOrString', 'io.k8s.apimachinery.pkg.api.resource.Quantity']
+    update: {type: [string, number]}
+
   - description: A review asks a question and stores nothing.
     target: >-
       $.paths['/apis/authentication.k8s.io/v1/selfsubjectreviews', '/apis/authentication.k8s.io/v1/tokenreviews',

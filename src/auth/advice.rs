@@ -35,10 +35,6 @@ impl Auth {
         self.login(identity, if scopes.is_empty() { LoginWay::Usual } else { LoginWay::Scopes(scopes.to_vec()) }).into()
     }
 
-    pub fn token_variable_in_use(&self) -> Option<String> {
-        Some(self.variable_name("token")).filter(|name| self.home.world.variable(name).is_some())
-    }
-
     /// Whether the API takes plain tokens too, and no OAuth client has been set up for it.
     fn is_token_simpler(&self) -> bool {
         let is_plain = |scheme: &Scheme| scheme.oauth == Default::default() && scheme.exchange.is_none();
@@ -52,9 +48,13 @@ impl Auth {
     }
 
     /// Why a request went without its credential, and what would let it go.
-    pub fn withheld_because(&self, url: &Url) -> (String, Phrase) {
+    pub fn withheld_because(&self, identity: Identity, url: &Url) -> (String, Phrase) {
         let origin = model::origin(url);
         let fix = match &self.api {
+            Some(_) if self.trusts(url, false) => {
+                let cause = format!("no credential was sent, because the stored login was not made for {origin}");
+                return (cause, self.how_to_log_in(identity, &[]));
+            }
             Some(api) => phrase!("If that server is yours: ", Task::Set(format!("{api}.base-url"), origin.clone())),
             None => phrase!("If that server is yours, add ", Control::BaseUrl.set_to(&origin), "."),
         };

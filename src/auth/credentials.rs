@@ -25,6 +25,8 @@ pub struct Credentials {
     pub client: Option<Client>,
     /// For an app token made from the environment: which app and server it was for.
     pub fingerprint: String,
+    /// For a user's OAuth login: what tells it from the next, since its tokens change.
+    pub login: String,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -66,7 +68,20 @@ impl Credentials {
         self.renew_at = self.expires_at.zip(lifetime).map(|(at, seconds)| at - (seconds / 10).min(300));
     }
 
+    /// It may hold a secret.
+    pub fn login_mark(&self) -> String {
+        let user = self.basic.as_ref().and_then(|basic| basic.expose().split(':').next());
+        let tokens = self.token.iter().chain(self.keys.values()).map(Secret::expose);
+        match &self.client {
+            Some(client) if client.is_app => format!("app {}", client.id),
+            Some(client) => format!("user {} {}", client.id, self.login),
+            None => format!("given {}", user.into_iter().chain(tokens).collect::<Vec<_>>().join(" ")),
+        }
+    }
+
     pub fn tell(&self, redactor: &Redactor) {
+        let password = self.basic.as_ref().and_then(|basic| basic.expose().split_once(':'));
+        password.into_iter().for_each(|(_, password)| redactor.remember(password));
         let of_client = self.client.as_ref().and_then(|client| client.secret.as_ref());
         let own = [&self.token, &self.basic, &self.refresh_token].into_iter().flatten();
         own.chain(self.keys.values()).chain(of_client).for_each(|secret| redactor.remember(secret.expose()));

@@ -22,6 +22,22 @@ pub(super) enum KeyringFault {
     NoEntry,
 }
 
+impl KeyringFault {
+    fn of(cause: keyring::Error, system: &str) -> Self {
+        let said = cause.to_string();
+        match (cause, system) {
+            (keyring::Error::NoEntry, _) => Self::NoEntry,
+            // A Mac always has a keychain, so this one is locked, or its prompt was cancelled.
+            (_, "macos") => Self::Locked(said),
+            // Windows locks nothing, and has no store for a session that came over SSH.
+            (_, "windows") => Self::Absent(said),
+            // A Secret Service with no collection answers that it has no result.
+            (keyring::Error::NoStorageAccess(_), _) if !said.contains("result not returned") => Self::Locked(said),
+            _ => Self::Absent(said),
+        }
+    }
+}
+
 impl From<KeyringFault> for Error {
     fn from(fault: KeyringFault) -> Self {
         let unchanged = "Nothing was changed. Unlock or start the keyring, or set the API's token in the environment.";
@@ -48,14 +64,8 @@ pub(super) fn with_keyring<T: Send + 'static>(
         let reachable =
             keyring::Entry::store_status().as_ref().map_err(|cause| KeyringFault::Absent(cause.to_string()));
         let outcome = reachable.and_then(|()| {
-            keyring::Entry::new("ocli", &name).and_then(|entry| action(&entry)).map_err(|cause| match cause {
-                keyring::Error::NoEntry => KeyringFault::NoEntry,
-                // A service with no collection answers that it has no result.
-                keyring::Error::NoStorageAccess(cause) if !cause.to_string().contains("result not returned") => {
-                    KeyringFault::Locked(cause.to_string())
-                }
-                other => KeyringFault::Absent(other.to_string()),
-            })
+            let outcome = keyring::Entry::new("ocli", &name).and_then(|entry| action(&entry));
+            outcome.map_err(|cause| KeyringFault::of(cause, std::env::consts::OS))
         });
         let _ = sender.send(outcome);
     });
@@ -94,4 +104,17 @@ pub(super) fn unseal(key: &str, sealed: &str) -> Option<Value> {
         cipher(key).ok()?.open_in_place(Nonce::assume_unique_for_key(*nonce), Aad::empty(), rest).ok()?,
     )
     .ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_missing_keyring_lets_a_plain_file_be_written() {
+        let is_absent = |cause, system| matches!(KeyringFault::of(cause, system), KeyringFault::Absent(_));
+        let no_access = || keyring::Error::NoStorageAccess("no".into());
+        assert!(!is_absent(keyring::Error::PlatformFailure("cancelled".into()), "macos"));
+        assert!(!is_absent(no_access(), "linux") && is_absent(no_access(), "windows"));
+    }
 }

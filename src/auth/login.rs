@@ -56,7 +56,7 @@ impl Auth {
         let vault = self.own_vault()?;
         let _lock = vault.lock()?;
         let credentials = change(&vault)?;
-        vault.save(slot_of(identity), &credentials.masked(), &credentials)?;
+        vault.save(slot_of(identity), &credentials.masked(), &credentials, self.trusted_origins(false))?;
         let mut report = json!({"status": "logged_in"});
         json::extend(&mut report, self.describe(identity, Some(&Source::Stored(slot_of(identity)))));
         Ok(report)
@@ -77,12 +77,18 @@ impl Auth {
                 let has_keys = vault
                     .outline(slot_of(identity))
                     .is_ok_and(|held| held.is_some_and(|(_, outline)| !outline.keys.is_empty()));
-                let kept = if has_keys { vault.load::<Credentials>(slot_of(identity))? } else { None };
+                let kept = if has_keys && self.left_behind().is_empty() {
+                    vault.load::<Credentials>(slot_of(identity))?
+                } else {
+                    None
+                };
                 let (token, basic) =
                     if self.is_user_and_password(&token) { (None, Some(token)) } else { (Some(token), None) };
                 return Ok(Credentials { token, basic, keys: kept.unwrap_or_default().keys, ..Credentials::default() });
             };
-            let mut credentials: Credentials = vault.load(slot_of(identity))?.unwrap_or_default();
+            // What was stored for another server must not come along.
+            let kept = if self.left_behind().is_empty() { vault.load(slot_of(identity))? } else { None };
+            let mut credentials: Credentials = kept.unwrap_or_default();
             credentials.keys.insert(name.to_owned(), token);
             Ok(credentials)
         })
@@ -111,8 +117,13 @@ impl Auth {
         let before = vault.outline(Slot::User).ok().flatten().map(|(_, outline)| outline.scopes).unwrap_or_default();
         let all: indexmap::IndexSet<_> =
             [scopes, &provider.scopes, &before, &provider.user_scopes].into_iter().flatten().cloned().collect();
-        let wanted =
-            Credentials { client: Some(provider.client), scopes: all.into_iter().collect(), ..Credentials::default() };
+        let login = uuid::Uuid::new_v4().simple().to_string();
+        let wanted = Credentials {
+            client: Some(provider.client),
+            scopes: all.into_iter().collect(),
+            login,
+            ..Credentials::default()
+        };
         let lock = vault.lock()?;
         let (step, lifetime, mut report) = match (flow, &provider.device, &provider.authorization) {
             (None | Some(Flow::Device), Some(endpoint), _) => {
@@ -157,6 +168,7 @@ impl Auth {
                 expires_at: self.unix_now().saturating_add(lifetime.as_secs().min(1 << 20) as i64),
                 step,
             },
+            Vec::new(),
         )?;
         report["expires_in"] = lifetime.as_secs().into();
         Ok(Started::Pending(report, self.login(Identity::User, LoginWay::Resume)))
@@ -229,6 +241,7 @@ impl Auth {
             vault.remove(*slot)?;
         }
         files::remove_if_present(&vault.callback_file())?;
+        vault.remove_leftovers()?;
         Ok(json!({
             "status": "logged_out",
             "api": self.api,

@@ -2,17 +2,19 @@
 
 mod advice;
 mod credentials;
+mod environment;
 mod keys;
 pub mod listener;
 pub mod login;
 mod oauth;
+mod origins;
 mod place;
 mod provider;
 mod renewal;
 mod source;
 mod vault;
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use url::Url;
 
@@ -20,7 +22,7 @@ pub use credentials::Credentials;
 pub use source::Source;
 pub use vault::{Slot, Vault};
 
-use crate::config::{self, Home, Profile, Servers};
+use crate::config::{Home, Profile, Servers};
 use crate::error::{Error, Kind, Result};
 use crate::model::{self, Identity, Info, Operation, Place, Request, Scheme};
 use crate::secret::{Redactor, Secret};
@@ -33,6 +35,7 @@ pub enum Attached {
     #[default]
     NotNeeded,
     Missing,
+    /// It may not go to the request's origin.
     Withheld,
     Sent(Option<Secret>),
 }
@@ -47,6 +50,11 @@ pub struct Auth {
     asked: Option<Identity>,
     /// The user's and the bot's, once loaded.
     loaded: Mutex<[Option<Credentials>; 2]>,
+    /// Whether the API's own variables, which name no profile, count for this one.
+    shares_variables: OnceLock<bool>,
+    /// The origins that the user's and the bot's stored logins are for, once read.
+    pinned: [OnceLock<Vec<String>>; 2],
+    marks: [OnceLock<Result<String>>; 2],
 }
 
 /// The names of the headers, parameters and cookies in which an API takes its keys.
@@ -64,7 +72,17 @@ impl Auth {
         asked: Option<Identity>,
     ) -> Self {
         let asked = asked.or(connection.profile.text("as").and_then(Identity::named));
-        Self { home: home.clone(), api: api.map(str::to_owned), info, connection, asked, loaded: Mutex::default() }
+        Self {
+            home: home.clone(),
+            api: api.map(str::to_owned),
+            info,
+            connection,
+            asked,
+            loaded: Mutex::default(),
+            shares_variables: OnceLock::new(),
+            pinned: Default::default(),
+            marks: Default::default(),
+        }
     }
 
     pub fn profile(&self) -> &Profile {
@@ -95,40 +113,6 @@ impl Auth {
         Some(Vault::new(&self.home.paths, self.api.as_deref()?, self.profile()))
     }
 
-    pub fn variable_name(&self, ending: &str) -> String {
-        config::variable_prefix(self.api.as_deref()) + &ending.to_ascii_uppercase().replace('-', "_")
-    }
-
-    fn variable(&self, ending: &str) -> Option<&str> {
-        self.home.world.variable(&self.variable_name(ending)).map(str::trim).filter(|value| !value.is_empty())
-    }
-
-    fn client_id(&self) -> Option<&str> {
-        self.variable("client-id").or(self.profile().text("auth.client-id"))
-    }
-
-    /// The base URL that a credential from this source belongs to, where the user has set one.
-    fn own_base(&self, is_from_environment: bool) -> Option<&Url> {
-        let servers = self.servers();
-        let flag = servers.from_flag.as_ref().filter(|_| self.api.is_none());
-        flag.or(servers.from_environment.as_ref().filter(|_| is_from_environment)).or(servers.from_profile.as_ref())
-    }
-
-    /// Whether a credential may go to `url`.
-    pub fn trusts(&self, url: &Url, is_from_environment: bool) -> bool {
-        if let Some(base) = self.own_base(is_from_environment) {
-            return base.origin() == url.origin();
-        }
-        // An unregistered document cannot choose where a token goes.
-        let known = if self.api.is_some() {
-            self.servers().declared_urls()
-        } else {
-            self.servers().source_url.iter().flat_map(|source| source.parse()).collect()
-        };
-        (url.scheme() == "https" || model::is_loopback(url))
-            && known.iter().any(|server| server.origin() == url.origin())
-    }
-
     /// Adds the credential that `operation` takes. With `masked`, nothing is read or run, and it shows as `***`.
     pub fn attach(
         &self,
@@ -151,7 +135,7 @@ impl Auth {
             }
             return Ok(Attached::Missing);
         };
-        if !self.trusts(&request.url, matches!(source, Source::Environment(_) | Source::Client)) {
+        if !self.may_go(&source, &request.url, masked) {
             return Ok(Attached::Withheld);
         }
         let credentials =
@@ -184,7 +168,14 @@ impl Auth {
     }
 }
 
-/// Removes from a URL that a server gave any query value that holds a credential.
-pub fn scrub(url: &mut Url, redactor: &Redactor) {
-    model::retain_query(url, |pair| redactor.redact(pair) == pair);
+/// Removes from a URL that a server gave in its reply to `from` the API's key, which is added again where it may
+/// go. For another origin, it removes every credential.
+pub fn scrub(url: &mut Url, from: &Url, redactor: &Redactor) {
+    let is_elsewhere = url.origin() != from.origin();
+    model::retain_query(url, |pair| {
+        let name = model::name_in_pair(pair);
+        let is_named_so = redactor.is_key_name(&name) || is_elsewhere && redactor.is_sensitive(&name);
+        let is_secret = is_named_so && redactor.redact(pair) != pair;
+        !(is_secret || is_elsewhere && redactor.redact_unmistakable(pair) != pair)
+    });
 }

@@ -76,7 +76,7 @@ impl Auth {
         if is_safe || self.trusts(&url, true) {
             return Ok(url);
         }
-        let (cause, _) = self.withheld_because(&url);
+        let (cause, _) = self.withheld_because(model::Identity::User, &url);
         Err(Error::new(Kind::Unauthenticated, cause)
             .suggest("Register the API, and name the endpoint yourself with its auth.token-url setting."))
     }

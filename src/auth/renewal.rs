@@ -76,8 +76,8 @@ impl Auth {
         }
         let mut fresh = oauth::renew(&self.line(), &self.app_credentials(&[])?)?;
         (fresh.client, fresh.fingerprint) = (None, wanted);
-        if let Some(Err(cause)) =
-            vault.map(|vault| vault.lock().and_then(|_lock| vault.save(Slot::AppToken, &fresh.masked(), &fresh)))
+        if let Some(Err(cause)) = vault
+            .map(|vault| vault.lock().and_then(|_lock| vault.save(Slot::AppToken, &fresh.masked(), &fresh, Vec::new())))
         {
             tracing::info!("the app's token is not kept: {cause}");
         }

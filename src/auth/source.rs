@@ -22,32 +22,48 @@ impl Auth {
     pub fn source(&self, identity: Identity) -> Option<Source> {
         let stored = |slot: Slot| self.vault().filter(|vault| vault.holds(slot)).map(|_| Source::Stored(slot));
         if identity == Identity::Bot {
-            let has_client =
-                self.client_id().is_some() && self.variable("client-secret").is_some() && self.offers_app_tokens();
+            let has_secret = self.prefixes().any(|prefix| self.variable_under(&prefix, "client-secret").is_some());
+            let has_client = has_secret && self.client_id().is_some() && self.offers_app_tokens();
             return has_client.then_some(Source::Client).or_else(|| stored(Slot::Bot));
         }
-        let secret = |ending: &str| self.variable(ending).map(|value| Secret::from(value.to_owned()));
+        let command = || self.profile().text("token-command").map(|command| Source::Command(command.to_owned()));
+        self.prefixes().find_map(|prefix| self.in_environment(&prefix)).or_else(command).or_else(|| stored(Slot::User))
+    }
+
+    fn in_environment(&self, prefix: &str) -> Option<Source> {
+        let secret = |ending: &str| self.variable_under(prefix, ending).map(|value| Secret::from(value.to_owned()));
         let of_scheme = |name: &String| Some((name.clone(), secret(&format!("token-{}", text::kebab(name)))?));
-        // A password may end in a space, so it is not trimmed.
-        let password =
-            self.home.world.variable(&self.variable_name("password")).map(|password| Secret::from(password.to_owned()));
+        let password = self.exact_variable(prefix, "password").unwrap_or_default();
         let given = Credentials {
             token: secret("token"),
-            basic: self
-                .variable("username")
-                .map(|user| format!("{user}:{}", password.as_ref().map_or("", Secret::expose)).into()),
+            basic: self.variable_under(prefix, "username").map(|user| format!("{user}:{password}").into()),
             keys: self.info.schemes.keys().filter_map(of_scheme).collect(),
             ..Credentials::default()
         };
-        if given.is_usable() {
+        given.is_usable().then(|| {
             given.tell(self.redactor());
-            password.iter().for_each(|password| self.redactor().remember(password.expose()));
-            return Some(Source::Environment(Box::new(given)));
-        }
-        self.profile()
-            .text("token-command")
-            .map(|command| Source::Command(command.to_owned()))
-            .or_else(|| stored(Slot::User))
+            Source::Environment(Box::new(given))
+        })
+    }
+
+    /// What tells the login that an identity calls with from any other, through all its renewals. Nothing is run
+    /// or renewed to learn it.
+    pub fn login_mark(&self, identity: Identity) -> Result<String> {
+        self.marks[identity as usize].get_or_init(|| self.read_login_mark(identity)).clone()
+    }
+
+    fn read_login_mark(&self, identity: Identity) -> Result<String> {
+        Ok(match (self.source(identity), self.vault()) {
+            (Some(Source::Environment(given)), _) => given.login_mark(),
+            (Some(Source::Command(command)), _) => format!("command {command}"),
+            (Some(Source::Client), _) => format!("app {}", self.client_id().unwrap_or_default()),
+            (Some(Source::Stored(slot)), Some(vault)) => {
+                let stored = vault.load::<Credentials>(slot)?.unwrap_or_default();
+                stored.tell(self.redactor());
+                stored.login_mark()
+            }
+            _ => String::new(),
+        })
     }
 
     /// Who calls: the one asked for, the only one that the operation allows, or else whoever is logged in.

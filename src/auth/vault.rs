@@ -56,6 +56,9 @@ struct Record {
     key: Option<String>,
     /// The credentials with their secrets masked, for dry runs and `auth status`.
     outline: Credentials,
+    /// Where it may be sent. The first release recorded none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    origins: Vec<String>,
     /// JSON as it is, or with a key, its sealed bytes in Base64.
     content: Value,
 }
@@ -73,6 +76,10 @@ pub(super) fn log_in_again() -> Phrase {
 
 pub(super) fn failure(message: impl Into<Phrase>) -> Error {
     Error::new(Kind::CredentialStore, message.into())
+}
+
+fn unwritable(cause: serde_json::Error) -> Error {
+    failure(format!("cannot encode the credential: {cause}"))
 }
 
 impl Vault {
@@ -146,7 +153,14 @@ impl Vault {
     }
 
     /// Stores a new login, in the keyring if there is one, and reads it back.
-    pub fn save(&self, slot: Slot, outline: &Credentials, content: &impl Serialize) -> Result<Store> {
+    pub fn save(
+        &self,
+        slot: Slot,
+        outline: &Credentials,
+        content: &impl Serialize,
+        origins: Vec<String>,
+    ) -> Result<Store> {
+        self.remove_leftovers()?;
         let earlier = match Self::record(&self.file(slot)) {
             Err(error) if error.kind != Kind::CredentialStore => return Err(error),
             read => read.ok().flatten().and_then(|record| record.key),
@@ -167,16 +181,32 @@ impl Vault {
                 Err(fault) => return Err(fault.into()),
             }
         }
-        self.write(slot, key, outline, content)
+        self.write(slot, key, outline, content, origins)
+    }
+
+    pub fn origins(&self, slot: Slot) -> Option<Vec<String>> {
+        Some(Self::record(&self.file(slot)).ok()??.origins)
+    }
+
+    /// A login that is damaged goes nowhere, and is left as it is.
+    pub fn set_origins(&self, slot: Slot, origins: Vec<String>) -> Result<()> {
+        let Ok(Some(record)) = Self::record(&self.file(slot)) else { return Ok(()) };
+        self.put(slot, &Record { origins, ..record })
+    }
+
+    /// Removes what a login that was killed left half written.
+    pub fn remove_leftovers(&self) -> Result<()> {
+        Slot::ALL.iter().try_for_each(|slot| files::remove_leftovers(&self.file(*slot)))
     }
 
     /// Stores a renewed token in the same way as the one before it.
     pub fn rewrite(&self, slot: Slot, outline: &Credentials, content: &impl Serialize) -> Result<()> {
-        let name = Self::record(&self.file(slot))?.and_then(|record| record.key);
+        let (name, origins) =
+            Self::record(&self.file(slot))?.map(|record| (record.key, record.origins)).unwrap_or_default();
         let key = name
             .map(|name| with_keyring(&name, keyring::Entry::get_password).map(|secret| (name, secret)))
             .transpose()?;
-        self.write(slot, key, outline, content).map(drop)
+        self.write(slot, key, outline, content, origins).map(drop)
     }
 
     fn write(
@@ -185,19 +215,29 @@ impl Vault {
         key: Option<(String, String)>,
         outline: &Credentials,
         content: &impl Serialize,
+        origins: Vec<String>,
     ) -> Result<Store> {
-        let unwritable = |cause: serde_json::Error| failure(format!("cannot encode the credential: {cause}"));
         let plain = serde_json::to_value(content).map_err(unwritable)?;
         let (store, content) = match &key {
             Some((_, secret)) => (Store::Keyring, seal(secret, plain.to_string().into_bytes())?.into()),
             None => (Store::File, plain),
         };
-        let record =
-            Record { version: VERSION, store, key: key.map(|(name, _)| name), outline: outline.clone(), content };
-        let (path, bytes) = (self.file(slot), serde_json::to_vec(&record).map_err(unwritable)?);
+        let record = Record {
+            version: VERSION,
+            store,
+            key: key.map(|(name, _)| name),
+            outline: outline.clone(),
+            origins,
+            content,
+        };
+        self.put(slot, &record).map(|()| store)
+    }
+
+    fn put(&self, slot: Slot, record: &Record) -> Result<()> {
+        let (path, bytes) = (self.file(slot), serde_json::to_vec(record).map_err(unwritable)?);
         files::replace(&path, &[&bytes], Durability::Stored).map_err(|error| error.into_kind(Kind::CredentialStore))?;
         if files::read_if_present(&path)? == Some(bytes) {
-            Ok(store)
+            Ok(())
         } else {
             Err(failure(format!("{} did not keep what was written", path.display())))
         }

@@ -1,5 +1,6 @@
 //! Batches: NDJSON in, NDJSON out in the same order. Every line is checked before any is sent.
 
+mod keys;
 mod read;
 mod spelling;
 
@@ -13,7 +14,7 @@ use crate::command::Selection;
 use crate::engine::{Collected, Collector, Controls, Input, Mode, Notice, NoticeKind, Observer, Plan, Risk};
 use crate::error::{Effect, Error, Kind, Result, Spelling, Task};
 use crate::interrupt::{self, WindDown};
-use crate::pipeline::require_consent;
+use crate::pipeline::{Demand, require_consent};
 use crate::{parallel, text};
 use spelling::Lines;
 
@@ -100,6 +101,10 @@ impl<'a> Batch<'a> {
     /// `observer` opens the files that the lines name, and is asked about the destructive ones.
     pub fn prepare(shared: &'a Shared, text: &str, observer: &mut dyn Observer) -> Result<Self> {
         let batch = Self { shared, entries: read::entries(shared, text, observer)? };
+        let (home, mut demand) = (&shared.selection.home, Demand::default());
+        let mut writing = batch.entries.iter().filter(|entry| entry.risk != Risk::Read);
+        writing.try_for_each(|entry| entry.plan.add_demand(&mut demand))?;
+        demand.check(&home.paths, home.world.clock.unix_now())?;
         let destructive = batch.live_risks().filter(|risk| *risk == Risk::Destructive).count();
         if destructive > 0 && !shared.controls.confirmed {
             require_consent(
@@ -200,7 +205,7 @@ impl<'a> Batch<'a> {
                     notice
                         .location
                         .into_iter()
-                        .for_each(|location| line["location"] = redactor.redact(&location).into());
+                        .for_each(|location| line["location"] = redactor.redact_unmistakable(&location).into());
                 }
                 return line;
             }

@@ -1,13 +1,14 @@
 //! Reads a batch's lines, and checks each.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::keys::{self, Keyed};
 use super::{Entry, Shared};
-use crate::engine::{Controls, Data, Engine, Found, Input, Key, Observer, Order};
+use crate::engine::{Controls, Data, Engine, Found, Input, Key, Mode, Observer, Order};
 use crate::error::{Error, Result};
 use crate::{files, json, text};
 
@@ -32,36 +33,33 @@ struct Reader<'a> {
     engine: Engine,
     observer: &'a dyn Observer,
     commands: HashMap<String, Found>,
-    /// How often each key part has been seen.
-    parts: HashMap<String, usize>,
+    /// For each line that writes under the batch's key, by its number: its part of that key.
+    parts: HashMap<usize, String>,
+    ids: HashSet<String>,
+}
+
+impl Line {
+    fn parse(text: &str) -> Result<Self> {
+        serde_json::from_str(text).map_err(|cause| Error::input(cause.to_string().replace(" at line 1 ", " at ")))
+    }
+
+    fn id(&self) -> Option<String> {
+        (!self.id.is_null()).then(|| json::to_text(&self.id))
+    }
+
+    /// The start of the part that it gets where no earlier run knows it. This is part of the ledger's format.
+    fn digest(&self) -> String {
+        let mut said = json!([self.command, self.params, self.data]);
+        said.sort_all_objects();
+        files::digest([if self.id.is_null() { said.to_string() } else { self.id.to_string() }])
+    }
 }
 
 impl Reader<'_> {
-    fn entry(&mut self, shared: &Shared, number: usize, text: &str) -> Result<Entry> {
-        let line: Line = serde_json::from_str(text)
-            .map_err(|cause| Error::input(cause.to_string().replace(" at line 1 ", " at ")))?;
+    fn order(&mut self, shared: &Shared, line: Line, key: Option<Key>) -> Result<Order> {
         if !self.commands.contains_key(&line.command) {
             self.commands.insert(line.command.clone(), shared.selection.find(&line.command)?.into());
         }
-        let command = self.commands[&line.command].clone();
-        // A line is known by its id, or else by what it says, so that a rerun of an edited file finds it.
-        let mut key_of_batch = |key: &Key| {
-            let mut said = json!([line.command, line.params, line.data]);
-            said.sort_all_objects();
-            let part = files::digest([if line.id.is_null() { said.to_string() } else { line.id.to_string() }]);
-            let seen = self.parts.entry(part.clone()).and_modify(|seen| *seen += 1).or_default();
-            if *seen > 0 && !line.id.is_null() {
-                return Err(Error::input(format!(
-                    "the id {} is used twice, so --idempotency-key cannot tell the lines apart",
-                    line.id
-                )));
-            }
-            Ok(Key { given: key.given.clone(), part: Some(format!("{part} {seen}")) })
-        };
-        let key = match &line.idempotency_key {
-            Some(own) => Some(Key { given: own.clone(), part: None }),
-            None => shared.controls.key.as_ref().map(&mut key_of_batch).transpose()?,
-        };
         let input = Input {
             params: line.params.unwrap_or_default(),
             data: line.data.map_or(Data::None, Data::Value),
@@ -71,11 +69,47 @@ impl Reader<'_> {
         let mut controls = Controls { key, confirmed: true, ..shared.controls.clone() };
         controls.all_pages |= line.page_all || line.page_bodies;
         controls.pages.gives_bodies |= line.page_bodies;
-        let order = Order { command, input, controls, settings: shared.selection.settings.clone() };
+        let (command, settings) = (self.commands[&line.command].clone(), shared.selection.settings.clone());
+        Ok(Order { command, input, controls, settings })
+    }
+
+    /// Shares out the batch's key. A line that is wrong is passed over, and is reported as an `entry`.
+    fn share_key(&mut self, shared: &Shared, key: &Key, text: &str) -> Result<()> {
+        let mut seen = HashMap::<String, usize>::new();
+        let keyed = |(number, text): (usize, &str)| {
+            let line = Line::parse(text).ok().filter(|line| line.idempotency_key.is_none())?;
+            let (id, digest) = (line.id(), line.digest());
+            let part = format!("{digest} {}", seen.entry(digest.clone()).and_modify(|seen| *seen += 1).or_default());
+            let order = self.order(shared, line, None).ok()?;
+            let request = self.engine.plan(&order, self.observer).ok()?.fingerprint(&order.input).ok()??;
+            Some((number, Keyed { id, request, part }))
+        };
+        let (numbers, mut lines): (Vec<_>, Vec<_>) = (1..).zip(text.lines()).filter_map(keyed).unzip();
+        keys::settle(&shared.selection.home.paths, key, &mut lines, shared.selection.settings.mode == Mode::Live)?;
+        self.parts = numbers.into_iter().zip(lines.into_iter().map(|line| line.part)).collect();
+        Ok(())
+    }
+
+    fn entry(&mut self, shared: &Shared, number: usize, text: &str) -> Result<Entry> {
+        let line = Line::parse(text)?;
+        let of_batch = shared.controls.key.as_ref().filter(|_| line.idempotency_key.is_none());
+        if of_batch.is_some() && line.id().is_some_and(|id| !self.ids.insert(id)) {
+            let id = &line.id;
+            return Err(Error::input(format!(
+                "the id {id} is used twice, so --idempotency-key cannot tell the lines apart"
+            )));
+        }
+        let key = match of_batch {
+            Some(key) => self.parts.remove(&number).map(|part| Key { given: key.given.clone(), part: Some(part) }),
+            None => line.idempotency_key.clone().map(|given| Key { given, part: None }),
+        };
+        let id = if line.id.is_null() { number.into() } else { line.id.clone() };
+        let order = self.order(shared, line, key)?;
         let plan = self.engine.plan(&order, self.observer)?;
-        let risk = plan.check()?;
-        let has_batch_key = line.idempotency_key.is_none() && shared.controls.key.is_some();
-        Ok(Entry { id: if line.id.is_null() { number.into() } else { line.id }, plan, risk, has_batch_key })
+        if of_batch.is_some() && order.controls.key.is_none() && plan.fingerprint(&order.input)?.is_some() {
+            return Err(Error::input("its files could not be read twice, which a batch with a key needs"));
+        }
+        Ok(Entry { id, risk: plan.check()?, plan, has_batch_key: of_batch.is_some() })
     }
 }
 
@@ -93,7 +127,8 @@ pub(super) fn entries(shared: &Shared, text: &str, observer: &dyn Observer) -> R
     }
     let engine = Engine::at(shared.selection.home.clone());
     let (mut reader, mut entries) =
-        (Reader { engine, observer, commands: HashMap::new(), parts: HashMap::new() }, Vec::new());
+        (Reader { engine, observer, commands: HashMap::new(), parts: HashMap::new(), ids: HashSet::new() }, Vec::new());
+    shared.controls.key.iter().try_for_each(|key| reader.share_key(shared, key, text))?;
     // The lines that have each fault.
     let mut faults: IndexMap<String, (Error, Vec<String>)> = IndexMap::new();
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::json;
@@ -15,6 +16,11 @@ pub struct Changes {
     pub changed: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub new_origins: Vec<String>,
+    /// The new names, by the old.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub renamed: IndexMap<String, String>,
+    #[serde(skip)]
+    pub loses_most: bool,
 }
 
 /// The origins of every server and token endpoint that the description names.
@@ -48,7 +54,12 @@ pub(super) fn compare(before: &Compiled, after: &Compiled) -> Changes {
     let (old, new) = (Version::of(before), Version::of(after));
     let mut changes = Changes::default();
     for (operation, _) in &after.operations {
-        match old.operations.get(operation.name.as_str()) {
+        let before =
+            operation.earlier.iter().chain([&operation.name]).find_map(|name| old.operations.get(name.as_str()));
+        if let Some(before) = before.filter(|before| before.name != operation.name) {
+            changes.renamed.insert(before.name.clone(), operation.name.clone());
+        }
+        match before {
             None => changes.added.push(operation.name.clone()),
             Some(earlier) if old.contract(earlier) != new.contract(operation) => {
                 changes.changed.push(operation.name.clone())
@@ -60,8 +71,9 @@ pub(super) fn compare(before: &Compiled, after: &Compiled) -> Changes {
         .operations
         .iter()
         .map(|(operation, _)| operation.name.clone())
-        .filter(|name| !new.operations.contains_key(name.as_str()))
+        .filter(|name| !new.operations.contains_key(name.as_str()) && !changes.renamed.contains_key(name))
         .collect();
+    changes.loses_most = changes.removed.len() * 2 > before.operations.len();
     changes
 }
 

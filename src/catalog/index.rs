@@ -36,6 +36,8 @@ pub struct Head {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
     pub name: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<String>,
     pub id: Option<String>,
     pub method: String,
     pub path: String,
@@ -45,9 +47,10 @@ pub struct Entry {
 
 impl Entry {
     pub fn of(operation: &Operation) -> Self {
-        let Operation { name, id, method, path, summary, risk, .. } = operation;
+        let Operation { name, earlier, id, method, path, summary, risk, .. } = operation;
         Self {
             name: name.clone(),
+            earlier: earlier.clone(),
             id: id.clone(),
             method: method.clone(),
             path: path.clone(),
@@ -97,8 +100,8 @@ impl<'a> Contents<'a> {
         });
         entries.extend(encoded.into_iter().flatten());
         let mut aliases: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for (operation, given) in operations.iter().zip(&compiled.names) {
-            for alias in given.earlier.iter().chain(&operation.id) {
+        for operation in &operations {
+            for alias in operation.earlier.iter().chain(&operation.id) {
                 aliases.entry(alias).or_default().push(&operation.name);
             }
         }

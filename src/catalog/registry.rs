@@ -1,11 +1,12 @@
 //! Adding, updating and removing registered APIs.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 
-use super::changes::{Changes, compare, credential_hosts};
+pub use super::changes::Changes;
+use super::changes::{compare, credential_hosts};
 pub use super::snapshot::Header;
 use super::snapshot::Snapshot;
 use super::source::{LiveReader, Stamp};
@@ -14,8 +15,9 @@ use crate::bundle::BUILT_IN_API;
 use crate::config::{self, Home};
 use crate::error::Result;
 use crate::files::{self, Durability};
+use crate::json;
 use crate::model::{Finding, Info};
-use crate::openapi::Compiled;
+use crate::openapi::{Compiled, MAX_DESCRIPTION_BYTES};
 
 pub(super) fn snapshot_file(home: &Home, name: &str) -> PathBuf {
     home.paths.config.join("apis").join(format!("{name}.api"))
@@ -61,6 +63,8 @@ pub struct Draft {
     compiled: Compiled,
     /// `None` for a new API.
     pub changes: Option<Changes>,
+    /// The overlays whose files could not be read again, so that their stored copies count.
+    pub unread_overlays: Vec<String>,
 }
 
 pub struct Request<'a> {
@@ -69,6 +73,24 @@ pub struct Request<'a> {
     /// `None` keeps those that are stored.
     pub overlays: Option<Vec<(String, Bytes)>>,
     pub allowed_origins: Vec<String>,
+    /// Whether the commands are to have the names that a new registration would give.
+    pub renames: bool,
+}
+
+/// Reads the overlays' files again, and gives the names of those that are not there.
+fn read_again(overlays: &mut [(String, Bytes)]) -> Result<Vec<String>> {
+    let title = |bytes: &[u8]| json::parse_file(bytes).ok().map(|overlay| overlay["info"]["title"].clone());
+    let mut unread = Vec::new();
+    for (name, stored) in overlays {
+        let path = Path::new(name);
+        let read = path.is_file().then(|| files::read_input(path, MAX_DESCRIPTION_BYTES)).transpose()?;
+        // The first release kept the path as it was typed, which here may lead to another file.
+        match read.filter(|read| path.is_absolute() || title(read) == title(stored)) {
+            Some(read) => *stored = read.into(),
+            None => unread.push(name.clone()),
+        }
+    }
+    Ok(unread)
 }
 
 impl Draft {
@@ -82,6 +104,7 @@ impl Draft {
             (snapshot.names, snapshot.overlays) = (before.names.clone(), before.overlays.clone());
             snapshot.header.allowed_origins.clone_from(&before.header.allowed_origins);
         }
+        let unread_overlays = if request.overlays.is_none() { read_again(&mut snapshot.overlays)? } else { Vec::new() };
         snapshot.overlays = request.overlays.unwrap_or(snapshot.overlays);
         let header = &mut snapshot.header;
         header.allowed_origins.extend(request.allowed_origins);
@@ -90,7 +113,13 @@ impl Draft {
 
         let compiled = snapshot.compile(&reader);
         snapshot.stored = reader.finish(before.as_ref().map(|before| &before.stored))?.0;
-        let compiled = compiled?;
+        let mut compiled = compiled?;
+        if request.renames {
+            snapshot.names.clear();
+            crate::openapi::rename(&mut compiled.names, &snapshot.compile(&snapshot.stored)?.names);
+            snapshot.names = compiled.names;
+            compiled = snapshot.compile(&snapshot.stored)?;
+        }
         snapshot.names.clone_from(&compiled.names);
         let header = &mut snapshot.header;
         (header.title, header.commands, header.origins) =
@@ -101,7 +130,7 @@ impl Draft {
                 header.origins.iter().filter(|origin| !before.header.origins.contains(origin)).cloned().collect();
             Ok::<_, crate::error::Error>(changes)
         });
-        Ok(Self { changes: changes.transpose()?, snapshot, compiled })
+        Ok(Self { changes: changes.transpose()?, snapshot, compiled, unread_overlays })
     }
 
     pub fn info(&self) -> &Info {

@@ -51,6 +51,10 @@ fn damaged(path: &Path) -> Error {
 }
 
 impl Header {
+    pub fn overlay_names(&self) -> impl Iterator<Item = &String> {
+        self.overlays.iter().map(|(name, _)| name)
+    }
+
     pub fn read(path: &Path) -> Result<Self> {
         let mut line = Vec::new();
         let read =

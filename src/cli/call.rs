@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::output::{Format, report};
+use super::output::Format;
 use super::terminal::Terminal;
-use super::{Exit, Invocation, curl, help, spelling};
+use super::{Exit, Invocation, curl, help, spelling, vetting};
 use crate::catalog::Api;
 use crate::command::Command;
-use crate::engine::{Engine, GivenFlag, Input, Observer, Order, Outcome, dry_run_report};
-use crate::error::{Control, Error, Result};
+use crate::engine::{Engine, GivenFlag, Observer, Order, Outcome, dry_run_report};
+use crate::error::{Again, Control, Error, Hint, Result};
 use crate::{request, text};
 
 /// `words_used` of the line's words named the command.
@@ -21,12 +21,7 @@ pub fn run(invocation: &Invocation, api: Arc<Api>, command: &Command, words_used
         return invocation.show(&help::command(selection, &api, command, &invocation.spelling())?);
     }
     let mut terminal = Terminal::new(invocation);
-    let order = Order {
-        input: input(invocation, words_used, &terminal)?,
-        command: (api, command.clone()).into(),
-        controls: options.controls.clone(),
-        settings: options.settings.clone(),
-    };
+    let order = order(invocation, api, command, words_used, &terminal)?;
     let outcome = Engine::at(selection.home.clone()).run(&order, &mut terminal);
     let outcome =
         outcome.map_err(|error| if terminal.has_begun() { error } else { with_help(invocation, &order, error) });
@@ -40,34 +35,46 @@ pub fn run(invocation: &Invocation, api: Arc<Api>, command: &Command, words_used
             Ok(Exit::DryRun)
         }
         Ok(Outcome::Done(notice)) => {
-            if let Some(notice) = terminal.finish(notice)? {
-                report::notice(invocation.world(), &notice, &invocation.spelling());
-            }
+            invocation.tell(terminal.finish(notice)?);
             Ok(Exit::Done)
         }
         Err(error) => Err(terminal.abandon(error)),
     }
 }
 
-fn input(invocation: &Invocation, words_used: usize, terminal: &Terminal) -> Result<Input> {
+pub fn order(
+    invocation: &Invocation,
+    api: Arc<Api>,
+    command: &Command,
+    words_used: usize,
+    files: &dyn Observer,
+) -> Result<Order> {
     let Invocation { line, options, .. } = invocation;
     let mut input = options.input.clone();
     input
         .flags
         .splice(..0, line.own_flags().map(|(name, value)| GivenFlag { name: name.clone(), value: value.clone() }));
     input.strays = line.all_words().skip(words_used).cloned().collect();
-    input.params = match request::read_structured(Control::Params, &options.params, &|path| terminal.open(path))? {
+    input.params = match request::read_structured(Control::Params, &options.params, &|path, limit| {
+        files.open(path, limit)
+    })? {
         None => Default::default(),
         Some(Value::Object(params)) => params,
         Some(_) => {
             return Err(Error::input("--params must be a JSON object").suggest(r#"Write --params '{"name":"value"}'."#));
         }
     };
-    Ok(input)
+    let (controls, settings) = (options.controls.clone(), options.settings.clone());
+    Ok(Order { command: (api, command.clone()).into(), input, controls, settings })
 }
 
 /// For wrong input with no better next step, that is the command's own help.
 fn with_help(invocation: &Invocation, order: &Order, error: Error) -> Error {
+    if let Some(Hint::Again(again @ Again::Corrected(_))) = &error.hint
+        && let Some(corrected) = invocation.line.again(again)
+    {
+        return error.suggest(vetting::vetted(invocation, corrected));
+    }
     if !error.kind.is_mistake() || error.hint.as_ref().is_some_and(|hint| hint.spell(&invocation.spelling()).is_some())
     {
         return error;

@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 use super::options::RESERVED;
 use crate::error::{Again, Control, Correction, Name, Setting, Slip};
 use crate::request::Typed;
-use crate::secret::{self, Redactor};
-use crate::text;
+use crate::secret::Redactor;
+use crate::{json, text};
 
 #[derive(Clone, Debug)]
 pub enum Token {
@@ -66,6 +66,24 @@ impl Token {
 
     pub fn is(&self, flag: &str) -> bool {
         matches!(self, Self::Flag(name, _) if name == flag)
+    }
+
+    pub fn holds_secret(&self, redactor: &Redactor) -> bool {
+        let (name, value) = match self {
+            Self::Flag(name, Typed::Following(value) | Typed::Joined(value)) => (name.as_str(), value),
+            Self::Word(word) => ("", word),
+            Self::Flag(..) => return false,
+        };
+        let is_named_so = match value.split_once('?') {
+            _ if self.is("header") => redactor.is_sensitive_header(value.split(':').next().unwrap_or_default()),
+            Some((_, query)) if redactor.masked_pairs(query) != query => true,
+            _ => {
+                let parsed = json::parse(value).ok().filter(|parsed| !parsed.is_number());
+                redactor.mask_fields(name, &mut parsed.unwrap_or_else(|| value.as_str().into()))
+                    || redactor.is_key_name(name)
+            }
+        };
+        is_named_so || redactor.redact_unmistakable(value) != *value
     }
 
     pub fn arguments(&self) -> Vec<String> {
@@ -153,18 +171,17 @@ impl Line {
         Self { tokens: words.iter().cloned().map(Token::Word).chain(kept.cloned()).collect(), ..Self::default() }
     }
 
-    pub fn render(&self, redactor: &Redactor) -> String {
-        let masked = |token: &Token| match token {
-            Token::Flag(flag, Typed::Following(header) | Typed::Joined(header)) if flag == "header" => {
-                let name = header.split(':').next().filter(|name| redactor.is_sensitive(name));
-                name.map_or_else(
-                    || token.arguments(),
-                    |name| vec!["--header".to_owned(), format!("{name}: {}", secret::MASK)],
-                )
-            }
-            _ => self.spell(token),
-        };
-        text::command_line(std::iter::once("ocli".to_owned()).chain(self.tokens.iter().flat_map(masked)))
+    pub fn arguments(&self) -> Vec<String> {
+        self.tokens.iter().flat_map(|token| self.spell(token)).collect()
+    }
+
+    pub fn render(&self) -> String {
+        text::command_line(std::iter::once("ocli".to_owned()).chain(self.arguments()))
+    }
+
+    /// Such a line is never shown. With a mask in its place, whoever ran it would send the mask.
+    pub fn holds_secret(&self, redactor: &Redactor) -> bool {
+        self.tokens.iter().any(|token| token.holds_secret(redactor))
     }
 
     /// The whole command that a next step stands for. `None` where it cannot be spelled from this line.

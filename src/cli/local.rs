@@ -27,7 +27,7 @@ impl<'a> LocalFiles<'a> {
     }
 
     /// A source can be read more than once, as a retry and the ledger need, so a pipe is drained here.
-    pub fn open(&self, name: &str) -> Result<Source> {
+    pub fn open(&self, name: &str, limit: u64) -> Result<Source> {
         if name == "-" {
             if self.has_read_stdin.replace(true) {
                 return Err(Error::usage("standard input can fill only one value").suggest("Give the others as files."));
@@ -36,7 +36,7 @@ impl<'a> LocalFiles<'a> {
                 .home
                 .world
                 .stdin
-                .read(|input| self.drain(input))
+                .read(|input| self.drain(input, limit))
                 .map_err(|cause| Error::unreadable("standard input".as_ref(), cause));
         }
         let path = Path::new(name);
@@ -47,7 +47,7 @@ impl<'a> LocalFiles<'a> {
             if about.is_file() && about.len() > 0 {
                 Ok(Source::File { path: path.to_owned(), size: about.len() })
             } else {
-                self.drain(file)
+                self.drain(file, limit)
             }
         };
         open().map_err(|cause| match name.strip_prefix('@').filter(|bare| Path::new(bare).exists()) {
@@ -57,7 +57,7 @@ impl<'a> LocalFiles<'a> {
         })
     }
 
-    fn drain(&self, mut reader: impl Read) -> io::Result<Source> {
+    fn drain(&self, mut reader: impl Read, limit: u64) -> io::Result<Source> {
         let mut start = Vec::new();
         if (reader.by_ref().take(IN_MEMORY).read_to_end(&mut start)? as u64) < IN_MEMORY {
             return Ok(start.into());
@@ -67,6 +67,10 @@ impl<'a> LocalFiles<'a> {
         self.spooled
             .borrow_mut()
             .push((temporary, interrupt::on_interrupt(move || drop(std::fs::remove_file(to_remove)))));
-        Ok(Source::File { path, size: io::copy(&mut start.chain(reader), &mut file)? })
+        let size = io::copy(&mut start.chain(reader).take(limit + 1), &mut file)?;
+        if size > limit {
+            return Err(io::Error::other(format!("it is larger than the limit of {} MB for a pipe", limit >> 20)));
+        }
+        Ok(Source::File { path, size })
     }
 }

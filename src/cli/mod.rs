@@ -13,6 +13,7 @@ mod resolve;
 mod spelling;
 mod terminal;
 mod unknown;
+mod vetting;
 
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -159,7 +160,11 @@ impl Invocation<'_> {
 
     /// The text of a line that the user may run next.
     fn render(&self, line: &Line) -> String {
-        line.render(&self.world().redactor)
+        self.spelling().offer(line)
+    }
+
+    fn tell(&self, notice: Option<crate::engine::Notice>) {
+        notice.iter().for_each(|notice| report::notice(self.world(), notice, &self.spelling()));
     }
 
     fn show(&self, page: &str) -> Result<Exit> {

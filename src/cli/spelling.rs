@@ -34,7 +34,31 @@ impl Spelling for Flags<'_> {
     }
 
     fn again(&self, again: &Again) -> Option<String> {
-        Some(self.line.again(again)?.render(self.redactor))
+        Some(self.offer(&self.line.again(again)?))
+    }
+}
+
+impl Flags<'_> {
+    /// A changed line as the next step. One that holds a secret is told by how it differs from the one that was typed.
+    pub fn offer(&self, changed: &Line) -> String {
+        if !changed.holds_secret(self.redactor) {
+            return changed.render();
+        }
+        let only_in = |line: &Line, other: &Line| {
+            let is_shared = |token: &Token| other.tokens.iter().any(|own| own.arguments() == token.arguments());
+            let shown = |token: &Token| match token {
+                _ if !token.holds_secret(self.redactor) => line.spell(token),
+                Token::Flag(name, _) => vec![format!("--{name}")],
+                Token::Word(_) => vec!["URL".to_owned()],
+            };
+            text::command_line(line.tokens.iter().filter(|token| !is_shared(token)).flat_map(shown))
+        };
+        match (only_in(changed, self.line), only_in(self.line, changed)) {
+            (new, old) if new.is_empty() && old.is_empty() => "Run the same command again.".to_owned(),
+            (new, old) if old.is_empty() => format!("Run the same command with {new} added."),
+            (new, old) if new.is_empty() => format!("Run the same command without {old}."),
+            (new, old) => format!("Run the same command with {new} in place of {old}."),
+        }
     }
 }
 

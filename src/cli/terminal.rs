@@ -131,8 +131,8 @@ impl Watcher for Terminal<'_> {
 }
 
 impl Observer for Terminal<'_> {
-    fn open(&self, path: &str) -> Result<Source> {
-        self.files.open(path)
+    fn open(&self, path: &str, limit: u64) -> Result<Source> {
+        self.files.open(path, limit)
     }
 
     /// A filter that does not compile, or a file that cannot be written, stops the call unsent.

@@ -2,10 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::{Invocation, spelling};
+use super::{Invocation, spelling, vetting};
 use crate::catalog::{Api, registry};
 use crate::command::{Command, Selection, discover, guess};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::model::{BUILT_INS, member_name};
 use crate::text;
 
@@ -26,16 +26,16 @@ impl Rewording {
         Self::of(count, &spelling::words(selection, api, name)[1..])
     }
 
-    fn suggestion(&self, invocation: &Invocation) -> String {
+    fn suggestion(&self, invocation: &Invocation) -> Hint {
         if !self.is_safe_to_run {
-            return format!("ocli {} --help", text::command_line(&self.words));
+            return spelling::run(format!("ocli {} --help", text::command_line(&self.words)));
         }
         let mut line = invocation.line.with_words(self.count, &self.words);
         // The words say which API it is.
         if self.words.iter().any(|word| word == "--spec") {
             line.tokens.retain(|token| !token.is("spec"));
         }
-        invocation.render(&line)
+        vetting::vetted(invocation, line)
     }
 }
 
@@ -51,11 +51,11 @@ pub fn incomplete(invocation: &Invocation, api: &Api, group: &str) -> Result<Err
             Rewording { is_safe_to_run, ..Rewording::to_command(selection, api, &name, typed.len()) }
                 .suggestion(invocation)
         }
-        _ => format!("{start} --help"),
+        _ => spelling::run(format!("{start} --help")),
     };
     let listed = text::listing(&members, 20);
     Ok(Error::usage(format!("`{start}` needs one more word, before any flag of the command's own: {listed}"))
-        .suggest(spelling::run(suggestion)))
+        .suggest(suggestion))
 }
 
 /// `start` is 1 where the first of `words` named the API.
@@ -108,9 +108,9 @@ pub fn command(invocation: &Invocation, api: &Api, words: &[String], start: usiz
     let hint = if near.is_empty() { near } else { format!(" (did you mean `{near}`?)") };
     let (typed, listed) =
         (text::command_line(words), text::listing(&discover::member_words(&selection.home, api, &known)?, 12));
-    let suggestion = guesses.first().map_or_else(|| format!("{group} --help"), |best| best.suggestion(invocation));
-    Ok(Error::usage(format!("unknown command `{typed}`{hint}. After `{group}` come {listed}"))
-        .suggest(spelling::run(suggestion)))
+    let suggestion =
+        guesses.first().map_or_else(|| spelling::run(format!("{group} --help")), |best| best.suggestion(invocation));
+    Ok(Error::usage(format!("unknown command `{typed}`{hint}. After `{group}` come {listed}")).suggest(suggestion))
 }
 
 /// A built-in or an API's name misspelt, or what other tools call a built-in.

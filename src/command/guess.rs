@@ -22,6 +22,7 @@ const SAME_VERB: [(&[&str], bool); 5] = [
 
 // How likely it is that a word was meant, from 0 to 1, by how it differs from what was typed.
 const OTHER_NUMBER: f32 = 0.95;
+const SAME_METHOD: f32 = 0.9;
 const TYPO: f32 = 0.85;
 const SYNONYM: f32 = 0.8;
 const SIMILAR: f32 = 0.5;
@@ -67,6 +68,8 @@ fn likeness(typed: &str, word: &str, is_near: bool) -> f32 {
         1.0
     } else if text::singular(&text::squash(&typed)) == text::singular(&text::squash(own)) {
         OTHER_NUMBER
+    } else if ["replace", "put"].contains(&typed.as_str()) && (own == "replace" || own.ends_with("-put")) {
+        SAME_METHOD
     } else if verb_row(own).is_some_and(|row| verb_row(&typed) == Some(row)) {
         SYNONYM
     } else if strsim::damerau_levenshtein(&typed, own) <= 1 + own.len() / 6 {

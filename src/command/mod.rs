@@ -85,7 +85,7 @@ impl Selection {
         let headers: Vec<_> = self
             .headers
             .iter()
-            .filter(|(name, _)| is_same_server && crate::secret::is_sensitive_name(name))
+            .filter(|(name, _)| is_same_server && crate::secret::is_sensitive_header(name))
             .cloned()
             .collect();
         let fetch = pipeline::fetcher(&self.home, None, &source, &self.settings, &headers, &[]);

@@ -44,7 +44,7 @@ impl Config {
             default_api: document.get("default-api").and_then(Item::as_str).map(str::to_owned),
             ..Self::default()
         };
-        for (name, table) in entries(document.get("apis")) {
+        for (name, table) in tables("apis", document.get("apis"))? {
             let mut api = ApiConfig::default();
             for (key, item) in entries(Some(table)) {
                 match key {
@@ -52,10 +52,12 @@ impl Config {
                         api.origins = item.as_value().map(|list| json::strings(&from_toml(list))).unwrap_or_default()
                     }
                     "profiles" => {
-                        for (profile, table) in entries(Some(item)) {
+                        for (profile, table) in tables("profiles", Some(item))? {
                             let settings = api.profiles.entry(profile.to_owned()).or_default();
                             entries(Some(table)).try_for_each(|(key, item)| flatten(key, item, settings))?;
-                            if let Some(key) = super::POLICY_KEYS.iter().find(|key| settings.contains_key(**key)) {
+                            let is_api_wide =
+                                |key: &&String| Key::parse(key).is_ok_and(|key| key.is_policy() && key.is_api_wide());
+                            if let Some(key) = settings.keys().find(is_api_wide) {
                                 return Err(Error::usage(format!(
                                     "{key} belongs under [apis.{name}], not under a profile"
                                 )));
@@ -144,11 +146,19 @@ impl Editor {
     /// Removes an API's settings but for its policy, which removing the API must not lift.
     pub fn forget(&mut self, api: &str) {
         let Some(table) = self.table(api, None) else { return };
-        let keys: Vec<String> = table.iter().map(|(key, _)| key.to_owned()).collect();
-        for key in keys.iter().filter(|key| !super::POLICY_KEYS.contains(&key.as_str())) {
+        keep_policy(table);
+    }
+}
+
+/// Removes all but policy, at any depth, and tells whether anything is left.
+fn keep_policy(table: &mut dyn TableLike) -> bool {
+    let keys: Vec<String> = table.iter().map(|(key, _)| key.to_owned()).collect();
+    for key in keys.iter().filter(|key| !super::POLICY_KEYS.contains(&key.as_str())) {
+        if !table.get_mut(key).and_then(Item::as_table_like_mut).is_some_and(keep_policy) {
             table.remove(key);
         }
     }
+    !table.is_empty()
 }
 
 fn load(path: &Path) -> Result<DocumentMut> {
@@ -175,6 +185,15 @@ fn broken(path: &Path, cause: &str) -> Error {
 
 fn entries(item: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
     item.and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter)
+}
+
+/// The members of a table of tables. In any other shape, what they say would be lost.
+fn tables<'a>(key: &str, item: Option<&'a Item>) -> Result<impl Iterator<Item = (&'a str, &'a Item)>> {
+    let mut all = item.map(|item| ("NAME", item)).into_iter().chain(entries(item));
+    match all.find(|(_, item)| !item.is_table_like()) {
+        Some((name, _)) => Err(Error::usage(format!("{key} must hold tables, each written as [{key}.{name}]"))),
+        None => Ok(entries(item)),
+    }
 }
 
 fn flatten(key: &str, item: &Item, settings: &mut Settings) -> Result<()> {

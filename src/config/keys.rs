@@ -20,6 +20,9 @@ enum Holds {
 
 pub const POLICY_KEYS: [&str; 6] = ["read-only", "allow", "deny", "max-destructive", "max-writes", "breaker-window"];
 
+/// The policy that one profile may add.
+const PROFILE_POLICY_KEYS: [&str; 3] = ["read-only", "allow", "deny"];
+
 /// Keys that end in a name of the user's choosing.
 const FAMILIES: [&str; 3] = ["server.", "default.", "header."];
 
@@ -91,9 +94,13 @@ impl<'a> Key<'a> {
         KEYS.iter().map(|(key, _)| *key).chain(FAMILIES)
     }
 
-    /// Whether it holds for the API as a whole, so that no profile can escape it.
+    pub fn is_policy(&self) -> bool {
+        POLICY_KEYS.contains(&self.name)
+    }
+
+    /// Whether it can only be set for the API as a whole.
     pub fn is_api_wide(&self) -> bool {
-        self.name == "profile" || POLICY_KEYS.contains(&self.name)
+        self.name == "profile" || self.is_policy() && !PROFILE_POLICY_KEYS.contains(&self.name)
     }
 
     /// The value that `typed` stands for. It also checks what a person wrote in the file.
@@ -132,6 +139,10 @@ impl<'a> Key<'a> {
                 choices.contains(&typed).then(|| typed.into()).ok_or_else(|| wrong(&choices.join(" or ")))
             }
         }
+    }
+
+    pub fn names_a_server(&self) -> bool {
+        self.name == "base-url" || self.name.starts_with("server.")
     }
 
     pub fn names_a_file(&self) -> bool {

@@ -6,7 +6,7 @@ mod paths;
 mod profile;
 mod servers;
 
-pub use file::{Config, Settings};
+pub use file::{ApiConfig, Config, Settings};
 pub use keys::{Key, POLICY_KEYS};
 pub use paths::Paths;
 pub use profile::{DEFAULT_PROFILE, Profile, variable_prefix};

@@ -13,6 +13,10 @@ pub const DEFAULT_PROFILE: &str = "default";
 #[derive(Clone, Debug)]
 pub struct Profile {
     pub name: String,
+    /// Whether the caller named it, so that what it has of its own beats the environment.
+    pub is_asked_for: bool,
+    /// For a named profile: the settings that it does not inherit.
+    own: Settings,
     settings: Settings,
 }
 
@@ -22,9 +26,10 @@ impl Profile {
         let config = home.config.apis.get(api);
         let mut settings = config.map(|config| config.settings.clone()).unwrap_or_default();
         let configured = settings.get("profile").and_then(Value::as_str);
-        let name = asked.or(home.world.variable("OCLI_PROFILE")).or(configured).unwrap_or(DEFAULT_PROFILE).to_owned();
+        let asked = asked.or(home.world.variable("OCLI_PROFILE"));
+        let (name, mut own) = (asked.or(configured).unwrap_or(DEFAULT_PROFILE).to_owned(), Settings::new());
         if name != DEFAULT_PROFILE {
-            let own = config.and_then(|config| config.profiles.get(&name)).ok_or_else(|| {
+            own = config.and_then(|config| config.profiles.get(&name)).cloned().ok_or_else(|| {
                 let known: Vec<_> = home.config.profiles(api).collect();
                 let login = Login { api: Some(api.to_owned()), profile: Some(name.clone()), ..Login::default() };
                 Error::usage(format!("{api} has no profile {name:?}; it has {}", text::listing(&known, 10)))
@@ -34,12 +39,25 @@ impl Profile {
             settings.retain(|key, _| key != "token-command" && !key.starts_with("header."));
             settings.extend(own.clone());
         }
-        Ok(Self { name, settings })
+        Ok(Self { name, is_asked_for: asked.is_some(), own, settings })
     }
 
     /// For a description that is not registered.
     pub fn empty() -> Self {
-        Self { name: DEFAULT_PROFILE.to_owned(), settings: Settings::new() }
+        Self { name: DEFAULT_PROFILE.to_owned(), is_asked_for: false, own: Settings::new(), settings: Settings::new() }
+    }
+
+    pub fn is_default(&self) -> bool {
+        self.name == DEFAULT_PROFILE
+    }
+
+    /// Whether a named profile sets a key that starts like this itself.
+    pub fn has_own(&self, start: &str) -> bool {
+        self.own.keys().any(|key| key.starts_with(start))
+    }
+
+    pub fn has_own_server(&self) -> bool {
+        self.has_own("base-url") || self.has_own("server.")
     }
 
     pub fn value(&self, key: &str) -> Option<&Value> {

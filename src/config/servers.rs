@@ -25,6 +25,7 @@ pub struct Servers {
 impl Servers {
     pub fn new(world: &World, name: Option<&str>, info: &Info, profile: &Profile, flag: Option<&str>) -> Result<Self> {
         let variable = format!("{}BASE_URL", super::variable_prefix(name));
+        let is_beaten = profile.is_asked_for && profile.has_own_server();
         let parse = |place: Phrase, url: Option<&str>| {
             url.map(model::http_url)
                 .transpose()
@@ -32,7 +33,7 @@ impl Servers {
         };
         Ok(Self {
             from_flag: parse(Control::BaseUrl.into(), flag)?,
-            from_environment: parse(variable.as_str().into(), world.variable(&variable))?,
+            from_environment: parse(variable.as_str().into(), world.variable(&variable).filter(|_| !is_beaten))?,
             from_profile: parse("base-url".into(), profile.text("base-url"))?,
             source_url: info.source_url.clone(),
             name: name.map(str::to_owned),

@@ -18,6 +18,7 @@
 //! ```
 
 mod collector;
+pub(crate) mod logins;
 mod observer;
 mod plan;
 pub(crate) mod register;
@@ -40,6 +41,7 @@ use crate::parallel;
 use crate::pipeline::Session;
 pub use crate::pipeline::{Consent, Mode, Preview, Settings, Watcher, dry_run_report};
 pub use crate::request::{Data, GivenFlag, Input, Typed};
+use crate::shortcut::library;
 pub use crate::transport::{Reply, Response};
 use crate::world::World;
 
@@ -122,7 +124,7 @@ impl Engine {
         if self.home.world.forces_dry_run() && !settings.mode.is_dry() {
             settings.mode = Mode::DryRun;
         }
-        Plan::new(self.session(&order.command.api, &settings)?, order, &|path| observer.open(path))
+        Plan::new(self.session(&order.command.api, &settings)?, order, &|path, limit| observer.open(path, limit))
     }
 
     fn session(&self, api: &Arc<Api>, settings: &Settings) -> Result<Arc<Session>> {
@@ -131,6 +133,7 @@ impl Engine {
             return Ok(Arc::clone(known));
         }
         let session = Arc::new(Session::new(&self.home, Arc::clone(api), settings.clone())?);
+        session.check_policy(&|api| library::places(&self.home, api).into_keys().collect())?;
         sessions.push(Arc::clone(&session));
         Ok(session)
     }

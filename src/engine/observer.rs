@@ -8,8 +8,9 @@ use crate::error::{Error, Result};
 /// Takes an order's data. After `begin`, it gets one `reply`, one `value`, or `items` for each page. An error
 /// from any of them ends the order.
 pub trait Observer: Watcher {
-    /// Opens a path that the input names, or `-`. By default no file may be read.
-    fn open(&self, _path: &str) -> Result<Source> {
+    /// Opens a path that the input names, or `-`. A pipe may bring `limit` bytes at most. By default no file may
+    /// be read.
+    fn open(&self, _path: &str, _limit: u64) -> Result<Source> {
         Err(Error::input("local files cannot be read here").suggest("Upload files with ocli's command line."))
     }
 

@@ -10,10 +10,10 @@ use crate::command::Command;
 use crate::error::{Control, Effect, Error, Kind, Result, phrase};
 use crate::model::{Call, Notice, PageLimits, Risk, Rows};
 use crate::pipeline::repeat::Repeat;
-use crate::pipeline::{Mode, Preview, Session};
-use crate::request::{self, Opener};
+use crate::pipeline::{Demand, Mode, Preview, Session};
+use crate::request::{self, Data, Input, Opener};
 use crate::shortcut::{Finished, Run};
-use crate::text;
+use crate::{files, json, text};
 
 /// An order with its input checked. [`Engine::plan`](super::Engine::plan) gives one.
 pub struct Plan {
@@ -80,6 +80,43 @@ impl Plan {
             _ => self.preview().map(|previews| previews.iter().map(|preview| preview.risk).max().unwrap_or_default()),
         };
         risk.map_err(|error| error.masked(self.session.redactor()))
+    }
+
+    /// What tells its write from any other, however the order's `input` spells it. `None` for a read.
+    pub(crate) fn fingerprint(&self, input: &Input) -> Result<Option<String>> {
+        Ok(match &self.job {
+            Job::Single(call)
+                if call.operation.risk != Risk::Read
+                    || call.operation.is_guessed_read
+                    || self.check()? != Risk::Read =>
+            {
+                Some(self.session.fingerprint(call)?)
+            }
+            // Its bound flags may rest on the clock.
+            Job::Shortcut(run) if run.risk() != Risk::Read => {
+                let given = input.params.iter().filter(|(_, value)| !value.is_null());
+                let flags: json::Object =
+                    given.map(|(name, value)| (text::kebab(name), json::to_text(value).into())).collect();
+                let data = if let Data::Value(data) = &input.data { data } else { &Value::Null };
+                let mut said = serde_json::json!([self.session.api.name, run.shortcut.name, flags, data]);
+                said.sort_all_objects();
+                Some(files::digest([said.to_string()]))
+            }
+            _ => None,
+        })
+    }
+
+    /// Adds the writes that it will send to what the breaker must allow. One that its key replays is none.
+    pub(crate) fn add_demand(&self, demand: &mut Demand) -> Result<()> {
+        let session = &self.session;
+        match &self.job {
+            _ if session.settings.mode == Mode::Mock => Ok(()),
+            Job::Single(call) if !session.was_sent(call)? => session.add_call(demand, call),
+            Job::Shortcut(run) if !run.is_resumed(session)? => {
+                run.rehearse(session)?.iter().try_for_each(|each| session.add_demand(demand, &each.request, each.risk))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The longest wait that a server may ask for before a call is given up.

@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{Engine, Settings};
+use super::logins::Move;
+use super::{Engine, Notice, NoticeKind, Settings};
 use crate::bundle::BUILT_IN_API;
 use crate::catalog::Source;
-use crate::catalog::registry::{self, Draft};
+use crate::catalog::registry::{self, Changes, Draft};
 use crate::config::{self, Config, DEFAULT_PROFILE, Home};
 use crate::error::{Again, Control, Error, Kind, Result, Task, phrase};
 use crate::model::{self, BUILT_INS};
 use crate::openapi::MAX_DESCRIPTION_BYTES;
-use crate::{files, pipeline};
+use crate::{files, pipeline, text};
 
 /// A description, and the name to keep it under.
 #[derive(Clone, Debug, Default)]
@@ -30,8 +31,10 @@ pub struct Registration {
     pub headers: Vec<(String, String)>,
     /// How it is fetched. A base URL among them becomes the API's, under their profile.
     pub settings: Settings,
-    /// Whether a new version may let the API's credential go to an origin that the last did not.
+    /// Whether a new version may rename commands, lose most of them, or let the API's credential go to a new origin.
     pub confirmed: bool,
+    /// Whether an API that exists is to have the names that a new one would get. Its old names go on working.
+    pub renames: bool,
 }
 
 impl Engine {
@@ -78,8 +81,12 @@ impl Registration {
 
     fn read(&self, home: &Home, source: Source) -> Result<Pending<'_>> {
         let name = self.name.as_str();
-        let overlay =
-            |path: &PathBuf| Ok((path.display().to_string(), files::read_input(path, MAX_DESCRIPTION_BYTES)?.into()));
+        let overlay = |path: &PathBuf| {
+            Ok((
+                std::path::absolute(path).as_ref().unwrap_or(path).display().to_string(),
+                files::read_input(path, MAX_DESCRIPTION_BYTES)?.into(),
+            ))
+        };
         let overlays = self.overlays.iter().map(overlay).collect::<Result<Vec<_>>>()?;
         let origin = |url: &String| {
             model::http_url(url)
@@ -97,29 +104,67 @@ impl Registration {
         let before = registry::is_registered(home, name).then(|| registry::header(home, name)).transpose()?;
         let all_origins =
             [before.map(|header| header.allowed_origins).unwrap_or_default(), allowed_origins.clone()].concat();
-        let fetch = pipeline::fetcher(home, Some(name), &source, &settings, &self.headers, &all_origins);
+        // A new profile's server must not get the default profile's token.
+        let base_url_now = settings.base_url.clone().filter(|_| existing == self.profile());
+        let fetching = Settings { base_url: base_url_now, ..settings.clone() };
+        let fetch = pipeline::fetcher(home, Some(name), &source, &fetching, &self.headers, &all_origins);
         let shown = source.to_string();
         let overlays = Some(overlays).filter(|overlays| !overlays.is_empty());
-        let draft = Draft::prepare(home, registry::Request { name, source, overlays, allowed_origins }, &fetch)?;
+        let draft = Draft::prepare(
+            home,
+            registry::Request { name, source, overlays, allowed_origins, renames: self.renames },
+            &fetch,
+        )?;
         Ok(Pending { registration: self, draft, source: shown, settings, base_url })
     }
 }
 
 impl Pending<'_> {
-    pub fn commit(self, home: &Home) -> Result<()> {
-        let Registration { name, confirmed, .. } = self.registration;
-        let new_origins = self.draft.changes.as_ref().map(|changes| changes.new_origins.join(", ")).unwrap_or_default();
-        if !new_origins.is_empty() && !confirmed {
-            let change = format!("the new description would let {name}'s credential go to {new_origins}");
-            let message = phrase!("{change}, which needs ", Control::Yes, "; nothing was changed");
-            return Err(Error::new(Kind::ConfirmationRequired, message).suggest(Again::with(Control::Yes)));
+    /// The changes that need the caller's consent, in words.
+    fn grave_changes(&self, changes: &Changes) -> Vec<String> {
+        let Registration { name, renames, .. } = self.registration;
+        let mut grave = Vec::new();
+        if !changes.new_origins.is_empty() {
+            grave.push(format!("let {name}'s credential go to {}", changes.new_origins.join(", ")));
         }
-        // The base URL goes first, so that the API never exists with the vendor's own server in its place.
-        if let Some(url) = &self.base_url {
-            let profile = self.registration.profile();
-            Config::edit(&home.paths.config_file(), |file| file.set(name, profile, "base-url", Some(url)))?;
+        if changes.loses_most {
+            let cause = "a server may describe only what its caller can use, so check that you are logged in";
+            grave.push(format!("remove {} of its commands ({cause})", changes.removed.len()));
         }
-        self.draft.commit(home, name)
+        if *renames && !changes.renamed.is_empty() {
+            grave
+                .push(format!("rename {}, as `details` lists", text::counted(changes.renamed.len() as u64, "command")));
+        }
+        grave
+    }
+
+    pub fn commit(self, home: &Home) -> Result<Option<Notice>> {
+        let (Registration { name, confirmed, .. }, changes) = (self.registration, self.draft.changes.as_ref());
+        let grave = changes.map(|changes| self.grave_changes(changes)).unwrap_or_default().join(", and ");
+        if !grave.is_empty() && !confirmed {
+            let message =
+                phrase!("the new description would {grave}, which needs ", Control::Yes, "; nothing was changed");
+            let mut error = Error::new(Kind::ConfirmationRequired, message);
+            error.details = changes.filter(|changes| !changes.renamed.is_empty()).map(|changes| json!(changes.renamed));
+            return Err(error.suggest(Again::with(Control::Yes)));
+        }
+        let unread = self.draft.unread_overlays.join(", ");
+        let message = format!("the stored copy was used for each overlay whose file is not found: {unread}");
+        let unread = (!unread.is_empty()).then(|| Notice::new(NoticeKind::Omitted, message));
+        let is_moved = self.base_url.is_some() || changes.is_some_and(|changes| !changes.new_origins.is_empty());
+        let profile = self.registration.profile().filter(|_| self.base_url.is_some());
+        let store = || {
+            // The base URL goes first, so that the API never exists with the vendor's own server in its place.
+            if let Some(url) = &self.base_url {
+                Config::edit(&home.paths.config_file(), |file| file.set(name, profile, "base-url", Some(url)))?;
+            }
+            self.draft.commit(home, name)
+        };
+        if !is_moved {
+            return store().map(|()| unread);
+        }
+        let left = Move { api: name, profile, is_confirmed: *confirmed }.make(home, store)?;
+        Ok(left.into_iter().chain(unread).reduce(|first, second| first.and(Some(second))))
     }
 }
 

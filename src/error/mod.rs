@@ -291,7 +291,7 @@ impl Error {
         let mut report = crate::json::without_nulls(json!({
             "error": self.kind,
             "message": self.message().spell(spelling),
-            "suggestion": self.suggestion(spelling),
+            "suggestion": "",
             "retryable": self.kind.is_temporary(),
             "status": self.status,
             "request_id": self.request_id,
@@ -300,6 +300,8 @@ impl Error {
             "idempotency_key": self.idempotency_key,
         }));
         redactor.redact_json(&mut report);
+        // It may be run as it stands, so a word that only equals a password must stay.
+        report["suggestion"] = redactor.redact_unmistakable(&self.suggestion(spelling)).into();
         report
     }
 }

@@ -28,6 +28,8 @@ pub struct Info {
     pub errors: ErrorRules,
     pub paging: Option<Paging>,
     pub idempotency: Option<Idempotency>,
+    /// Patterns for the names that sound like a secret's, and are none.
+    pub public_names: Vec<String>,
     /// The bundled overlays that recognised the description.
     pub bundles: Vec<String>,
 }

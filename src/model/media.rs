@@ -36,7 +36,7 @@ impl Media {
         let ends_with = |endings: &[&str]| endings.iter().any(|ending| essence.ends_with(ending));
         match essence.as_str() {
             JSON | "*/*" | "application/*" | "application/*+json" => Self::Json,
-            "application/merge-patch+json" => Self::MergePatch,
+            _ if ends_with(&["merge-patch+json"]) => Self::MergePatch,
             "application/json-patch+json" => Self::JsonPatch,
             FORM => Self::Form,
             "text/event-stream" => Self::Events,

@@ -67,8 +67,12 @@ impl Notice {
 
     pub(crate) fn to_json(&self, spelling: &dyn Spelling, redactor: &Redactor) -> Value {
         let next = self.next.as_ref().and_then(|next| spelling.again(next));
-        let mut report = json!({"notice": self.kind, "message": self.message.spell(spelling), "status": self.status, "location": self.location, "next": next});
-        redactor.redact_json(&mut report);
-        crate::json::without_nulls(report)
+        crate::json::without_nulls(json!({
+            "notice": self.kind,
+            "message": redactor.redact(&self.message.spell(spelling)),
+            "status": self.status,
+            "location": self.location.as_deref().map(|location| redactor.redact_unmistakable(location)),
+            "next": next.map(|next| redactor.redact_unmistakable(&next)),
+        }))
     }
 }

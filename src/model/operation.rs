@@ -20,6 +20,9 @@ pub fn member_name(group: &str, word: &str) -> String {
 pub struct Operation {
     /// Dotted. Empty for a raw call that matches no operation.
     pub name: String,
+    /// The names that it had before, which still work and which a policy may use.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<String>,
     pub id: Option<String>,
     pub method: String,
     /// As the description spells it, which may include a `?query` or a `#fragment`.
@@ -40,6 +43,9 @@ pub struct Operation {
     pub parameters: Vec<Parameter>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub bodies: Vec<Content>,
+    /// The media type among them that an extension prefers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub content_type: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub body_required: bool,
     /// The media types of its successful replies.
@@ -83,10 +89,13 @@ impl Operation {
 
     /// The body that a command has unless it is told otherwise.
     pub fn preferred_content(&self) -> Option<&Content> {
-        self.bodies.iter().min_by_key(|content| match Media::of(&content.media_type) {
-            // It takes an array, so it is chosen when one is given.
-            Media::JsonPatch => (Media::OtherJson, true),
-            media => (media.min(Media::JsonLines), content.media_type.contains('*')),
+        let named = self.bodies.iter().find(|content| Some(&content.media_type) == self.content_type.as_ref());
+        named.or_else(|| {
+            self.bodies.iter().min_by_key(|content| match Media::of(&content.media_type) {
+                // It takes an array, so it is chosen when one is given.
+                Media::JsonPatch => (Media::OtherJson, true),
+                media => (media.min(Media::JsonLines), content.media_type.contains('*')),
+            })
         })
     }
 
@@ -167,6 +176,20 @@ pub struct Encoding {
     pub allow_reserved: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub media_type: Option<String>,
+}
+
+impl Encoding {
+    /// Whether a list is written as `a,b` in this location.
+    pub fn joins_by_commas(&self, location: Location) -> bool {
+        let is_named = matches!(location, Location::Query | Location::Cookie | Location::Body);
+        self.media_type.is_none()
+            && match self.style.unwrap_or(if is_named { Style::Form } else { Style::Simple }) {
+                Style::Simple => true,
+                Style::Form | Style::Cookie => self.explode == Some(false),
+                Style::Label | Style::Matrix => self.explode != Some(true),
+                _ => false,
+            }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Operation;
+use crate::text;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -39,16 +40,17 @@ impl Risk {
         )
     }
 
-    /// Whether a command's verb or a path's last segment, such as `batch-delete`, says to destroy.
-    pub fn sounds_destructive(action: &str) -> bool {
-        const READS: [&str; 7] = ["get", "list", "check", "can", "preview", "search", "is"];
-        let words = crate::text::words(action);
-        let is_manner = |first: &String| {
-            ["batch", "bulk", "force", "mass", "hard", "soft", "permanently"].contains(&first.as_str())
+    /// Whether a word says to destroy, also as `deletes` or run together as in `deleterange`. `deleted` does not.
+    fn says_to_destroy(word: &str) -> bool {
+        const JOINED: [&str; 5] = ["delete", "remove", "revoke", "destroy", "purge"];
+        let is_joined = |verb: &&str| {
+            let is_led =
+                word.strip_prefix(verb).is_some_and(|rest| !["d", "ed", "r", "er", "able", "dat"].contains(&rest));
+            is_led || word.strip_suffix(verb).is_some_and(|start| !start.ends_with("un"))
         };
-        let edges = [words.first(), words.get(1).filter(|_| words.first().is_some_and(is_manner)), words.last()];
-        !words.first().is_some_and(|first| READS.contains(&first.as_str()))
-            && edges.into_iter().flatten().any(|word| Self::is_destructive_verb(word))
+        Self::is_destructive_verb(word)
+            || Self::is_destructive_verb(word.trim_end_matches('s'))
+            || JOINED.iter().any(is_joined)
     }
 
     pub fn name(self) -> &'static str {
@@ -68,25 +70,30 @@ impl Operation {
         self.risk = if self.is_guessed_read { Risk::Read } else { risk };
     }
 
-    /// The method's risk, raised by a destructive verb in the name, the id or the end of the path.
+    /// The method's risk, raised by a destructive word in the path, the id, the verb or the start of the summary.
     fn raised_risk(&self) -> Risk {
+        const MANNERS: [&str; 8] = ["batch", "bulk", "force", "mass", "hard", "soft", "deprecated", "beta"];
         let by_method = Risk::of_method(&self.method);
-        let id_verb =
-            self.id.as_deref().and_then(|id| crate::text::words(id.rsplit(['/', '.']).next()?).into_iter().next());
-        let last_word = self
-            .path_and_query()
-            .0
-            .rsplit(['/', ':', '.'])
-            .next()
-            .filter(|last| !last.contains('{'))
-            .unwrap_or_default();
-        let is_destructive = Risk::sounds_destructive(self.verb())
-            || id_verb.is_some_and(|verb| Risk::is_destructive_verb(&verb))
-            || if by_method == Risk::Read {
-                Risk::is_destructive_verb(last_word)
-            } else {
-                Risk::sounds_destructive(last_word)
-            };
-        if is_destructive { Risk::Destructive } else { by_method }
+        let (path, id) = (super::substitute(&self.path, |_| String::new()), self.id.as_deref().unwrap_or_default());
+        let is_manner = |word: &String| MANNERS.contains(&word.as_str()) || word.ends_with("ly");
+        let lead = |text: &str| text::words(text).into_iter().find(|word| !is_manner(word));
+        let leads = [lead(id.rsplit(['/', '.']).next().unwrap_or_default()), lead(self.verb()), lead(&self.summary)];
+        let leads = || leads.iter().flatten();
+        let is_said = match by_method {
+            // A GET is mostly about a deletion, as `/purge-jobs` is, so there the word must stand as the action.
+            Risk::Read => {
+                let mut segments = path.split(['/', ':', '.', '=', '&']).filter(|segment| !segment.is_empty());
+                let acts = segments.next_back().is_some_and(|last| Risk::is_destructive_verb(&last.to_lowercase()));
+                acts || leads().any(|verb| Risk::is_destructive_verb(verb.trim_end_matches('s')))
+            }
+            _ => {
+                leads().any(|word| Risk::says_to_destroy(word))
+                    || [&path, id, self.verb()]
+                        .into_iter()
+                        .flat_map(text::words)
+                        .any(|word| Risk::says_to_destroy(&word))
+            }
+        };
+        if is_said { Risk::Destructive } else { by_method }
     }
 }

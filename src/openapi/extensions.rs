@@ -9,8 +9,9 @@ use crate::text;
 
 const PREFIX: &str = "x-ocli-";
 /// Those of the root, of a path and of an operation.
-const NAMES: [&str; 12] = [
+const NAMES: [&str; 14] = [
     "columns",
+    "content-type",
     "errors",
     "hidden",
     "idempotency",
@@ -21,6 +22,7 @@ const NAMES: [&str; 12] = [
     "match",
     "name",
     "paging",
+    "public-names",
     "risk",
 ];
 

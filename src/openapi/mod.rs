@@ -22,7 +22,7 @@ use std::collections::BTreeMap;
 use url::Url;
 
 pub use documents::{MAX_DESCRIPTION_BYTES, Reader, display};
-pub use naming::GivenName;
+pub use naming::{GivenName, rename};
 
 use crate::error::{Error, Result, phrase};
 use crate::model::{Finding, Info, Operation, Samples};

@@ -94,6 +94,7 @@ pub fn lower<'a>(context: &mut Context<'a>, place: &Located<'a>) -> (Operation, 
     operation.hidden = [written, &place.item].iter().any(|node| node.is("x-ocli-hidden") || node.is("x-cli-hidden"));
     // An overlay adds to a list, and so may repeat a column.
     operation.columns = indexmap::IndexSet::<_>::from_iter(list("x-ocli-columns")).into_iter().collect();
+    operation.content_type = written.text("x-ocli-content-type").map(str::to_owned);
     operation.keywords = list("x-ocli-keywords");
     operation.identities =
         written.get("x-ocli-identities").and_then(|node| extensions::read(documents, node)).unwrap_or_default();

@@ -53,6 +53,7 @@ pub fn info(documents: &Documents, roots: &[Node]) -> Info {
         errors: rule("x-ocli-errors").and_then(|node| extensions::read(documents, node)).unwrap_or_default(),
         paging: rule("x-ocli-paging").and_then(|node| extensions::read(documents, node)),
         idempotency: rule("x-ocli-idempotency").and_then(|node| extensions::read(documents, node)),
+        public_names: rule("x-ocli-public-names").map(|names| json::strings(names.value)).unwrap_or_default(),
         ..Info::default()
     }
 }

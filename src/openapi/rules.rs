@@ -108,15 +108,11 @@ fn inferred_key(operation: &Operation, fields: &[(&str, &Value)]) -> Option<Idem
         |(location, name, schema)| {
             let squashed = text::squash(name);
             let about = || schema["description"].as_str().unwrap_or_default().to_lowercase();
-            let says_so = || ["idempoten", "幂等", "retry", "duplicat"].iter().any(|sign| about().contains(sign));
+            let says_so = || ["idempoten", "幂等"].iter().any(|sign| about().contains(sign));
             let is_key = match squashed.trim_start_matches('x') {
-                name if name.ends_with("idempotencykey") || name.ends_with("idempotencytoken") => true,
                 // These mean other things too, so a description must not suggest otherwise.
-                "clienttoken" | "clientrequesttoken" => about().is_empty() || says_so() || about().contains("unique"),
-                name => {
-                    name.ends_with("requestid")
-                        && (about().contains("idempoten") || about().contains("ignore the request"))
-                }
+                "clienttoken" | "clientrequesttoken" => about().is_empty() || says_so(),
+                name => name.ends_with("idempotencykey") || name.ends_with("idempotencytoken"),
             };
             let length = |key: &str| schema[key].as_u64().map(|length| length as usize);
             let fits_uuid = length("maxLength").is_none_or(|longest| longest >= 16)

@@ -17,16 +17,17 @@ pub(super) fn advise(
     identity: Identity,
 ) {
     let missing = missing_scopes(error, rules, response);
+    let url = &response.url[..url::Position::AfterPath];
     let log_in = || auth.how_to_log_in(identity, &[]);
     let advice = match (error.kind, attached) {
         (Kind::Unauthenticated | Kind::PermissionDenied | Kind::NotFound, Attached::Withheld) => {
-            let (cause, fix) = auth.withheld_because(&response.url);
+            let (cause, fix) = auth.withheld_because(identity, &response.url);
             error.add_aside(cause);
             fix
         }
         (kind, Attached::Missing) if kind.is_about_access() => log_in(),
         (Kind::NotFound, Attached::Missing) => {
-            phrase!("Check the ids. No credential was sent; if it is private: ", log_in())
+            phrase!("Check the ids in {url}. No credential was sent; if it is private: ", log_in())
         }
         (Kind::Unauthenticated, _) if missing.is_empty() => {
             auth.token_variable_in_use().map_or_else(log_in, |variable| phrase!("Check the token in {variable}."))
@@ -43,10 +44,10 @@ pub(super) fn advise(
             how_to_get_access(auth, identity, &needed)
         }
         (Kind::NotFound, _) if operation.name.is_empty() => {
-            phrase!("Check the path, or find the described endpoint: ", Task::Search(None, ApiChoice::Implied))
+            phrase!("Check the path of {url}, or find the described endpoint: ", Task::Search(None, ApiChoice::Implied))
         }
         (Kind::NotFound, _) => {
-            phrase!("Check the ids in ", response.url.path(), ", for example by listing what exists.")
+            phrase!("Check the ids in {url}, for example by listing what exists.")
         }
         (Kind::AlreadyExists, _) if says_exists(error, operation) => {
             phrase!("Use the one that exists, or add ", Control::IfNotExists, " to count this as done.")

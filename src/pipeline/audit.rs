@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-use super::write::Books;
+use super::books::Books;
 use crate::config::Paths;
 use crate::error::{Error, Result};
 use crate::json::Object;

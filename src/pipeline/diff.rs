@@ -51,7 +51,11 @@ pub fn changes(session: &Session, call: &Call, cleared: &Cleared) -> Result<Vec<
     } else {
         // Only a merge patch promises to keep what a nested object leaves out.
         let merges = call.content_type.as_deref().is_some_and(|name| name.contains("merge-patch"));
-        compare("", current, wanted, !merges, &mut changes);
+        let is_strategic = call.content_type.as_deref().is_some_and(|name| name.contains("strategic-merge-patch"));
+        match is_strategic {
+            true => compare("", &by_name(current), &by_name(wanted), false, &mut changes),
+            false => compare("", current, wanted, !merges, &mut changes),
+        }
         if operation.method == "PUT" {
             // A PUT drops what it leaves out, but only the fields that a caller can write.
             let content = call.content_type.as_deref().and_then(|name| operation.content(name));
@@ -92,6 +96,18 @@ fn as_text(source: &Source) -> Value {
 fn could_be(current: &Value, wanted: &Value) -> bool {
     let has = |name: &str| current.get(name).is_some();
     has("id") || json::fields(wanted).any(|(name, _)| has(name)) || json::fields(wanted).next().is_none()
+}
+
+/// A value with each list of named items as an object, which is how Kubernetes' strategic patches merge most.
+fn by_name(value: &Value) -> Value {
+    let named = |item: &Value| Some((item["name"].as_str()?.to_owned(), by_name(item)));
+    match value {
+        Value::Object(fields) => fields.iter().map(|(name, field)| (name.clone(), by_name(field))).collect(),
+        Value::Array(items) if !items.is_empty() => {
+            items.iter().map(named).collect::<Option<_>>().unwrap_or(value.clone())
+        }
+        _ => value.clone(),
+    }
 }
 
 fn change(path: &str, from: &Value, to: &Value) -> Value {

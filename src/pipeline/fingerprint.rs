@@ -5,10 +5,24 @@ use crate::files;
 use crate::model::{Payload, Request, Source};
 use crate::secret::Redactor;
 
+/// Whether a header only says who calls. These names are part of the ledger's format: with one more, a stored
+/// request would no longer be known.
+pub fn is_credential(header: &str, redactor: &Redactor) -> bool {
+    #[rustfmt::skip]
+    const ENDINGS: [&str; 11] = [
+        "authorization", "apikey", "apitoken", "accesstoken", "authtoken", "authkey", "privatetoken", "securitytoken",
+        "subscriptionkey", "secret", "password",
+    ];
+    let name = crate::text::squash(header);
+    matches!(name.as_str(), "cookie" | "setcookie" | "xtoken")
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || redactor.is_key_name(header)
+}
+
 /// Credentials, tracing headers and the order of JSON keys do not count.
 pub fn of(request: &Request, redactor: &Redactor) -> Result<String> {
     let counts = |name: &str| {
-        !redactor.is_sensitive(name) && !["user-agent", "accept", "traceparent", "x-request-id"].contains(&name)
+        !is_credential(name, redactor) && !["user-agent", "accept", "traceparent", "x-request-id"].contains(&name)
     };
     let mut parts: Vec<String> = request
         .headers

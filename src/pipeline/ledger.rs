@@ -1,49 +1,58 @@
-//! The ledger behind idempotency keys. Each key has a file of its own, so the ledger's size costs
-//! nothing. The file is locked for the whole attempt and only appended to: a crash leaves at worst a
-//! torn last line, and the line before it errs towards doubt.
+//! The ledger behind idempotency keys. A key's entry is locked for the whole attempt, and where its last line is
+//! lost, the one before it errs towards doubt.
 
-use std::fs::File;
-use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
 
+use super::Journal;
 use crate::clock::Clock;
-use crate::config::Paths;
 use crate::error::{Effect, Error, Kind, Result};
-use crate::model::{Key, Notice, NoticeKind, Request};
+use crate::files::Durability;
+use crate::model::{Notice, NoticeKind, Request};
 use crate::secret::Redactor;
+use crate::time;
 use crate::transport::{Reply, Response, Shape};
-use crate::{files, time};
 
-const VERSION: u64 = 1;
-const KEPT: Duration = Duration::from_secs(30 * 24 * 3600);
 const MAX_STORED_REPLY: u64 = 16 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Line {
-    version: u64,
     /// Unix seconds.
     at: i64,
     state: State,
-    /// For `sent`: a digest of the request.
+    /// For `sent`: a digest of the request, and one of the login, which the first release did not record.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     request: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    login: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reply: Option<StoredReply>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum State {
+pub enum State {
     Sent,
     Done,
     Refused,
+    /// An undo is on its way, so the write may or may not stand.
+    Undoing,
+    /// The server refused that undo.
+    Kept,
     Undone,
+}
+
+/// Where a key's entry is, and who asks for it.
+pub struct Claim {
+    pub path: PathBuf,
+    /// A digest of the caller's login.
+    pub login: String,
+    /// Whether an attempt that names no login was made under the caller's profile and identity.
+    pub owns_unnamed: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -60,7 +69,7 @@ impl StoredReply {
         Self {
             status: 200,
             media_type: Some(crate::model::media::JSON.to_owned()),
-            body: body.map(|json| BASE64.encode(redactor.redact(&json))),
+            body: body.map(|json| BASE64.encode(redactor.stow(&json))),
         }
     }
 }
@@ -73,49 +82,42 @@ pub enum Past {
 }
 
 pub struct Ledger {
-    file: File,
-    path: PathBuf,
+    journal: Journal,
+    claim: Claim,
     lines: Vec<Line>,
     fingerprint: Option<String>,
     clock: Arc<dyn Clock>,
     redactor: Redactor,
 }
 
-fn refusal(kind: Kind, cause: &str) -> Error {
+pub fn refusal(kind: Kind, cause: &str) -> Error {
     let mut error = Error::new(kind, format!("{cause}; nothing was sent"));
     error.is_from_ledger = true;
     error
 }
 
-/// By the system's clock, which is the one that stamped the file.
-fn is_expired(path: &Path) -> bool {
-    path.metadata().and_then(|about| about.modified()).is_ok_and(|at| at.elapsed().is_ok_and(|age| age > KEPT))
-}
-
 impl Ledger {
     /// Waits until no other process is using the key.
-    pub fn open(paths: &Paths, scope: [&str; 3], key: &Key, clock: Arc<dyn Clock>, redactor: Redactor) -> Result<Self> {
-        let name = files::digest(scope.into_iter().chain([key.given.as_str()]).chain(key.part.as_deref()));
-        let folder = paths.state.join("ledger").join(&name[..3]);
-        let path = folder.join(&name[3..40]);
-        sweep(&folder);
-        let mut file = files::lock(&path)?;
-        while is_unlinked(&file) {
-            file = files::lock(&path)?;
+    pub fn open(claim: Claim, clock: Arc<dyn Clock>, redactor: Redactor) -> Result<Self> {
+        let (journal, written) = Journal::open::<Line>(claim.path.clone())?;
+        let mut lines: Vec<Line> = Vec::new();
+        for line in written {
+            match line.state {
+                State::Kept => drop(lines.pop_if(|last| last.state == State::Undoing)),
+                _ => lines.push(line),
+            }
         }
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).map_err(|cause| Error::storage("read", &path, cause))?;
-        let lines = bytes
-            .split(|byte| *byte == b'\n')
-            .filter_map(|line| files::parse_versioned(&path, line, VERSION).transpose())
-            .collect::<Result<_>>()?;
-        Ok(Self { file, path, lines, fingerprint: None, clock, redactor })
+        Ok(Self { journal, claim, lines, fingerprint: None, clock, redactor })
     }
 
-    /// When the attempt that still counts began.
+    /// The start of the attempt that still counts.
+    fn attempt(&self) -> Option<&Line> {
+        let last = self.lines.last().filter(|last| !matches!(last.state, State::Refused | State::Undone))?;
+        self.lines.iter().rfind(|line| line.state == State::Sent).or(Some(last))
+    }
+
     pub fn started_at(&self) -> Option<i64> {
-        self.lines.last().filter(|last| matches!(last.state, State::Sent | State::Done))?;
-        self.lines.iter().rfind(|line| line.state == State::Sent).map(|sent| sent.at)
+        self.attempt().map(|sent| sent.at)
     }
 
     pub fn generation(&self) -> u32 {
@@ -132,15 +134,22 @@ impl Ledger {
     /// What became of this key before. `window` is how long the API honours keys, if it does.
     pub fn past(&mut self, request: &Request, window: Option<u64>) -> Result<Past> {
         let fingerprint = self.fingerprint(request)?;
-        let Some(last) = self.lines.last().filter(|last| matches!(last.state, State::Sent | State::Done)) else {
-            return Ok(Past::Nothing);
-        };
-        let sent = self.lines.iter().rfind(|line| line.state == State::Sent).unwrap_or(last);
+        let Some(sent) = self.attempt() else { return Ok(Past::Nothing) };
+        if !sent.login.as_ref().map_or(self.claim.owns_unnamed, |login| *login == self.claim.login) {
+            return Err(refusal(Kind::Conflict, "this idempotency key belongs to another login")
+                .suggest("Run it under the login that first used the key. For a write of your own, use a new key."));
+        }
         let when = time::utc(sent.at);
         if sent.request.as_ref() != Some(&fingerprint) {
             let message = format!("this idempotency key was used at {when} for a different request");
             return Err(refusal(Kind::Conflict, &message)
                 .suggest("Use a new key for a new request, or repeat the first request exactly."));
+        }
+        if self.lines.last().is_some_and(|last| last.state == State::Undoing) {
+            let cause = format!("the undo of the write at {when} has an unknown outcome, so it may or may not stand");
+            return Err(refusal(Kind::OutcomeUnknown, &cause)
+                .with_effect(Effect::InDoubt)
+                .suggest("Read what the run made, remove what is left of it, and start again with a new key."));
         }
         if let Some(reply) = self.replay(request) {
             return Ok(Past::Done(Box::new(reply)));
@@ -162,7 +171,11 @@ impl Ledger {
     fn replay(&self, request: &Request) -> Option<Reply> {
         let stored = self.lines.last()?.reply.as_ref()?;
         let when = time::utc(self.started_at()?);
-        let body = stored.body.as_ref().and_then(|body| BASE64.decode(body).ok());
+        let unstow = |bytes| match String::from_utf8(bytes) {
+            Ok(text) => self.redactor.unstow(text).into_bytes(),
+            Err(binary) => binary.into_bytes(),
+        };
+        let body = stored.body.as_ref().and_then(|body| BASE64.decode(body).ok()).map(unstow);
         let kept =
             if body.is_some() { "this is the stored reply" } else { "its reply was a stream or too large to store" };
         let notice =
@@ -175,29 +188,19 @@ impl Ledger {
         Some(reply)
     }
 
-    fn append(&mut self, line: Line, is_synced: bool) -> Result<()> {
-        // The line end in front closes off a torn line.
-        let bytes = format!("\n{}", serde_json::to_string(&line).unwrap_or_default());
-        let mut write = || {
-            self.file.write_all(bytes.as_bytes())?;
-            if is_synced { self.file.sync_all() } else { Ok(()) }
-        };
-        write().map_err(|cause| Error::storage("write", &self.path, cause))
-    }
-
     fn line(&self, state: State) -> Line {
-        Line { version: VERSION, at: self.clock.unix_now(), state, request: None, reply: None }
+        Line { at: self.clock.unix_now(), state, request: None, login: None, reply: None }
     }
 
     /// Records, for certain, that the request is about to be sent.
     pub fn begin(&mut self, request: &Request, at: i64) -> Result<()> {
-        let request = Some(self.fingerprint(request)?);
-        self.append(Line { at, request, ..self.line(State::Sent) }, true)
+        let (request, login) = (Some(self.fingerprint(request)?), Some(self.claim.login.clone()));
+        self.journal.append(&Line { at, request, login, ..self.line(State::Sent) }, Durability::Stored)
     }
 
     /// If this cannot be recorded the entry stays in doubt, which is safe.
     fn settle(&mut self, line: Line) {
-        if let Err(cause) = self.append(line, false) {
+        if let Err(cause) = self.journal.append(&line, Durability::Cached) {
             tracing::info!("the outcome is not in the ledger: {cause}");
         }
     }
@@ -207,7 +210,7 @@ impl Ledger {
         let body = if is_stream { None } else { reply.buffer(MAX_STORED_REPLY) };
         let masked = |bytes: bytes::Bytes| {
             std::str::from_utf8(&bytes)
-                .map_or_else(|_| BASE64.encode(&bytes), |text| BASE64.encode(self.redactor.redact(text)))
+                .map_or_else(|_| BASE64.encode(&bytes), |text| BASE64.encode(self.redactor.stow(text)))
         };
         let stored =
             StoredReply { status: reply.response.status, media_type: reply.media_type(), body: body.map(masked) };
@@ -222,37 +225,12 @@ impl Ledger {
         self.settle(self.line(State::Refused));
     }
 
-    pub fn undo(mut self) -> Result<()> {
-        self.append(self.line(State::Undone), true)
+    /// Records, for certain, how far an undo has come.
+    pub fn amend(mut self, state: State) -> Result<()> {
+        self.journal.append(&self.line(state), Durability::Stored)
     }
 
     pub fn discard(self) -> Result<()> {
-        files::remove_if_present(&self.path)
-    }
-}
-
-/// Whether the file was swept away while this process waited for its lock.
-fn is_unlinked(file: &File) -> bool {
-    #[cfg(unix)]
-    return file.metadata().is_ok_and(|about| std::os::unix::fs::MetadataExt::nlink(&about) == 0);
-    #[cfg(not(unix))]
-    return file.metadata().is_err();
-}
-
-/// Removes the expired entries of one of the 4,096 folders.
-fn sweep(folder: &Path) {
-    for path in std::fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .filter(|path| is_expired(path))
-    {
-        if let Ok(file) = File::open(&path)
-            && file.try_lock().is_ok()
-            && is_expired(&path)
-        {
-            let _ = std::fs::remove_file(&path);
-        }
+        self.journal.discard()
     }
 }

@@ -8,12 +8,14 @@
 
 mod advice;
 pub mod audit;
+mod books;
 mod breaker;
 mod classify;
 mod diff;
 mod envelope;
 mod fetch;
 mod fingerprint;
+mod journal;
 mod key;
 mod ledger;
 mod mock;
@@ -32,10 +34,12 @@ mod write;
 
 use std::sync::{Arc, OnceLock};
 
+pub use breaker::Demand;
 pub use fetch::fetcher;
-pub use ledger::{Ledger, Past, StoredReply};
+pub use journal::Journal;
+pub use ledger::{Ledger, Past, State, StoredReply, refusal};
 pub use mock::sample_reply;
-pub use policy::idle_pattern;
+pub use policy::Patterns;
 pub use preview::{Preview, dry_run_report};
 pub use settings::{Mode, Settings};
 pub use watcher::{Consent, Unwatched, Watcher, require_consent};
@@ -106,7 +110,7 @@ impl Session {
     }
 
     fn as_caller(&self) -> Caller<'_> {
-        Caller { api: &self.api, servers: self.servers() }
+        Caller { api: &self.api, servers: self.servers(), profile: &self.connection.profile.name }
     }
 
     fn policies(&self) -> Result<&Policies> {
@@ -115,6 +119,23 @@ impl Session {
 
     pub fn has_policy(&self) -> Result<bool> {
         Ok(self.policies()?.has_rules())
+    }
+
+    /// Refuses a policy for this API that has a pattern which can match nothing. `shortcuts` names an API's.
+    pub fn check_policy(&self, shortcuts: &dyn Fn(&Api) -> Vec<String>) -> Result<()> {
+        self.policies()?.check_patterns(self.as_caller(), shortcuts)
+    }
+
+    /// Adds a request to what the breaker will have to allow.
+    pub fn add_demand(&self, demand: &mut Demand, request: &Request, risk: Risk) -> Result<()> {
+        demand.add(policy::host_of(&request.url), self.policies()?.limits(request), risk);
+        Ok(())
+    }
+
+    /// The same for a call.
+    pub fn add_call(&self, demand: &mut Demand, call: &Call) -> Result<()> {
+        let Cleared { request, risk, .. } = self.clear(call)?;
+        self.add_demand(demand, &request, risk)
     }
 
     /// Refuses a shortcut that a `deny` pattern names. Its steps are judged as they come.
@@ -133,7 +154,7 @@ impl Session {
         // Any of the profile's headers may be a credential, so they go only where a stored one may.
         if !headers.is_empty() && self.auth.trusts(&request.url, false) {
             for (name, value) in headers {
-                self.redactor().remember_named(name, value);
+                self.redactor().remember_header(name, value);
                 request.set_header(name, value);
             }
         }

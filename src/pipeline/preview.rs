@@ -28,14 +28,21 @@ impl Session {
         let keyed = key::place(call, 0).filter(|_| cleared.risk != Risk::Read).and_then(|placed| placed.call);
         let mut request = keyed.map_or(Ok(cleared.request.clone()), |keyed| self.encode(&keyed))?;
         for (_, value) in
-            request.headers.iter_mut().filter(|(name, _)| self.redactor().is_sensitive(name) && name != "cookie")
+            request.headers.iter_mut().filter(|(name, _)| self.redactor().is_sensitive_header(name) && name != "cookie")
         {
             *value = secret::masked(value);
         }
+        mask_payload(&mut request, self.redactor());
         self.auth.attach(&mut request, &call.operation, cleared.identity, true)?;
-        let changes = (self.settings.mode == Mode::Diff)
+        let mut changes = (self.settings.mode == Mode::Diff)
             .then(|| if may_read { diff::changes(self, call, &cleared) } else { Ok(diff::unknown(call, &cleared)) })
             .transpose()?;
+        for change in changes.iter_mut().flatten() {
+            let path = json::to_text(&change["path"]);
+            for side in ["from", "to"] {
+                self.redactor().mask_fields(path.rsplit('.').next().unwrap_or_default(), &mut change[side]);
+            }
+        }
         let operation = Some(call.operation.name.clone()).filter(|name| !name.is_empty());
         Ok(Preview {
             operation,
@@ -45,6 +52,28 @@ impl Session {
             changes,
             redactor: self.redactor().clone(),
         })
+    }
+}
+
+/// Masks the fields of a body that are named as secrets.
+fn mask_payload(request: &mut Request, redactor: &Redactor) {
+    let media = request.header("content-type").map(Media::of);
+    let mask = |name: &str, source: &mut Source| {
+        let Source::Bytes(bytes) = source else { return };
+        let Ok(text) = std::str::from_utf8(bytes) else { return };
+        let parsed = json::looks_structured(text).then(|| json::parse(text).ok()).flatten();
+        let masked = match parsed {
+            _ if media == Some(Media::Form) => Some(redactor.masked_pairs(text)),
+            _ if redactor.is_sensitive_field(name) => Some(secret::MASK.to_owned()),
+            Some(mut value) => redactor.mask_fields(name, &mut value).then(|| value.to_string()),
+            None => None,
+        };
+        masked.into_iter().for_each(|masked| *bytes = masked.into());
+    };
+    match &mut request.payload {
+        Payload::None => {}
+        Payload::Whole(source) => mask("", source),
+        Payload::Parts(parts) => parts.iter_mut().for_each(|part| mask(&part.name, &mut part.source)),
     }
 }
 

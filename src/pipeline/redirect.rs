@@ -49,7 +49,7 @@ impl Redirects<'_> {
                 let effect = if is_write || was_accepted { Effect::InDoubt } else { Effect::NotSent };
                 Error::failed(cause).within("the server's redirect cannot be followed").with_effect(effect)
             })?;
-            auth::scrub(&mut target, self.redactor);
+            auth::scrub(&mut target, &request.url, self.redactor);
             let is_elsewhere = target.origin() != request.url.origin();
             let is_same_place = tidy_path(&target) == tidy_path(&request.url);
             let is_respelled = is_same_place && (is_elsewhere || target.path() != request.url.path());

@@ -2,16 +2,14 @@
 
 use std::time::Duration;
 
-use url::Url;
-
 use super::classify::{self, Judge};
 use super::redirect::{self, Redirects};
 use super::retry::Retry;
-use super::write::{Books, Write};
-use super::{Cleared, Ledger, Mode, Session, Watcher, advice, policy, require_consent, unfinished};
+use super::write::Write;
+use super::{Cleared, Mode, Session, Watcher, advice, policy, require_consent, unfinished};
 use crate::auth::Attached;
 use crate::error::{Effect, Error, Kind, Result, phrase};
-use crate::model::{Call, Identity, Key, Notice, NoticeKind, Request, Risk};
+use crate::model::{Call, Notice, NoticeKind, Request, Risk};
 use crate::request;
 use crate::transport::{Purpose, Reply, Response};
 
@@ -35,7 +33,7 @@ impl Session {
     fn written(&self, call: &Call, cleared: &Cleared, watcher: &mut dyn Watcher) -> Result<Reply> {
         let Cleared { request, risk, identity } = cleared;
         if *risk == Risk::Destructive && !call.confirmed {
-            require_consent(watcher, &self.redactor().redact(&format!("{} {}", request.method, request.url)))?;
+            require_consent(watcher, &format!("{} {}", request.method, self.redactor().masked_url(&request.url)))?;
         }
         let write = Write {
             books: self.books(),
@@ -138,23 +136,5 @@ impl Session {
     fn check_redirect(&self, next: &Request) -> Result<()> {
         let operation = request::operation_at(&self.api, self.servers(), &next.method, &next.url)?;
         self.policies()?.judge(self.as_caller(), &operation, next).map(drop)
-    }
-
-    fn books(&self) -> Books<'_> {
-        let profile = &self.connection.profile.name;
-        Books { home: &self.home, api: self.api.registered_name(), profile, redactor: self.redactor() }
-    }
-
-    /// The ledger's entry for a key, for calls to `url`'s origin.
-    pub fn ledger(&self, key: &Key, url: &Url, identity: Identity) -> Result<Ledger> {
-        self.books().ledger(key, url, identity)
-    }
-
-    /// Lets a finished write's key be used again. If the write `was_undone`, the API must then see it as new.
-    pub fn forget(&self, call: &Call, was_undone: bool) -> Result<()> {
-        let Some(key) = call.key.as_ref().filter(|_| self.settings.mode == Mode::Live) else { return Ok(()) };
-        let Cleared { request, identity, .. } = self.clear(call)?;
-        let ledger = self.ledger(key, &request.url, identity)?;
-        if was_undone { ledger.undo() } else { ledger.discard() }
     }
 }

@@ -53,7 +53,7 @@ pub fn until_ready(
 fn place(response: &Response, names: &[&str], redactor: &Redactor) -> Option<String> {
     let written = names.iter().find_map(|name| response.header(name))?;
     let Ok(mut url) = model::join_url(&response.url, written) else { return Some(written.to_owned()) };
-    crate::auth::scrub(&mut url, redactor);
+    crate::auth::scrub(&mut url, &response.url, redactor);
     Some(url.into())
 }
 

@@ -1,33 +1,13 @@
 //! What only a write goes through: the ledger, the breaker and the audit log.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use url::Url;
-
+use super::books::Books;
 use super::breaker::{self, Limit};
 use super::{Cleared, Ledger, Past, audit, key};
-use crate::config::Home;
 use crate::error::{Again, Control, Effect, Error, Kind, Result};
-use crate::model::{self, Call, Identity, Key, Request};
-use crate::secret::Redactor;
+use crate::model::{Call, Key, Request};
 use crate::transport::Reply;
-
-/// Where one API's writes under one profile are recorded.
-#[derive(Clone, Copy)]
-pub struct Books<'a> {
-    pub home: &'a Home,
-    pub api: Option<&'a str>,
-    pub profile: &'a str,
-    pub redactor: &'a Redactor,
-}
-
-impl Books<'_> {
-    pub fn ledger(&self, key: &Key, url: &Url, identity: Identity) -> Result<Ledger> {
-        let scope = [&model::origin(url), self.profile, identity.name()];
-        Ledger::open(&self.home.paths, scope, key, Arc::clone(&self.home.world.clock), self.redactor.clone())
-    }
-}
 
 pub(super) struct Write<'a> {
     pub books: Books<'a>,
@@ -44,7 +24,7 @@ impl Write<'_> {
     /// `next` sends the request. It is told how long the API honours the key in it, if there is one.
     pub fn run(&self, next: impl FnOnce(Request, Option<Duration>) -> Result<Reply>) -> Result<Reply> {
         let (Self { books, call, .. }, Cleared { request: plain, risk, identity }) = (self, self.cleared);
-        let mut ledger = call.key.as_ref().map(|key| books.ledger(key, &plain.url, *identity)).transpose()?;
+        let mut ledger = call.key.as_ref().map(|key| books.ledger(key, plain, *identity)).transpose()?;
         let placed = key::place(call, ledger.as_ref().map_or(0, Ledger::generation));
         let keyed = placed.as_ref().and_then(|placed| placed.call.as_ref());
         let request = keyed.map_or_else(|| Ok(plain.clone()), self.encode)?;
@@ -92,7 +72,7 @@ impl Write<'_> {
     /// A rerun with a key that ocli made must know when the API's window for it opened.
     fn record_made_key(&self, given: String, started: i64) {
         let Cleared { request, identity, .. } = self.cleared;
-        let entry = self.books.ledger(&Key { given, part: None }, &request.url, *identity);
+        let entry = self.books.ledger(&Key { given, part: None }, request, *identity);
         if let Err(cause) = entry.and_then(|mut entry| entry.begin(request, started)) {
             tracing::info!("the key is not in the ledger: {cause}");
         }
@@ -111,9 +91,13 @@ fn unknown_outcome(cause: Error, resend_key: Option<String>) -> Error {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use super::*;
     use crate::clock::{Clock, TestClock};
-    use crate::model::{Idempotency, Operation, Risk};
+    use crate::config::Home;
+    use crate::model::{Idempotency, Identity, Operation, Risk};
+    use crate::secret::Redactor;
     use crate::world::World;
 
     #[test]
@@ -126,7 +110,7 @@ mod tests {
         call.key = Some(Key { given: "k".to_owned(), part: None });
         let request = Request::new("POST", "http://api.test/things".parse().unwrap());
         let write = Write {
-            books: Books { home: &home, api: None, profile: "default", redactor: &Redactor::default() },
+            books: Books { home: &home, api: None, profile: "default", redactor: &Redactor::default(), auth: None },
             call: &call,
             cleared: &Cleared { request: request.clone(), risk: Risk::Write, identity: Identity::User },
             limits: Vec::new(),

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::input::{self, GivenFlag, Input, Opener, Typed};
-use super::{FileRule, Filler, Flag, Form, Problems, body, coerce, flags_of};
+use super::{FileRule, Filler, Flag, Form, Problems, body, coerce, flags_of, secrets};
 use crate::catalog::Api;
 use crate::config::Profile;
 use crate::error::{Control, Error, Name, Phrase, Result, Task, phrase};
 use crate::json;
 use crate::model::media::Media;
+use crate::model::schema::View;
 use crate::model::{Body, Call, Content, Location, Operation, Risk, Target};
 use crate::secret::Redactor;
 
@@ -42,7 +43,8 @@ impl Binder<'_> {
         let mut call = self.start(operation, input, &mut problems);
         let has_readable_data = problems.is_empty();
         let content = call.content_type.as_deref().and_then(|media_type| operation.content(media_type));
-        let flags = self.flags(operation, content, input);
+        let is_multipart = call.content_type.as_deref().map(Media::of) == Some(Media::Multipart);
+        let flags = self.flags(operation, content, is_multipart, input);
         if let Some(field) = Flag::find(&flags, "body-data").filter(|_| !has_readable_data) {
             problems.add(phrase!(Control::Data, " is the whole body, and the field named data is ", field.named()));
         }
@@ -53,7 +55,7 @@ impl Binder<'_> {
             retype_form(&mut call, &flags);
         }
         let filler = self.filler(&flags, input);
-        let mut form = CallForm { call: &mut call, redactor: self.redactor, takes_any: input.no_validate };
+        let mut form = CallForm { call: &mut call, takes_any: input.no_validate };
         filler.take_given(&mut form, &mut problems);
         filler.complete(&mut form, &mut problems);
         let is_given_file = |flag: &&Flag| flag.location == Location::Body && form.has(flag) && flag.is_file();
@@ -64,6 +66,8 @@ impl Binder<'_> {
         {
             call.body = Body::Value(Value::Object(json::Object::new()));
         }
+        let whole = View::any(self.api, content.map(|content| &content.schema));
+        secrets::remember(&call, &flags, &whole, self.redactor);
         if has_readable_data && !input.no_validate {
             body::validate(self.api, &call, content, &flags, &mut problems);
         }
@@ -72,16 +76,30 @@ impl Binder<'_> {
     }
 
     /// The operation's flags as they stand for this profile and this input.
-    fn flags<'a>(&'a self, operation: &'a Operation, content: Option<&'a Content>, input: &Input) -> Vec<Flag<'a>> {
+    fn flags<'a>(
+        &'a self,
+        operation: &'a Operation,
+        content: Option<&'a Content>,
+        is_multipart: bool,
+        input: &Input,
+    ) -> Vec<Flag<'a>> {
         let mut flags = flags_of(self.api, operation, content);
         for flag in &mut flags {
             if flag.location == Location::Header {
                 flag.required &= !self.profile.family("header.").any(|(name, _)| name.eq_ignore_ascii_case(flag.wire));
             }
-            let is_from_file = |given: &GivenFlag| {
-                matches!(given.value, Typed::File(_)) && (given.name == flag.name || given.name == flag.wire)
+            let is_a_file = |given: &GivenFlag| match &given.value {
+                Typed::File(path) if given.name == flag.name || given.name == flag.wire => {
+                    // Telegram takes a photo's address or the photo in one field.
+                    let is_binary = || mime_guess::from_path(path).first_raw().map(Media::of) == Some(Media::Binary);
+                    flag.file == FileRule::BySchema && flag.is_untyped()
+                        || is_multipart
+                            && flag.location == Location::Body
+                            && (flag.view().text("format") == "uri" || is_binary())
+                }
+                _ => false,
             };
-            if flag.file == FileRule::BySchema && input.flags.iter().any(is_from_file) && flag.is_untyped() {
+            if input.flags.iter().any(is_a_file) {
                 flag.file = FileRule::Always;
             }
         }
@@ -117,6 +135,7 @@ impl Binder<'_> {
                 Err(error) => problems.add_error(error),
             }
         }
+        secrets::remember(&call, &[], &View::any(self.api, []), self.redactor);
         problems.strays(&input.strays, &[]);
         body::attach_files(&mut call, &files, self.open, &mut problems);
         problems.finish().map(|()| call)
@@ -143,7 +162,6 @@ impl Binder<'_> {
 /// A call that is being filled.
 struct CallForm<'a> {
     call: &'a mut Call,
-    redactor: &'a Redactor,
     /// Whether a parameter that the description lacks goes in the query.
     takes_any: bool,
 }
@@ -163,9 +181,6 @@ impl Form for CallForm<'_> {
 
     fn put(&mut self, flag: &Flag, value: Value) -> Result<(), Phrase> {
         if flag.location != Location::Body {
-            if let Some(text) = value.as_str().filter(|_| flag.location != Location::Path) {
-                self.redactor.remember_named(flag.wire, text);
-            }
             self.call.set(flag.location, flag.wire, value);
             return Ok(());
         }

@@ -76,7 +76,7 @@ pub fn read(
 fn raw(data: &Data, media: Media, open: Opener) -> Result<Body> {
     let text = match data {
         Data::None => return Ok(Body::None),
-        Data::File(path) => return open(path).map(Body::Raw),
+        Data::File(path) => return open(path, input::MAX_PIPED_UPLOAD).map(Body::Raw),
         Data::Text(text) | Data::Value(Value::String(text)) => text.clone(),
         Data::Value(Value::Array(lines)) if media == Media::JsonLines => {
             lines.iter().map(|line| format!("{line}\n")).collect()
@@ -202,7 +202,7 @@ pub fn attach_files(call: &mut Call, fields: &[&str], open: Opener, problems: &m
     for (field, path) in
         fields.iter().flat_map(|field| json::strings(&body[field]).into_iter().map(move |path| (field, path)))
     {
-        match open(&path) {
+        match open(&path, input::MAX_PIPED_UPLOAD) {
             Ok(source) => {
                 call.uploads.push(Upload { field: (*field).to_owned(), file_name: input::file_name(&path), source })
             }

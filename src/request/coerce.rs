@@ -24,7 +24,12 @@ pub fn from_texts(flag: &Flag, texts: &[String]) -> Result<Value, String> {
                 _ if flag.splits_commas() => {
                     list.extend(text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(Value::from))
                 }
-                _ => list.push(best(readings(&items.widened(), text)?, |item| validate::accepts(&items, item))),
+                _ => {
+                    let is_joined = flag.is_joined_by_commas && texts.len() == 1 && !json::looks_structured(text);
+                    for item in if is_joined { text.split(',').collect() } else { vec![text.as_str()] } {
+                        list.push(best(readings(&items.widened(), item)?, |item| validate::accepts(&items, item)));
+                    }
+                }
             }
         }
         Ok(Value::Array(list))

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::input::{self, GivenFlag, Input, Opener, Typed};
-use super::{Extent, Flag, Owner, Problems, coerce};
+use super::{Extent, Flag, Problems, coerce};
 use crate::config::Profile;
 use crate::error::{Correction, Phrase, Result, Slip, phrase};
 use crate::model::Location;
@@ -39,15 +39,26 @@ impl Filler<'_> {
     pub fn take_given(&self, form: &mut dyn Form, problems: &mut Problems) {
         for (name, value) in self.input.params.iter().filter(|(_, value)| !value.is_null()) {
             match self.parameter_named(name) {
-                Some(flag) => put(form, flag, Ok(coerce::from_json(flag, value.clone())), problems),
+                Some(flag) => {
+                    let read = coerce::from_json(flag, value.clone());
+                    value.as_str().into_iter().for_each(|given| self.check_commas(flag, given, &read, problems));
+                    put(form, flag, Ok(read), problems);
+                }
                 None if form.put_unlisted(name, value) => {}
                 None => problems.unknown_parameter(name, self.flags),
             }
         }
         for (flag, texts) in self.texts(problems).into_values() {
             let value = coerce::from_texts(flag, &texts);
-            if let Some(item) = value.as_ref().ok().and_then(|value| self.comma_list(flag, value)) {
-                problems.comma_list(flag, item);
+            // A file's text is one item.
+            let is_typed = |text: &String| {
+                let mut given = self.input.flags.iter();
+                given.any(|given| matches!(&given.value, Typed::Following(own) | Typed::Joined(own) if own == text))
+            };
+            if let ([text], Ok(value)) = (&texts[..], &value)
+                && is_typed(text)
+            {
+                self.check_commas(flag, text, value, problems);
             }
             put(form, flag, value, problems);
         }
@@ -119,33 +130,32 @@ impl Filler<'_> {
         texts
     }
 
-    /// The only item of a body's list, where it was typed as `a,b`. Whoever repeats the flag means their commas.
-    fn comma_list<'v>(&self, flag: &Flag, value: &'v Value) -> Option<&'v str> {
-        let [Value::String(item)] = json::items(value) else { return None };
-        let was_typed =
-            |given: &GivenFlag| matches!(&given.value, Typed::Following(text) | Typed::Joined(text) if text == item);
-        let is_suspect =
-            flag.location == Location::Body && coerce::reads_as_list(item) && self.input.flags.iter().any(was_typed);
-        (is_suspect && !self.input.no_validate && !flag.is_file()).then_some(item)
+    /// Text that was given once for a list, and may be one item or several.
+    fn check_commas(&self, flag: &Flag, given: &str, value: &Value, problems: &mut Problems) {
+        let is_kept_whole = matches!(json::items(value), [Value::String(item)] if item == given);
+        let is_a_choice = || flag.values().iter().any(|choice| *choice == given);
+        if is_kept_whole && given.contains(',') && !self.input.no_validate && !flag.is_file() && !is_a_choice() {
+            problems.comma_list(flag, given);
+        }
     }
 
     /// The profile's defaults, and then the declared ones.
     fn take_defaults(&self, form: &mut dyn Form, problems: &mut Problems) {
-        // A null is a lookup that found nothing, and the default would turn the call to another resource.
+        // A null is a lookup that found nothing, and a default would turn the call to another resource.
         let is_null = |flag: &Flag| {
-            flag.location == Location::Path
+            flag.location != Location::Body
                 && [flag.wire, &flag.name].iter().any(|name| self.input.params.get(*name).is_some_and(Value::is_null))
         };
         for (name, text) in self.profile.family("default.") {
-            let is_open = |flag: &&Flag| {
-                !form.has(flag) && !is_null(flag) && !matches!(flag.owner, Owner::Shortcut { is_choice: true, .. })
-            };
-            if let Some(flag) = Flag::find(self.flags, name).filter(is_open) {
+            // An optional input would narrow a list, or be written over what a resource has.
+            if let Some(flag) =
+                Flag::find(self.flags, name).filter(|flag| flag.required && !form.has(flag) && !is_null(flag))
+            {
                 let value = coerce::from_texts(flag, &[text.to_owned()]);
                 put(form, flag, value.map_err(|cause| format!("{cause}, in the profile's default.{name}")), problems);
             }
         }
-        for flag in self.flags {
+        for flag in self.flags.iter().filter(|flag| flag.is_shortcuts() || !is_null(flag)) {
             if let Some(default) = (!form.has(flag)).then(|| declared_default(flag)).flatten() {
                 put(form, flag, Ok(default), problems);
             }

@@ -23,17 +23,15 @@ pub struct Flag<'a> {
     pub schemas: &'a dyn Schemas,
     pub file: FileRule,
     pub owner: Owner,
+    /// Whether a list is sent with commas between its items.
+    pub is_joined_by_commas: bool,
 }
 
-/// Whose flag it is, with the rules that only a shortcut's has.
+/// Whose flag it is, with the rule that only a shortcut's has.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Owner {
     Operation,
-    Shortcut {
-        splits_commas: bool,
-        /// Whether a rule such as `exactly-one-of` names it, so that no profile's default may fill it.
-        is_choice: bool,
-    },
+    Shortcut { splits_commas: bool },
 }
 
 /// When a flag's value is a file's path.
@@ -60,7 +58,7 @@ impl<'a> Flag<'a> {
     }
 
     pub fn splits_commas(&self) -> bool {
-        matches!(self.owner, Owner::Shortcut { splits_commas: true, .. })
+        matches!(self.owner, Owner::Shortcut { splits_commas: true })
     }
 
     /// Everything that the value may be.
@@ -131,12 +129,16 @@ pub fn flags_of<'a>(schemas: &'a dyn Schemas, operation: &'a Operation, content:
             schemas,
             file: FileRule::Never,
             owner: Owner::Operation,
+            is_joined_by_commas: false,
         }
     };
     let mut flags = Vec::with_capacity(operation.parameters.len());
     for parameter in &operation.parameters {
         let name = parameter.flag.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| bare_name(&parameter.name));
-        flags.push(flag(name, &parameter.name, parameter.location, parameter.required, vec![&parameter.schema]));
+        flags.push(Flag {
+            is_joined_by_commas: parameter.encoding.joins_by_commas(parameter.location),
+            ..flag(name, &parameter.name, parameter.location, parameter.required, vec![&parameter.schema])
+        });
     }
     if let Some(content) = content.filter(|content| super::body::is_structured(schemas, content)) {
         let (view, required) =
@@ -159,6 +161,7 @@ pub fn flags_of<'a>(schemas: &'a dyn Schemas, operation: &'a Operation, content:
         {
             flags.push(Flag {
                 file: file(wire),
+                is_joined_by_commas: content.encodings.get(wire).is_some_and(|own| own.joins_by_commas(Location::Body)),
                 ..flag(bare_name(wire), wire, Location::Body, required.contains(&wire), declarations)
             });
         }

@@ -8,8 +8,10 @@ use crate::error::{Control, Error, Phrase, Result, phrase};
 use crate::model::Source;
 use crate::{files, json, text};
 
-/// For a file that is parsed. Files that are sent as they are have no limit.
+/// For a file that is parsed.
 const MAX_PARSED_BYTES: u64 = 256 << 20;
+/// For a pipe that is sent as it is, which is first kept on disk. A file has no limit.
+pub const MAX_PIPED_UPLOAD: u64 = 2 << 30;
 
 /// What a caller gives a command. Text is converted to the type that the description names.
 #[derive(Clone, Debug, Default)]
@@ -67,7 +69,8 @@ pub enum Data {
 }
 
 /// Opens a path, or `-`, for an upload or for reading. Each interface decides what may be opened.
-pub type Opener<'a> = &'a dyn Fn(&str) -> Result<Source>;
+/// It is told the most bytes that a pipe may bring.
+pub type Opener<'a> = &'a dyn Fn(&str, u64) -> Result<Source>;
 
 pub fn file_name(path: &str) -> String {
     let name = std::path::Path::new(path).file_name().filter(|_| path != "-");
@@ -86,7 +89,7 @@ fn unusable(path: &str, cause: &str) -> Error {
 }
 
 pub fn read_text(path: &str, open: Opener) -> Result<String> {
-    text::decode(&read(&open(path)?)?).map(Cow::into_owned).map_err(|cause| unusable(path, cause))
+    text::decode(&read(&open(path, MAX_PARSED_BYTES)?)?).map(Cow::into_owned).map_err(|cause| unusable(path, cause))
 }
 
 /// The value of `--data` or `--params`: JSON, or a file of JSON or YAML.
@@ -116,15 +119,25 @@ fn how_to_give(control: Control, text: &str) -> Phrase {
 
 /// The value in a file of JSON or YAML.
 pub fn read_file(path: &str, open: Opener) -> Result<Value> {
-    let source = open(path)?;
+    let source = open(path, MAX_PARSED_BYTES)?;
     let bytes = read(&source)?;
+    let text = text::decode(&bytes).map_err(|cause| unusable(path, cause))?;
+    let not_data = |what: &str| {
+        let as_field = phrase!("To fill one field with it, use ", Control::FromFile.set_to("FLAG=PATH"));
+        let hint = phrase!(as_field, ". To send it as it is, add ", Control::ContentType, ".");
+        unusable(path, &format!("it is {what}, not JSON or YAML")).suggest(hint)
+    };
+    // YAML takes almost any text for a string or a map.
+    if ["//", "/*"].iter().any(|comment| text.trim_start().starts_with(comment)) {
+        return Err(
+            unusable(path, "it starts with a comment, which JSON does not allow").suggest("Remove the comments.")
+        );
+    }
+    if !json::looks_structured(&text) && [".csv", ".tsv"].iter().any(|ending| path.to_lowercase().ends_with(ending)) {
+        return Err(not_data("a table of plain text"));
+    }
     match json::parse_file(&bytes).map_err(|cause| unusable(path, &cause))? {
-        // Any prose is a YAML string.
-        Value::String(_) if !bytes.contains(&b'"') => {
-            let as_field = phrase!("To fill one field with it, use ", Control::FromFile.set_to("FLAG=PATH"));
-            let hint = phrase!(as_field, ". To send it as it is, add ", Control::ContentType, ".");
-            Err(unusable(path, "it is plain text, not JSON or YAML").suggest(hint))
-        }
+        Value::String(_) if json::parse(&text).is_err() => Err(not_data("plain text")),
         value => Ok(value),
     }
 }

@@ -1,11 +1,11 @@
 //! What a flag or a value that does not exist was probably meant as.
 
 use indexmap::IndexSet;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Flag, GivenFlag, Typed, coerce};
 use crate::error::{Control, Correction, Name, Phrase, Slip, phrase};
-use crate::model::schema::Type;
+use crate::model::schema::{Type, View};
 use crate::text;
 
 const MOST_LISTED: usize = 15;
@@ -20,7 +20,7 @@ state status
 owner org organization user username
 repo repository
 id number index issue-number pull-number
-start from since after start-time begin
+start from since after start-time begin date day
 end to until before end-time
 sort order order-by sort-by
 labels tags
@@ -54,9 +54,9 @@ pub fn nearest_flag<'a>(typed: &str, own: &[&'a str]) -> Vec<&'a str> {
             || *name == format!("{kebab}s")
             || name.strip_suffix(&format!("-{kebab}")).is_some_and(|place| ["query", "body", "header"].contains(&place))
     });
-    let meant = same_meaning(typed).filter_map(|word| all().find(|name| *name == word));
     let found: IndexSet<_> = respelled
-        .chain(meant)
+        .chain(same_meaning(typed).filter_map(|word| own.iter().copied().find(|name| *name == word)))
+        .chain(same_meaning(typed).filter_map(|word| reserved().find(|name| *name == word)))
         .chain(text::nearest(typed, own.iter().copied()))
         .chain(text::nearest(typed, reserved()))
         .collect();
@@ -68,6 +68,15 @@ pub fn nearest_parameter<'a>(name: &str, wires: &[&'a str]) -> Option<&'a str> {
     let meant =
         || same_meaning(&text::kebab(name)).find_map(|word| wires.iter().find(|wire| text::kebab(wire) == word));
     text::nearest(name, wires.iter().copied()).first().or_else(meant).copied()
+}
+
+/// An object with `text` at a dotted path, in the type that its schema has there.
+fn nested(view: &View, path: &str, text: &str) -> Value {
+    let (key, rest) = path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
+    let key = view.properties().into_keys().find(|own| text::kebab(own) == key).unwrap_or(key);
+    let view = view.property(key).widened();
+    let typed = || text.parse().ok().filter(|_| !view.types().contains(&Type::String)).unwrap_or_else(|| json!(text));
+    json!({key: rest.map_or_else(typed, |rest| nested(&view, rest, text))})
 }
 
 /// A hint for an unknown flag, and the correction where there is one. `given` is every flag of the call.
@@ -94,7 +103,8 @@ pub fn of_flag(typed: &GivenFlag, flags: &[Flag], given: &[GivenFlag]) -> (Phras
     if let Some((parent, field)) = name.split_once('.')
         && let Some(parent) = own(Some(parent))
     {
-        let whole = json!({field: value}).to_string();
+        let whole = nested(&parent.view(), field, if matches!(typed.value, Typed::Nothing) { "true" } else { value })
+            .to_string();
         return (phrase!("an object is given whole, as JSON: ", parent.named().set_to(whole)), None);
     }
     let is_given = |name: &str| given.iter().any(|given| given.name == name);
@@ -104,7 +114,10 @@ pub fn of_flag(typed: &GivenFlag, flags: &[Flag], given: &[GivenFlag]) -> (Phras
     let near = lacking.map(|flag| flag.name.as_str()).chain(nearest_flag(name, &names));
     let is_free =
         |near: &&str| !is_given(near) || own(Some(near)).is_some_and(|flag| flag.view().types() == [Type::Array]);
-    let near = near.filter(is_free).collect::<IndexSet<_>>().into_iter().take(3);
+    // These take JSON or a file, and are a letter away from `date` and `param`.
+    let could_take =
+        |near: &&str| !["data", "params"].contains(near) || value.is_empty() || value.starts_with(['{', '[', '@', '-']);
+    let near = near.filter(is_free).filter(could_take).collect::<IndexSet<_>>().into_iter().take(3);
     let near: Vec<Name> = near.map(|near| own(Some(near)).map_or_else(|| Name::given(near), Flag::named)).collect();
     match near.first() {
         Some(nearest) => {

@@ -11,6 +11,7 @@ mod input;
 mod misspelling;
 mod problems;
 mod raw;
+pub mod secrets;
 pub mod style;
 mod validate;
 
@@ -18,7 +19,7 @@ pub(crate) use bind::Binder;
 pub(crate) use encode::encode;
 pub(crate) use fill::{Filler, Form, declared_default};
 pub(crate) use flags::{FileRule, Flag, Owner, flags_of};
-pub use input::{Data, GivenFlag, Input, Typed};
+pub use input::{Data, GivenFlag, Input, MAX_PIPED_UPLOAD, Typed};
 pub(crate) use input::{Opener, file_name, read_structured, read_text};
 pub(crate) use misspelling::nearest_flag;
 pub(crate) use problems::Problems;

@@ -117,12 +117,12 @@ impl Problems {
         self.add(fault);
     }
 
-    /// One item of a list in a body that reads as several. Servers tend to ignore such an item without a word.
+    /// One item of a list that also reads as several. Servers tend to ignore such an item without a word.
     pub fn comma_list(&mut self, flag: &Flag, item: &str) {
-        let list = json!(item.split(',').collect::<Vec<_>>()).to_string();
+        let list = json!(item.split(',').map(str::trim).collect::<Vec<_>>()).to_string();
         let alone = text::quote(&json!([item]).to_string()).into_owned();
-        let cause =
-            phrase!(": a comma does not split, so repeat the flag or give JSON; one item with commas is {alone}");
+        let several = text::quote(&list);
+        let cause = phrase!(": a comma is ambiguous here; several items are {several}, and one item is {alone}");
         self.add_corrected(
             about(flag, cause),
             [Correction::new(Slip::Value(item.to_owned()), flag.named(), Some(&list))],

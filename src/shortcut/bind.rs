@@ -35,10 +35,8 @@ impl Shortcut {
             declarations: vec![schema],
             schemas,
             file: request::FileRule::BySchema,
-            owner: Owner::Shortcut {
-                splits_commas: flag.kind == FlagType::List,
-                is_choice: self.file.choices().any(|(_, names, _)| names.contains(name)),
-            },
+            is_joined_by_commas: false,
+            owner: Owner::Shortcut { splits_commas: flag.kind == FlagType::List },
         };
         self.file.flags.iter().zip(&self.flag_schemas).map(flag).collect()
     }
@@ -62,6 +60,8 @@ impl Shortcut {
             no_validate: input.no_validate,
         };
         for flag in &flags {
+            let given = values.0.get(&flag.name).into_iter().collect();
+            request::secrets::remember_under(&flag.name, given, &flag.view(), binder.redactor);
             bound.set(
                 flag,
                 &self.file.flags[&flag.name],
@@ -138,7 +138,7 @@ impl Bound {
             let is_text = |pattern: &String| {
                 request::compile_pattern(pattern).is_some_and(|regex| regex.is_match(&path).unwrap_or(false))
             };
-            let source = match open(&path) {
+            let source = match open(&path, crate::request::MAX_PIPED_UPLOAD) {
                 Err(_) if written.or_text.as_ref().is_some_and(is_text) => return Ok(path.into()),
                 opened => opened.map_err(|error| error.message())?,
             };

@@ -28,7 +28,8 @@ pub struct Network {
     redactor: Redactor,
     cookies: Cookies,
     runtime: OnceLock<Result<Arc<Runtime>>>,
-    client: OnceLock<Result<reqwest::Client>>,
+    /// For other machines, and for this one.
+    clients: [OnceLock<Result<reqwest::Client>>; 2],
 }
 
 /// How long an answer is waited for. `timeout` is the caller's own, and zero means no limit.
@@ -45,11 +46,11 @@ impl Network {
             redactor,
             cookies: Cookies::default(),
             runtime: OnceLock::new(),
-            client: OnceLock::new(),
+            clients: Default::default(),
         }
     }
 
-    fn client(&self) -> Result<reqwest::Client> {
+    fn client(&self, is_loopback: bool) -> Result<reqwest::Client> {
         let mut builder = reqwest::Client::builder()
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
@@ -61,16 +62,20 @@ impl Network {
             let proxy =
                 reqwest::Proxy::all(proxy).map_err(|cause| misconfigured("the proxy is not usable", causes(&cause)))?;
             builder = builder.proxy(proxy);
+        } else if is_loopback {
+            // The environment's proxy would see the token in clear, and reach its own machine in place of this one.
+            builder = builder.no_proxy();
         }
         builder.build().map_err(|cause| misconfigured("cannot set up the connection", causes(&cause)))
     }
 
     fn log_headers(&self, direction: char, headers: &HeaderMap) {
-        let shown = |name: &http::HeaderName, value: &http::HeaderValue| match self.redactor.is_sensitive(name.as_str())
-        {
-            true => secret::MASK.to_owned(),
-            false => crate::text::one_line(&self.redactor.redact(&String::from_utf8_lossy(value.as_bytes()))),
-        };
+        let shown =
+            |name: &http::HeaderName, value: &http::HeaderValue| match self.redactor.is_sensitive_header(name.as_str())
+            {
+                true => secret::MASK.to_owned(),
+                false => crate::text::one_line(&self.redactor.redact(&String::from_utf8_lossy(value.as_bytes()))),
+            };
         headers.iter().for_each(|(name, value)| tracing::info!("{direction} {name}: {}", shown(name, value)));
     }
 }
@@ -82,7 +87,9 @@ impl Transport for Network {
             Purpose::Login => self.patience.map(|timeout| timeout.max(DEFAULT_TIMEOUT)),
         };
         let runtime = self.runtime.get_or_init(start_runtime).clone().map_err(Failure::Refused)?;
-        let client = self.client.get_or_init(|| self.client()).clone().map_err(Failure::Refused)?;
+        let is_loopback = crate::model::is_loopback(&request.url);
+        let client = self.clients[usize::from(is_loopback)].get_or_init(|| self.client(is_loopback));
+        let client = client.clone().map_err(Failure::Refused)?;
         let (mut outgoing, sent) = upload::build(&client, request).map_err(Failure::Refused)?;
         self.cookies.attach(&request.url, outgoing.headers_mut());
         // A range of a compressed body cannot be decoded.

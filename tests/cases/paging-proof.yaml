@@ -222,7 +222,8 @@ cases:
     run: keyed list --page-all
     exchanges:
       - {request: GET /keyed, reply: {body: &two [{id: 1}, {id: 2}]}}
-      - {request: "GET /keyed?since_id=1", reply: {body: {message: Try later}}}
+      - &later {request: "GET /keyed?since_id=1", reply: {body: {message: Try later}}}
+      - *later
     exit: 8
     result: *two
     error: Try later

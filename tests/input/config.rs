@@ -40,22 +40,23 @@ fn an_unknown_key_or_a_wrong_value_is_refused() {
 }
 
 #[test]
-fn a_default_fills_a_flag_that_was_not_given() {
+fn a_default_fills_a_required_flag_that_was_not_given() {
     let api = repos();
     for setting in ["owner 007", "per-page 5", "private true"] {
         api.run(&format!("config set t.default.{setting}")).ok();
     }
-    assert_eq!(api.sends("repos get").target, "/repos/007?perPage=5");
+    assert_eq!(api.sends("repos get").target, "/repos/007");
     assert_eq!(api.sends(r#"repos get --owner me --params '{"perPage":1}'"#).target, "/repos/me?perPage=1");
-    assert_eq!(api.sends("repos create").json(), json!({"private": true}));
+    assert_eq!(api.sends("repos create --data {}").json(), json!({}));
     assert_eq!(api.sends(r#"repos create --data '{"private":false}'"#).json(), json!({"private": false}));
 }
 
 #[test]
 fn a_default_of_the_wrong_type_is_blamed_on_the_profile() {
-    let api = repos();
-    api.run("config set t.default.per-page many").ok();
-    api.refuses("repos get --owner me", "default.per-page");
+    let api =
+        Api::with_parameters(json!([{"name": "n", "in": "query", "required": true, "schema": {"type": "integer"}}]));
+    api.run("config set t.default.n many").ok();
+    api.refuses("things list", "default.n");
 }
 
 #[test]
@@ -100,7 +101,7 @@ fn a_named_profile_falls_back_to_the_apis_keys_but_for_headers() {
         api.run(&format!("config set t.{setting}")).ok();
     }
     let request = api.sends("repos get --profile work");
-    assert_eq!((&*request.target, request.header("x-team")), ("/repos/work?perPage=5", None));
+    assert_eq!((&*request.target, request.header("x-team")), ("/repos/work", None));
     api.refuses("repos get --profile wrok", "work");
 }
 

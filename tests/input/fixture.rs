@@ -89,7 +89,7 @@ impl Api {
     #[track_caller]
     pub fn update(&self, document: &Value) -> Value {
         self.ocli.write("t.json", document.to_string());
-        self.run("spec update t").ok().json()
+        self.run("spec update t --yes").exits(0).json()
     }
 
     /// The name of each command, by `METHOD /path`.

@@ -199,7 +199,7 @@ fn on_a_full_disk_reads_work_no_write_is_sent_and_what_was_stored_stays() {
     fs::remove_dir_all(api.ocli.home().join("cache")).unwrap();
     for line in [
         "spec add u t.json",
-        "spec update t wide.json",
+        "spec update t wide.json --yes",
         "config set t.timeout 5",
         "auth login --with-token",
         "things create",

@@ -89,3 +89,15 @@ fn a_url_that_is_too_long_to_send_is_wrong_input() {
     api.ocli.write("long.txt", "x".repeat(100_000));
     api.refuses("things create --from-file q=long.txt", "URL");
 }
+
+#[test]
+fn an_endless_pipe_is_refused_at_the_limit() {
+    use std::io::Write;
+    let api = Api::new(&super::fixture::things());
+    let mut child = api.ocli.command("api POST /things --data -").stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let (mut stdin, megabyte) = (child.stdin.take().unwrap(), vec![b' '; 1 << 20]);
+    let taken = (0..400).take_while(|_| stdin.write_all(&megabyte).is_ok()).count();
+    drop(stdin);
+    crate::support::Run::of("", child.wait_with_output().unwrap()).fails(2, "256 MB");
+    assert!(taken < 260, "{taken}");
+}

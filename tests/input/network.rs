@@ -61,13 +61,13 @@ fn a_loop_of_redirects_ends() {
 }
 
 #[test]
-fn a_proxy_comes_from_the_environment_unless_no_proxy_names_the_host() {
+fn a_proxy_comes_from_the_environment_and_never_gets_a_call_to_loopback() {
     for variable in ["HTTP_PROXY", "http_proxy", "ALL_PROXY"] {
         let (Api { ocli, server }, proxy) = (Api::new(&things()), Server::ok());
         let ocli = ocli.env(variable, &proxy.url());
+        ocli.run("things list --base-url http://shop.invalid").ok();
+        assert_eq!(proxy.take_one().target, "http://shop.invalid/things");
         ocli.run("things list").ok();
-        assert_eq!(proxy.take_one().target, format!("{}/things", server.url()));
-        ocli.env("NO_PROXY", "127.0.0.1").run("things list").ok();
         assert_eq!(server.take_one().target, "/things");
     }
 }

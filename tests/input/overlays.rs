@@ -60,6 +60,17 @@ fn overlays_apply_in_the_order_given() {
 }
 
 #[test]
+fn an_update_reads_an_overlays_file_again_and_says_when_it_cannot() {
+    let api = overlaid(naming("first"));
+    api.ocli.write("o.json", overlay(naming("second")));
+    api.run("spec update t").ok();
+    assert_eq!(api.names()["GET /pets"], "second");
+    assert!(api.run("spec show t").ok().json()["overlays"][0].as_str().unwrap().ends_with("o.json"));
+    std::fs::remove_file(api.ocli.path("o.json")).unwrap();
+    assert!(api.run("spec update t").exits(0).stderr.contains("stored copy"));
+}
+
+#[test]
 fn an_overlay_is_kept_and_applied_to_each_update() {
     let api = overlaid(json!([{"target": "$.paths.*.post", "remove": true}]));
     std::fs::remove_file(api.ocli.path("o.json")).unwrap();

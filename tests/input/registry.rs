@@ -128,7 +128,7 @@ fn an_update_may_name_a_new_source_which_is_then_remembered() {
     let api = Api::new(&things());
     for (noun, line) in [("cats", "spec update t new.json"), ("dogs", "spec update t")] {
         api.ocli.write("new.json", description(json!({format!("/{noun}"): {"get": {}}})).to_string());
-        api.run(line).ok();
+        api.run(&format!("{line} --yes")).ok();
         api.sends(&format!("{noun} list"));
     }
 }
@@ -159,4 +159,23 @@ fn a_missing_part_of_an_unregistered_description_is_noticed_when_it_appears() {
     ocli.run(&line).exits(2);
     ocli.write("dogs.yaml", "get: {}");
     ocli.run(&line).ok();
+}
+
+#[test]
+fn an_update_that_loses_most_commands_needs_yes() {
+    let api = Api::new(&things());
+    api.ocli.write("t.json", description(json!({})).to_string());
+    api.run("spec update t").fails(7, "logged in");
+    api.sends("things list");
+}
+
+#[test]
+fn a_path_that_is_published_twice_gives_one_command() {
+    let paths =
+        json!({"/api/v1/pets": {"get": {}}, "/pets": {"get": {}}, "/pets/{id}/list": {"put": {"operationId": "list"}}});
+    let api = Api::new(&description(paths));
+    assert_eq!(api.sends("pets list").target, "/api/v1/pets");
+    assert_eq!(api.sends("pets list-twin").target, "/pets");
+    assert!(!api.run("pets --help").ok().stdout.contains("twin"));
+    assert_eq!(api.names()["PUT /pets/{id}/list"], "pets.list.update");
 }

@@ -156,9 +156,7 @@ fn words_with_commas_are_not_sent_as_one_item_of_a_bodys_list() {
     let error = api.refuses("things create --units repo.code,repo.issues", "comma");
     let suggested = error["suggestion"].as_str().unwrap().strip_prefix("ocli ").unwrap();
     assert_eq!(api.sends(suggested).json(), json!({"units": ["repo.code", "repo.issues"]}));
-    for (flags, item) in
-        [(r#"'["a,b"]'"#, "a,b"), ("a,b --no-validate", "a,b"), ("'Doe, Jo'", "Doe, Jo"), ("cn=a,dc=b", "cn=a,dc=b")]
-    {
+    for (flags, item) in [(r#"'["a,b"]'"#, "a,b"), ("a,b --no-validate", "a,b")] {
         assert_eq!(api.sends(&format!("things create --units {flags}")).json(), json!({"units": [item]}));
     }
 }

@@ -168,6 +168,26 @@ def etcd(folder):
 
 
 @contextmanager
+def vault(folder):
+    """Yields its URL and its root token."""
+    # It also takes the port after its own.
+    port = next(port for port in free_ports(20)[::-1] if not listens(port + 1))
+    url, token = f"http://127.0.0.1:{port}", f"root-{secrets.token_hex(12)}"
+    flags = [f"-dev-root-token-id={token}", f"-dev-listen-address=127.0.0.1:{port}", "-dev-no-store-token"]
+    env = {
+        "PATH": os.defpath,
+        "HOME": str(folder),
+        "CHECKPOINT_DISABLE": "1",
+        "OPTOUT_LICENSE_REPORTING": "true",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "DBUS_SESSION_BUS_ADDRESS": "/dev/null",
+    }
+    command = [TOOLS / "vault/bin/vault", "server", "-dev", *flags]
+    with running(command, folder, lambda: answers(f"{url}/v1/secret/config", token), env=env):
+        yield url, token
+
+
+@contextmanager
 def kubernetes(folder):
     [port] = free_ports(1)
     server = Kubernetes(f"https://127.0.0.1:{port}", secrets.token_hex(12), folder / "certs/apiserver.crt")

@@ -100,3 +100,17 @@ def test_a_watch_outlasts_the_timeout_and_ends_cleanly(ocli, namespace):
     create(ocli, namespace, "only")
     lines = ocli.ok(f"kube configmaps list {namespace} --watch --timeout-seconds 3 --timeout 2").text.splitlines()
     assert [json.loads(line)["object"]["metadata"]["name"] for line in lines] == ["only"]
+
+
+def test_numbers_pass_where_text_is_described_and_a_patch_keeps_the_other_containers(ocli, namespace):
+    service = {"metadata": {"name": "web"}, "spec": {"ports": [{"port": 80, "targetPort": 8080}]}}
+    ocli.ok(f"kube services create {namespace} --data", json.dumps(service))
+    containers = [{"name": name, "image": "old", "resources": {"limits": {"cpu": 1}}} for name in ["app", "proxy"]]
+    template = {"metadata": {"name": "web"}, "template": {"spec": {"containers": containers}}}
+    ocli.ok(f"kube podtemplates create {namespace} --data", json.dumps(template))
+
+    patch = json.dumps({"template": {"spec": {"containers": [{"name": "app", "image": "new"}]}}})
+    line = f"kube podtemplates patch {namespace} --name web --data"
+    [change] = ocli.run(line, patch, "--dry-run", "--diff").expect(10).json["changes"]
+    assert (change["from"], change["to"]) == ("old", "new")
+    assert [each["image"] for each in ocli.json(line, patch)["template"]["spec"]["containers"]] == ["new", "old"]

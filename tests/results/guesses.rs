@@ -130,6 +130,7 @@ fn habits_from_other_tools_and_near_commands_lead_to_a_line_that_works() {
     }));
     let server = Server::ok();
     let ocli = Ocli::with_api(&document, &server);
+    ocli.write("a", "text");
     for (wrong, right) in [
         ("repos get acme/web", "repos get --owner acme --repo web"),
         ("repos create --org acme", "orgs repos create --org acme"),

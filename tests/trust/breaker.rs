@@ -9,9 +9,15 @@ use crate::support::Server;
 fn by_default_the_fifty_first_destructive_call_is_stopped_in_every_tier() {
     let server = Server::ok();
     let ocli = open_shop(&server);
-    let deletes = (0..52).map(|id| json!({"command": "items.delete", "params": {"id": id.to_string()}}));
-    let outcomes = lines(&ocli.run_with_input("batch - --yes", ndjson(deletes)).exits(8));
-    assert_eq!((outcomes.len(), &outcomes[50]["error"]["error"]), (52, &json!("breaker_open")));
+    let deletes = |count| ndjson((0..count).map(|id| json!({"command": "items.delete", "params": {"id": id}})));
+    for flag in ["--yes", "--dry-run"] {
+        ocli.run_with_input(&format!("batch - {flag}"), deletes(56)).fails(7, "room for 50 of these 56");
+    }
+    assert_untouched(&server);
+    // What a key replays does not count.
+    for count in [30, 50, 50] {
+        ocli.run_with_input("batch - --yes --idempotency-key k", deletes(count)).ok();
+    }
     ocli.run("config set t.timeout 9 --profile other").ok();
     let unregistered = format!("items delete --id 7 --spec t.json --base-url {}", server.url());
     for line in DELETES.into_iter().chain(["items delete --id 7 --profile other", &unregistered]) {

@@ -25,7 +25,6 @@ fn the_same_request_spelled_or_printed_otherwise_is_still_the_same() {
     let server = numbering();
     let ocli = open_shop(&server).env("OCLI_T_TOKEN", "first");
     ocli.run("items create --name a --size 1 --idempotency-key k").ok();
-    let ocli = ocli.env("OCLI_T_TOKEN", "rotated");
     for line in ["run items.create --size 1 --name a", r#"api POST /items --data '{"size": 1, "name": "a"}'"#] {
         assert_eq!(ocli.run(&format!("{line} --idempotency-key k --jq .id")).exits(0).stdout, "1\n");
     }
@@ -96,16 +95,21 @@ fn a_definite_refusal_frees_the_key() {
 }
 
 #[test]
-fn a_key_is_scoped_to_its_origin_profile_and_identity() {
+fn on_one_origin_a_key_belongs_to_the_login_that_first_used_it() {
     let (server, other) = (numbering(), numbering());
     let ocli = open_shop(&server);
     log_in_with(&ocli, "person");
     ocli.run_with_input("auth login --with-token --as bot", "robot").ok();
     ocli.run("config set t.timeout 9 --profile other").ok();
-    for flags in ["", "--as bot", "--profile other", &format!("--base-url {}", other.url())] {
-        ocli.run(&format!("{KEYED} {flags}")).ok();
+    ocli.run(KEYED).ok();
+    for flags in ["--as bot", "--profile other", "--header 'Authorization: Bearer x'"] {
+        assert_eq!(ocli.run(&format!("{KEYED} {flags}")).fails(5, "another login").get("details"), None);
     }
-    assert_eq!((server.received().len(), other.received().len()), (3, 1));
+    ocli.run(&format!("{KEYED} --base-url {}", other.url())).ok();
+    // The same token is the same login, wherever it comes from.
+    let ocli = ocli.env("OCLI_T_TOKEN", "person");
+    assert_eq!(ocli.run(&format!("{KEYED} --profile other")).exits(0).report()["notice"], "replayed");
+    assert_eq!((server.received().len(), other.received().len()), (1, 1));
 }
 
 #[test]

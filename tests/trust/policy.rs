@@ -152,7 +152,8 @@ fn a_profile_cannot_loosen_a_policy() {
     let ocli = open_shop(&server);
     set(&ocli, "read-only", "true");
     ocli.run("config set t.timeout 9 --profile loose").ok();
-    ocli.run("config set t.read-only false --profile loose").exits(2);
+    ocli.run("config set t.read-only false --profile loose").ok();
+    assert_denied(&ocli, "items create --name a --profile loose");
     ocli.run("config set t.header.X-HTTP-Method-Override DELETE --profile loose").ok();
     assert_denied(&ocli, "items get --id 7 --profile loose");
 }
@@ -257,7 +258,7 @@ fn a_pattern_may_start_with_the_apis_name_and_one_that_matches_nothing_is_refuse
     for line in DELETES {
         ocli.run(&format!("{line} --yes")).fails(7, "policy");
     }
-    ocli.run("config set t.deny later.* --no-validate").ok();
+    ocli.run("config set t.deny later.* --no-validate").fails(2, "matches no command");
     assert_untouched(&server);
 }
 

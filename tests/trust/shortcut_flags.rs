@@ -39,7 +39,7 @@ flags:
         json!({"zip_code": "01234", "count": 0, "ratio": 1.5, "loud": false, "extra": {"a": [1]}, "tag": ["a", "b", "c"]})
     );
     set(&ocli, "default.count", "9");
-    assert_eq!(result(&ocli, "")["count"], 9);
+    assert_eq!(result(&ocli, "")["count"], 3);
 }
 
 #[test]

@@ -7,9 +7,11 @@ use crate::bundle::BUILT_IN_API;
 use crate::catalog::{Api, registry};
 use crate::cli::{Exit, Invocation};
 use crate::config::{self, Config, DEFAULT_PROFILE, Home, Key};
+use crate::engine::logins::Move;
 use crate::error::{Error, Kind, Result, Task};
+use crate::pipeline::{Patterns, Settings};
 use crate::shortcut::library;
-use crate::{json, pipeline, secret, text};
+use crate::{json, secret, text};
 
 const DEFAULT_API: &str = "default-api";
 
@@ -44,7 +46,7 @@ impl<'a> Target<'a> {
             );
         }
         let profile = asked
-            .or(home.world.variable("OCLI_PROFILE"))
+            .or(home.world.variable("OCLI_PROFILE").filter(|_| !key.is_policy()))
             .filter(|profile| *profile != DEFAULT_PROFILE && !key.is_api_wide());
         profile.map(config::check_profile_name).transpose()?;
         Ok(Self { api, profile, key })
@@ -53,16 +55,23 @@ impl<'a> Target<'a> {
     fn write(&self, invocation: &Invocation, value: Option<&Value>) -> Result<Exit> {
         let report = row(self.api, self.profile, self.key.name, value.unwrap_or(&Value::Null));
         let file = invocation.selection.home.paths.config_file();
+        let edit = || Config::edit(&file, |file| file.set(self.api, self.profile, self.key.name, value));
+        let moving = Move { api: self.api, profile: self.profile, is_confirmed: invocation.options.controls.confirmed };
         invocation.change(report.clone(), || {
-            Config::edit(&file, |file| file.set(self.api, self.profile, self.key.name, value)).map(|()| report)
+            match self.key.names_a_server() {
+                true => invocation.tell(moving.make(&invocation.selection.home, edit)?),
+                false => edit()?,
+            }
+            Ok(report)
         })
     }
 }
 
 fn row(api: &str, profile: Option<&str>, key: &str, value: &Value) -> Value {
-    let is_secret =
-        key.split_once('.').is_some_and(|(family, name)| family != "auth" && secret::is_sensitive_name(name))
-            || (key == "proxy" && json::to_text(value).contains('@'));
+    let is_secret = key.split_once('.').is_some_and(|(family, name)| match family {
+        "header" => secret::is_sensitive_header(name),
+        _ => family != "auth" && secret::is_sensitive_name(name),
+    }) || (key == "proxy" && json::to_text(value).contains('@'));
     let shown = if is_secret && !value.is_null() { &json!(secret::MASK) } else { value };
     json!({"key": format!("{api}.{key}"), "value": shown, "profile": profile})
 }
@@ -121,18 +130,32 @@ fn set(invocation: &Invocation, target: &Target, typed: &str) -> Result<Exit> {
         std::fs::File::open(typed).map_err(|cause| Error::unreadable(typed.as_ref(), cause))?;
     }
     let value = key.value(typed)?;
-    if ["allow", "deny"].contains(&key.name) && !invocation.options.input.no_validate {
-        check_patterns(home, &*Api::open(home, target.api)?, &json::strings(&value))?;
+    if ["allow", "deny"].contains(&key.name) {
+        check_patterns(
+            home,
+            &*Api::open(home, target.api)?,
+            &json::strings(&value),
+            invocation.options.input.no_validate,
+        )?;
     }
     target.write(invocation, Some(&value))
 }
 
-/// A misspelt `deny` would protect nothing, and nobody would know until it was needed.
-fn check_patterns(home: &Home, api: &Api, patterns: &[String]) -> Result<()> {
-    let places = library::places(home, api);
-    let shortcuts: Vec<&str> = places.keys().map(String::as_str).collect();
-    let Some(idle) = pipeline::idle_pattern(patterns, api, &shortcuts)? else { return Ok(()) };
-    let hint = text::did_you_mean(idle, api.entries()?.iter().map(|entry| entry.name.as_str()).chain(shortcuts));
-    Err(Error::input(format!("{idle:?} matches no command of {}{hint}, so nothing was changed", api.name))
-.suggest("Give a command's or a group's whole name, with * for any text. For one that is yet to come, add --no-validate."))
+fn check_patterns(home: &Home, api: &Api, patterns: &[String], takes_undescribed: bool) -> Result<()> {
+    let servers_of = |profile: &str| {
+        let settings = Settings { profile: Some(profile.to_owned()), ..Settings::default() };
+        settings.connect(home, Some(&api.name), &api.info).map(|connection| connection.servers)
+    };
+    let servers = home.config.profiles(&api.name).map(servers_of).collect::<Result<Vec<_>>>()?;
+    let shortcuts = |api: &Api| library::places(home, api).into_keys().collect();
+    let known = Patterns::new(api, &servers, &shortcuts);
+    for pattern in patterns {
+        if let Some(fault) = known.fault(pattern, takes_undescribed)? {
+            return Err(Error::input(format!("{fault}, so nothing was changed")).suggest(
+                "Give a command's or a group's whole name, or METHOD /path, with * for any text. For a path that the \
+                 description lacks, add --no-validate.",
+            ));
+        }
+    }
+    Ok(())
 }

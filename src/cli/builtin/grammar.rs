@@ -143,8 +143,8 @@ For a description behind a login, set OCLI_<NAME>_TOKEN or pass --header.")]
     /// Read an API's description again, keeping its commands' names
     #[command(after_help = "ocli spec update pets --dry-run
 
-An update that would let credentials go to a new origin needs --yes.
---overlay replaces the stored overlays.")]
+It needs --yes to rename commands, to lose most of them, or to let credentials go to a new origin.
+The overlays' files are read again, and --overlay replaces them.")]
     Update {
         /// The API
         name: String,
@@ -152,6 +152,9 @@ An update that would let credentials go to a new origin needs --yes.
         source: Option<String>,
         #[command(flatten)]
         reading: Reading,
+        /// Name its commands as a new registration would. The old names go on working
+        #[arg(long)]
+        rename: bool,
     },
     /// Remove an API with its settings and credentials, but not its policy
     #[command(after_help = "ocli spec remove pets --dry-run")]

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 pub use pages::{completions, page, reference, summaries};
 
 use super::line::Token;
-use super::output::{Progress, report};
+use super::output::Progress;
 use super::spelling::{self, AsTyped};
 use super::terminal::Terminal;
 use super::{Exit, Invocation, call};
@@ -112,7 +112,7 @@ fn schema(invocation: &Invocation, name: &str, all: bool, field: Option<&str>) -
 fn batch(invocation: &Invocation, file: &str, concurrency: usize) -> Result<Exit> {
     let Invocation { options, selection, .. } = invocation;
     let (mut terminal, spelling) = (Terminal::new(invocation), invocation.spelling());
-    let lines = request::read_text(file, &|path| terminal.open(path))?;
+    let lines = request::read_text(file, &|path, limit| terminal.open(path, limit))?;
     let mut printer = invocation.printer()?;
     let shared = Shared { selection, input: &options.input, controls: &options.controls, command_line: &spelling };
     let batch = Batch::prepare(&shared, &lines, &mut terminal)?;
@@ -126,9 +126,7 @@ fn batch(invocation: &Invocation, file: &str, concurrency: usize) -> Result<Exit
     drop(progress);
     // The outcomes are the record of what was done, so they are kept even when some lines failed.
     let printed = stream.finish().and_then(|()| printer.finish());
-    if let Some(notice) = outcome.and_then(|notice| printed.map(|()| notice))? {
-        report::notice(invocation.world(), &notice, &spelling);
-    }
+    invocation.tell(outcome.and_then(|notice| printed.map(|()| notice))?);
     Ok(if options.settings.mode.is_dry() { Exit::DryRun } else { Exit::Done })
 }
 

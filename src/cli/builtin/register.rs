@@ -22,6 +22,7 @@ pub(super) fn registration(invocation: &Invocation, name: String, source: String
         headers: options.input.headers.clone(),
         settings: options.settings.clone(),
         confirmed: options.controls.confirmed,
+        renames: false,
     }
 }
 
@@ -29,7 +30,10 @@ pub(super) fn commit(invocation: &Invocation, name: &str, pending: Pending) -> R
     let home = &invocation.selection.home;
     let report =
         report(summary(home, &pending.settings, name, pending.draft.info(), &pending.source), &pending.draft, name);
-    invocation.change(report.clone(), || pending.commit(home).map(|()| report))
+    invocation.change(report.clone(), || {
+        invocation.tell(pending.commit(home)?);
+        Ok(report)
+    })
 }
 
 /// The API's `summary`, with what reading it found and what to do next.

@@ -10,6 +10,7 @@ use crate::catalog::{Api, registry};
 use crate::cli::{Exit, Invocation};
 use crate::command::Selection;
 use crate::config::{self, Config, Home};
+use crate::engine::Registration;
 use crate::error::{Error, Kind, Result, Task};
 use crate::model::{Finding, Info, Place};
 use crate::pipeline::Settings;
@@ -29,10 +30,10 @@ pub fn run(invocation: &Invocation, command: Spec) -> Result<Exit> {
             let registration = registration(invocation, name, source, reading);
             commit(invocation, &registration.name, registration.add(home)?)
         }
-        Spec::Update { name, source, reading } => {
+        Spec::Update { name, source, reading, rename } => {
             registered(selection, &name)?;
             let source = source.map_or_else(|| registry::header(home, &name).map(|header| header.source), Ok)?;
-            let registration = registration(invocation, name, source, reading);
+            let registration = Registration { renames: rename, ..registration(invocation, name, source, reading) };
             commit(invocation, &registration.name, registration.update(home)?)
         }
         Spec::List => {
@@ -125,6 +126,9 @@ fn show(invocation: &Invocation, api: &Api) -> Result<Exit> {
     }
     shown["token_variable"] = format!("{}TOKEN", config::variable_prefix(api.registered_name())).into();
     shown["bundled"] = json!(info.bundles);
+    if let Ok(header) = registry::header(&invocation.selection.home, &api.name) {
+        shown["overlays"] = header.overlay_names().map(String::as_str).collect();
+    }
     shown["shortcuts"] = library::places(&invocation.selection.home, api).into_keys().collect();
     shown["shortcut_folder"] = json!(library::own_folder(&invocation.selection.home, api));
     invocation.print(&shown)

@@ -130,6 +130,9 @@ fn generated_examples(
 fn generated_notes(api: &Api, operation: &Operation, flags: &[Flag], spelling: &dyn Spelling) -> Vec<String> {
     let mut notes = vec![format!("{}{}", operation.key(), if operation.deprecated { " (deprecated)" } else { "" })];
     notes.extend(operation.broken.as_ref().map(|cause| format!("It cannot be called: {}", cause.spell(spelling))));
+    if operation.method == "PUT" && flags.iter().any(|flag| flag.location == Location::Body && !flag.required) {
+        notes.push("A PUT replaces the whole: the server may clear each field that you leave out".to_owned());
+    }
     if let Some(content) = operation.preferred_content() {
         let view = View::all(api, [&content.schema]);
         let variants = describe::variants(&view);
@@ -180,7 +183,8 @@ fn flag_row(flag: &Flag, profile: Option<&Profile>) -> (String, String) {
     let fitting = (1..=values.len()).take_while(|count| values[..*count].join("|").len() <= 56).last().unwrap_or(0);
     let values =
         (!values.is_empty()).then(|| values[..fitting].join("|") + if fitting < values.len() { "|…" } else { "" });
-    let configured = profile.and_then(|profile| profile.text(&format!("default.{}", flag.name)));
+    let configured =
+        profile.filter(|_| flag.required).and_then(|profile| profile.text(&format!("default.{}", flag.name)));
     let default = view.get("default").map(json::to_text).filter(|default| !default.is_empty());
     let is_required = flag.required && configured.is_none() && (default.is_none() || flag.location == Location::Body);
     let configured = configured.map(|value| if secret::is_sensitive_name(flag.wire) { secret::MASK } else { value });
@@ -198,12 +202,25 @@ fn flag_row(flag: &Flag, profile: Option<&Profile>) -> (String, String) {
     .into_iter()
     .flatten()
     .collect();
-    let about = text::plain(view.text("description"), 120);
+    let about = text::plain(view.text("description"), 400);
     let facts = if facts.is_empty() { String::new() } else { format!("({}) ", facts.join(", ")) };
     (
         format!("--{} {kind}", flag.name).trim_end().to_owned(),
-        format!("{facts}{} {}", text::first_sentence(&about), fields(&view)).trim().to_owned(),
+        format!("{facts}{} {}", gist(&about), fields(&view)).trim().to_owned(),
     )
+}
+
+/// A text's first sentence, and its example. Where both do not fit, the example is the more useful.
+fn gist(about: &str) -> String {
+    const ROOM: usize = 56;
+    let (first, lower) = (text::first_sentence(about), about.to_ascii_lowercase());
+    let place = |sign: &&str| lower.find(sign).map(|start| (start, start + sign.len()));
+    let found = ["for example", "e.g.", "example:"].iter().filter_map(place).min();
+    let Some((start, end)) = found else { return first.to_owned() };
+    let example = text::first_sentence(about[end..].trim_start_matches([':', ',', ' '])).trim_end_matches([')', '.']);
+    let example = text::shorten(example, ROOM * 2 / 3);
+    let lead = text::head(first, start).trim_end_matches(['(', ',', '.', ' ']);
+    format!("{}, e.g. {example}", text::shorten(lead, ROOM - text::width(&example)))
 }
 
 /// The names inside an object or a list of them, which would otherwise be guessed.

@@ -105,7 +105,7 @@ pub fn envelope(response: &Response, redactor: &Redactor) -> Value {
     for name in response.headers.keys() {
         let values: Vec<_> =
             response.headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes())).collect();
-        headers.insert(name.to_string(), redactor.redact(&values.join(", ")).into());
+        headers.insert(name.to_string(), redactor.redact_unmistakable(&values.join(", ")).into());
     }
     json!({"status": response.status, "headers": headers})
 }

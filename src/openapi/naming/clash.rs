@@ -37,6 +37,14 @@ pub fn settle(wishes: Vec<Wish>, taken: &mut HashSet<String>) -> HashMap<usize, 
         let holder = rivals.first().filter(|first| granted.contains_key(&first.index)).map(|first| first.operation);
         for wish in &rivals[usize::from(holder.is_some())..] {
             let mut name = wish.name.clone();
+            let is_beside_patch =
+                wish.operation.method == "PUT" && holder.is_some_and(|holder| holder.method == "PATCH");
+            let replace =
+                name.strip_suffix("update").filter(|_| is_beside_patch).map(|group| format!("{group}replace"));
+            if let Some(replace) = replace.filter(|replace| taken.insert(replace.clone())) {
+                granted.insert(wish.index, replace);
+                continue;
+            }
             let is_free = differences(wish, holder).into_iter().filter(|suffix| !suffix.is_empty()).any(|suffix| {
                 name = format!("{name}-{suffix}");
                 !taken.contains(&name)

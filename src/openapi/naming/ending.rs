@@ -43,7 +43,12 @@ impl Ending<'_> {
         {
             return true;
         }
-        if is_resource || (self.ends_in_parameter && !verbs::is_basic(first)) {
+        // `POST /secret/destroy/{path}` does something to what its parameter names.
+        let is_applied = self.method != "GET"
+            && self.siblings.len() == 1
+            && (Risk::is_destructive_verb(first)
+                || words.len() == 1 && verbs::is_clear(first) && self.method == "POST");
+        if is_resource || (self.ends_in_parameter && !verbs::is_basic(first) && !is_applied) {
             return false;
         }
         if names_things {
@@ -58,6 +63,7 @@ impl Ending<'_> {
                     || Risk::is_destructive_verb(segment)
                     || (verbs::is_clear(segment) && id_leads_with(segment))
             }
+            "PUT" | "PATCH" if ["list", "get"].contains(&segment) => false,
             "DELETE" => Risk::is_destructive_verb(first),
             _ => {
                 let is_alone = self.siblings.len() == 1;
@@ -99,6 +105,7 @@ impl Ending<'_> {
             (_, "HEAD" | "OPTIONS" | "TRACE") => return self.method.to_lowercase(),
             // Written with PUT, `read` marks something as read.
             (Some("get"), "PUT" | "PATCH") => said.filter(|said| *said == "read").unwrap_or("update"),
+            (Some("list"), "PUT" | "PATCH") => "update",
             (Some("get"), "POST") => "get",
             (Some("delete"), _) => "delete",
             (Some("list"), "GET") if self.ends_in_parameter && !is_list => "get",

@@ -3,6 +3,7 @@
 mod clash;
 mod ending;
 mod path;
+mod twins;
 mod verbs;
 
 use std::collections::{HashMap, HashSet};
@@ -11,6 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{self, Operation, Risk};
 use crate::text;
+
+/// Ends the name of an operation that only repeats another.
+const TWIN: &str = "-twin";
 
 /// What the description says about an operation that only its name and risk depend on.
 #[derive(Default)]
@@ -48,10 +52,15 @@ pub fn name_all(operations: &mut [&mut Operation], hints: &[Hints], stored: &[Gi
     let explicit: Vec<Option<String>> =
         hints.iter().map(|hints| dotted(hints.given_name.as_deref()?.split(['.', ' ', '/']))).collect();
 
+    let mut twins = twins::find(&view);
+    twins.retain(|twin, _| explicit[*twin].is_none());
     let mut wishes = Vec::new();
     if kept.iter().any(Option::is_none) {
         let survey = path::Survey::of(&view);
-        for (index, hierarchy) in hierarchies(&view).into_iter().enumerate().filter(|(index, _)| kept[*index].is_none())
+        for (index, hierarchy) in hierarchies(&view)
+            .into_iter()
+            .enumerate()
+            .filter(|(index, _)| kept[*index].is_none() && !twins.contains_key(index))
         {
             let name = explicit[index].clone().or(hierarchy).unwrap_or_else(|| survey.name(view[index], &hints[index]));
             wishes.push(clash::Wish {
@@ -65,6 +74,15 @@ pub fn name_all(operations: &mut [&mut Operation], hints: &[Hints], stored: &[Gi
         }
     }
     let mut granted = clash::settle(wishes, &mut taken);
+    twins.retain(|twin, _| kept[*twin].is_none_or(|position| stored[position].name.ends_with(TWIN)));
+    for (twin, other) in twins.iter().filter(|(twin, _)| kept[**twin].is_none()) {
+        let mut name =
+            kept[*other].map_or_else(|| granted[other].clone(), |position| stored[position].name.clone()) + TWIN;
+        while !taken.insert(name.clone()) {
+            name += TWIN;
+        }
+        granted.insert(*twin, name);
+    }
 
     let mut names = Vec::with_capacity(operations.len());
     for (index, operation) in operations.iter_mut().enumerate() {
@@ -78,6 +96,8 @@ pub fn name_all(operations: &mut [&mut Operation], hints: &[Hints], stored: &[Gi
             earlier.retain(|name| *name != renamed);
             earlier.push(std::mem::replace(&mut operation.name, renamed));
         }
+        operation.hidden |= twins.contains_key(&index);
+        operation.earlier.clone_from(&earlier);
         let Operation { name, method, path, id, .. } = &**operation;
         names.push(GivenName {
             name: name.clone(),
@@ -93,6 +113,20 @@ pub fn name_all(operations: &mut [&mut Operation], hints: &[Hints], stored: &[Gi
         stored.iter().enumerate().filter(|(position, _)| !in_use.contains(position)).map(|(_, given)| given.clone()),
     );
     names
+}
+
+/// `names` as a new registration would give them, where `fresh` has those for the same operations in order. The
+/// old ones go on working, and none moves to another operation.
+pub fn rename(names: &mut [GivenName], fresh: &[GivenName]) {
+    let taken: HashSet<String> =
+        names.iter().flat_map(|given| given.earlier.iter().chain([&given.name])).cloned().collect();
+    for (given, fresh) in names.iter_mut().zip(fresh) {
+        if !taken.contains(&fresh.name) || given.earlier.contains(&fresh.name) {
+            let old = std::mem::replace(&mut given.name, fresh.name.clone());
+            given.earlier.retain(|name| *name != fresh.name);
+            given.earlier.push(old);
+        }
+    }
 }
 
 /// For each operation, the stored name that is its own, by ever looser signs of being the same.

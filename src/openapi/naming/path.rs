@@ -65,7 +65,7 @@ pub fn dotted_parts(operation: &Operation) -> Option<Vec<&str>> {
     (segments.next().is_none() && parts.len() > 1 && parts.iter().all(is_word)).then_some(parts)
 }
 
-fn is_preamble(segment: &str) -> bool {
+pub fn is_preamble(segment: &str) -> bool {
     is_version(segment)
         || ["api", "apis", "rest", "openapi", "openapis", "restapi"].contains(&text::squash(segment).as_str())
 }

@@ -109,7 +109,7 @@ impl Follower<'_> {
             Some(url) => url,
             None => self.resolve(from, link)?,
         };
-        crate::auth::scrub(&mut url, session.redactor());
+        crate::auth::scrub(&mut url, from, session.redactor());
         let mut next = first.clone();
         if url.origin() == first_url.origin() {
             let is_same_path = url.path().trim_end_matches('/') == first_url.path().trim_end_matches('/');

@@ -1,7 +1,9 @@
 //! Policy: configuration that no flag loosens. It binds a call by where it goes and what it does there,
 //! and never by the name or description that the caller chose for it.
 
+mod load;
 mod overrides;
+mod patterns;
 mod rules;
 
 use std::path::{Path, PathBuf};
@@ -10,26 +12,36 @@ use std::sync::Arc;
 use url::Url;
 
 use super::breaker::Limit;
-use crate::catalog::{Api, Standing, registry};
-use crate::config::{Config, Home, POLICY_KEYS, Profile, Servers};
-use crate::error::{Error, Result};
+use crate::catalog::Api;
+use crate::config::{Config, Home, Servers};
+use crate::error::{Error, Kind, Result};
 use crate::model::{self, Operation, Request, Risk};
 use crate::request;
+use load::Loader;
 use overrides::overridden_methods;
-pub use rules::idle_pattern;
-use rules::{Describer, Policy};
+pub use patterns::Patterns;
+use rules::Policy;
 
 /// The API under whose name the calls are made.
 #[derive(Clone, Copy)]
 pub struct Caller<'a> {
     pub api: &'a Arc<Api>,
     pub servers: &'a Servers,
+    pub profile: &'a str,
 }
 
 pub struct Policies(Vec<Policy>);
 
 fn system_file() -> PathBuf {
     PathBuf::from(if cfg!(windows) { r"C:\ProgramData\ocli\policy.toml" } else { "/etc/ocli/policy.toml" })
+}
+
+fn unusable(file: &Path, cause: &str) -> Error {
+    Error::new(
+        Kind::PolicyDenied,
+        format!("the policy in {} cannot be applied, so nothing is sent: {cause}", file.display()),
+    )
+    .suggest("Ask the person who set the policy to correct it.")
 }
 
 /// A server, the same however it is spelled: by either scheme, and by any name for loopback.
@@ -46,46 +58,22 @@ impl Policies {
         if let Some(path) = extra.as_ref().filter(|path| !path.exists()) {
             return Err(Error::unreadable(path, "OCLI_POLICY_FILE names no file"));
         }
-        let mut policies = Vec::new();
-        let mut add = |config: &Config, file: &Path, is_system: bool| {
-            for (name, api) in
-                config.apis.iter().filter(|(_, api)| POLICY_KEYS.iter().any(|key| api.settings.contains_key(*key)))
-            {
-                let owner = owner(home, caller, name)?;
-                let listed: Vec<Url> = api.origins.iter().filter_map(|origin| model::absolute(origin, None)).collect();
-                let known = owner.iter().flat_map(|owner| &owner.servers).flat_map(Servers::all_urls);
-                let hosts = listed.iter().cloned().chain(known).map(|url| host_of(&url));
-                // With no API of that name here, the caller's description is all there is to name a call by.
-                let callers = || {
-                    caller
-                        .map(|caller| Describer { api: Arc::clone(caller.api), servers: vec![caller.servers.clone()] })
-                };
-                policies.push(Policy {
-                    api_name: name.clone(),
-                    name_prefix: owner
-                        .as_ref()
-                        .map(|owner| rules::name_prefix(name, &owner.api))
-                        .transpose()?
-                        .flatten(),
-                    file: file.to_owned(),
-                    settings: api.settings.clone(),
-                    hosts: (name != "*").then(|| hosts.collect()),
-                    prefixes: listed.iter().map(|url| url.path().trim_end_matches('/').to_owned()).collect(),
-                    // An administrator's rule cannot rest on a description that the user can rewrite.
-                    trusts_risks: owner
-                        .as_ref()
-                        .is_some_and(|owner| !is_system || owner.api.standing == Standing::BuiltIn),
-                    is_callers: caller.is_some_and(|caller| caller.api.name == *name),
-                    describer: owner.or_else(callers),
-                });
+        let mut policies =
+            Loader { home, caller, file: &home.paths.config_file(), is_system: false }.read(&home.config)?;
+        for file in std::iter::once(system_file()).filter(|file| file.try_exists().unwrap_or(true)).chain(extra) {
+            let own = Loader { home, caller, file: &file, is_system: true }.read(&Config::read(&file)?)?;
+            if own.is_empty() {
+                return Err(unusable(&file, "it has no rule"));
             }
-            Ok::<_, Error>(())
-        };
-        add(&home.config, &home.paths.config_file(), false)?;
-        for file in std::iter::once(system_file()).chain(extra) {
-            add(&Config::read(&file)?, &file, true)?;
+            policies.extend(own);
         }
         Ok(Self(policies))
+    }
+
+    /// Refuses to go on under a policy for the caller that has a pattern which can match nothing.
+    pub fn check_patterns(&self, caller: Caller, shortcuts: &dyn Fn(&Api) -> Vec<String>) -> Result<()> {
+        let Ok(url) = caller.servers.base(&[]) else { return Ok(()) };
+        self.binding(&Request::new("GET", url)).try_for_each(|policy| policy.check_patterns(shortcuts))
     }
 
     pub fn has_rules(&self) -> bool {
@@ -144,24 +132,4 @@ impl Policies {
             methods.iter().try_for_each(|method| policy.judge(None, method, &request.url).map(drop))
         })
     }
-}
-
-/// The API that a policy is for, with its servers under each of its profiles.
-fn owner(home: &Home, caller: Option<Caller>, name: &str) -> Result<Option<Describer>> {
-    if !registry::exists(home, name) {
-        return Ok(None);
-    }
-    let own = caller.filter(|caller| caller.api.name == name);
-    let api = own.map_or_else(|| Api::open(home, name), |caller| Ok(Arc::clone(caller.api)))?;
-    let mut servers: Vec<_> = own.map(|caller| caller.servers.clone()).into_iter().collect();
-    for profile in home.config.profiles(name) {
-        servers.push(Servers::new(
-            &home.world,
-            Some(name),
-            &api.info,
-            &Profile::select(home, name, Some(profile))?,
-            None,
-        )?);
-    }
-    Ok(Some(Describer { api, servers }))
 }

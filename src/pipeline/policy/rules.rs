@@ -6,6 +6,7 @@ use std::sync::Arc;
 use url::Url;
 use wildmatch::WildMatch;
 
+use super::patterns::{Patterns, malformed, method_and_path, names};
 use crate::catalog::Api;
 use crate::config::{Servers, Settings};
 use crate::error::{Error, Kind, Result, Task, phrase};
@@ -20,6 +21,8 @@ pub struct Describer {
 
 pub struct Policy {
     pub api_name: String,
+    /// The one profile that it is for, if it is not for all.
+    pub profile: Option<String>,
     pub name_prefix: Option<String>,
     pub file: PathBuf,
     pub settings: Settings,
@@ -66,49 +69,13 @@ fn spellings(path: &str) -> Vec<String> {
     all.into_iter().collect()
 }
 
-/// A pattern's method and path, where it is of that form and not a command's name.
-fn method_and_path(pattern: &str) -> Option<(&str, &str)> {
-    let (method, path) = pattern.split_once(' ').map_or(("*", pattern), |(method, path)| (method, path.trim()));
-    let is_method = |word: &str| word.len() > 2 && word.bytes().all(|letter| letter.is_ascii_uppercase());
-    if path.starts_with('/') || is_method(method) {
-        Some((method, path))
-    } else {
-        is_method(pattern).then_some((pattern, "*"))
-    }
-}
-
-/// The API's name, which a pattern may start with unless that is also a group's: `pets.*` must not grow
-/// from one group to everything.
-pub fn name_prefix(name: &str, api: &Api) -> Result<Option<String>> {
-    Ok(api.group(name)?.is_none().then(|| format!("{name}.")))
-}
-
-/// Whether a pattern matches a command's name, or the group that it is in.
-fn names(pattern: &str, prefix: Option<&str>, name: &str) -> bool {
-    let dotted = pattern.split_whitespace().collect::<Vec<_>>().join(".");
-    let within_api = prefix.and_then(|prefix| dotted.strip_prefix(prefix));
-    let matches =
-        |pattern: &str| WildMatch::new(pattern).matches(name) || WildMatch::new(&format!("{pattern}.*")).matches(name);
-    method_and_path(pattern).is_none() && !name.is_empty() && (matches(&dotted) || within_api.is_some_and(matches))
-}
-
-/// The first pattern that is meant for commands, and matches no operation and none of these shortcuts.
-pub fn idle_pattern<'p>(patterns: &'p [String], api: &Api, shortcuts: &[&str]) -> Result<Option<&'p String>> {
-    let (prefix, entries) = (name_prefix(&api.name, api)?, api.entries()?);
-    let is_used = |pattern: &String| {
-        let mut all = entries.iter().map(|entry| entry.name.as_str()).chain(shortcuts.iter().copied());
-        all.any(|name| names(pattern, prefix.as_deref(), name))
-            || entries.iter().any(|entry| entry.id.as_ref() == Some(pattern))
-    };
-    Ok(patterns.iter().find(|pattern| method_and_path(pattern).is_none() && !is_used(pattern)))
-}
-
 impl Reading<'_> {
     /// Whether a pattern covers the request, taken as a call of `operation`.
     fn matches(&self, pattern: &str, operation: Option<&Operation>) -> bool {
         let Some((method, template)) = method_and_path(pattern) else {
             return operation.is_some_and(|operation| {
-                names(pattern, self.name_prefix, &operation.name) || operation.id.as_deref() == Some(pattern)
+                let mut all = operation.earlier.iter().chain([&operation.name]);
+                all.any(|name| names(pattern, self.name_prefix, name)) || operation.id.as_deref() == Some(pattern)
             });
         };
         let template =
@@ -124,8 +91,27 @@ impl Policy {
     }
 
     fn refusal(&self, what: &str, rule: &str) -> Error {
-        let message = format!("policy forbids {what}: for {}, {rule} in {}", self.api_name, self.file.display());
+        let profile = self.profile.as_ref().map(|profile| format!("'s profile {profile}")).unwrap_or_default();
+        let message =
+            format!("policy forbids {what}: for {}{profile}, {rule} in {}", self.api_name, self.file.display());
         Error::new(Kind::PolicyDenied, message).suggest("No flag changes this. Ask the person who set the policy.")
+    }
+
+    /// Refuses a pattern that can match nothing.
+    pub fn check_patterns(&self, shortcuts: &dyn Fn(&Api) -> Vec<String>) -> Result<()> {
+        // A caller's own description need not have what the policy speaks of.
+        let own = self.describer.as_ref().filter(|describer| describer.api.name == self.api_name);
+        let known = own.map(|Describer { api, servers }| Patterns::new(api, servers, shortcuts));
+        for pattern in ["allow", "deny"].into_iter().filter_map(|key| self.patterns(key)).flatten() {
+            let fault = match &known {
+                Some(known) => known.fault(&pattern, true)?,
+                None => method_and_path(&pattern)
+                    .and_then(|(method, path)| malformed(method, path))
+                    .map(|cause| format!("{pattern:?} matches nothing: {cause}")),
+            };
+            fault.map_or(Ok(()), |fault| Err(super::unusable(&self.file, &fault)))?;
+        }
+        Ok(())
     }
 
     fn check_deny(&self, what: &str, matches: impl Fn(&str) -> bool) -> Result<()> {

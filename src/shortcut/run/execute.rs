@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::Run;
 use super::perform::Performance;
+use super::recall::Recall;
 use super::walk::Walked;
 use crate::error::{Again, Effect, Error, Kind, Result};
 use crate::jq::{self, Val};
@@ -56,7 +57,8 @@ impl Run {
         performance.watcher.writes_begin();
         let key =
             self.controls.key.clone().unwrap_or_else(|| Key { given: uuid::Uuid::new_v4().to_string(), part: None });
-        let (mut entry, whole) = (super::own_entry(session, &key, self.identity)?, self.as_request(session)?);
+        let (mut entry, whole) =
+            (super::own_entry(session, &key, &self.bound.headers, self.identity)?, self.as_request(session)?);
         let with_key = |mut error: Error| {
             error.idempotency_key = Some(key.given.clone());
             error
@@ -75,6 +77,7 @@ impl Run {
             Past::InDoubt => true,
             Past::Nothing => entry.begin(&whole, self.bound.now.timestamp().as_second()).map(|()| false)?,
         };
+        performance.recall = Some(Recall::open(self, session, &key)?);
         let outcome = self.perform(performance, Some(&key), self.scope());
         match (&outcome, self.controls.key.is_some()) {
             (Err(error), _) if error.effect != Effect::NotSent || is_resumed => {}
@@ -88,7 +91,8 @@ impl Run {
             // Nobody has been told the key. An entry that stays is only an old file.
             (_, false) => drop((
                 entry.discard(),
-                performance.written.iter().try_for_each(|written| session.forget(&written.call, false)),
+                performance.written.iter().try_for_each(|written| session.forget(&written.call)),
+                performance.recall.take().map(Recall::discard),
             )),
         }
         outcome

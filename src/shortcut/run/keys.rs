@@ -1,4 +1,4 @@
-//! The idempotency keys of a run's writes, by which a rerun repeats none of them.
+//! The idempotency keys that a run's writes get unless `recall` knows better. They are part of the ledger's format.
 
 use std::collections::HashMap;
 

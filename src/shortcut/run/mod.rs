@@ -4,6 +4,7 @@ mod execute;
 mod keys;
 mod pages;
 mod perform;
+mod recall;
 mod rehearse;
 mod undo;
 mod walk;
@@ -19,7 +20,7 @@ use super::format::{Check, Step, Template, UndoCall, Who};
 use super::{Bound, Flaw, Shortcut, check, find};
 use crate::error::{Control, Error, Kind, Result, phrase};
 use crate::jq::{self, Val};
-use crate::model::{Call, Controls, Identity, Key, Location, Operation, Risk};
+use crate::model::{Call, Controls, Identity, Key, Location, Operation, Request, Risk};
 use crate::pipeline::{Ledger, Mode, Session};
 use crate::request::{Data, GivenFlag, Input, Opener, Typed};
 use crate::{json, text, time};
@@ -61,8 +62,10 @@ impl Run {
         let writes = super::highest_risk(&operations) != Risk::Read;
         // A rerun with a key must ask for the very same things, so it keeps the first run's clock.
         let key = controls.key.as_ref().filter(|_| writes && session.settings.mode == Mode::Live);
-        let started =
-            key.map(|key| own_entry(session, key, identity)).transpose()?.and_then(|entry| entry.started_at());
+        let started = key
+            .map(|key| own_entry(session, key, &input.headers, identity))
+            .transpose()?
+            .and_then(|entry| entry.started_at());
         let now = time::at_second(started.unwrap_or_else(|| session.clock().unix_now()), &jiff::tz::TimeZone::system())
             .map_err(Error::failed)?;
         let bound = shortcut.bind(&session.binder(open), input, now)?;
@@ -116,6 +119,12 @@ impl Run {
             identity: self.identity.name(),
             is_made_up: false,
         }
+    }
+
+    /// Whether an earlier run has begun under its key.
+    pub fn is_resumed(&self, session: &Session) -> Result<bool> {
+        let request = Request::new("RUN", session.servers().base(&[])?);
+        self.controls.key.as_ref().map_or(Ok(false), |key| session.is_used(key, &request, self.identity))
     }
 
     /// That of its riskiest step.
@@ -229,7 +238,7 @@ impl Run {
                 given.data = Data::File(path);
             }
         }
-        let open = |path: &str| {
+        let open = |path: &str, _| {
             let named = self.bound.files.iter().find(|(named, _)| named == path).map(|(_, source)| source.clone());
             named.ok_or_else(|| {
                 Error::input(format!("a step may upload only a file that was given to a flag, and {path:?} was not"))
@@ -257,8 +266,11 @@ impl Run {
 }
 
 /// The ledger's entry for a run as a whole. Each of its writes has one too.
-fn own_entry(session: &Session, key: &Key, identity: Identity) -> Result<Ledger> {
-    session.ledger(key, &session.servers().base(&[])?, identity)
+fn own_entry(session: &Session, key: &Key, headers: &[(String, String)], identity: Identity) -> Result<Ledger> {
+    let mut request = Request::new("RUN", session.servers().base(&[])?);
+    let given = headers.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    session.connection.profile.family("header.").chain(given).for_each(|(name, value)| request.set_header(name, value));
+    session.ledger(key, &request, identity)
 }
 
 /// The templates that a call is made from.

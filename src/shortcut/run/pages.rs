@@ -78,7 +78,7 @@ impl Pages<'_> {
         if typed.is_empty() {
             return Err(Error::failed("the server says that more pages exist, and offers no new one"));
         }
-        let no_files = |_: &str| Err(Error::input("a page cannot be asked for with a file"));
+        let no_files = |_: &str, _| Err(Error::input("a page cannot be asked for with a file"));
         self.bound = self.run.shortcut.rebind(&self.session.binder(&no_files), &self.bound, flag, position)?;
         Ok(Next::Go(Onward { is_certain: true, is_probe: false, resume: Again::with(flag.named().set_to(typed)) }))
     }

@@ -2,6 +2,7 @@
 
 use super::Run;
 use super::execute::Finished;
+use super::recall::Recall;
 use super::undo::Written;
 use super::walk::{Performed, Performer, Visit};
 use crate::error::{Effect, Error, Kind, Result, Task, phrase};
@@ -21,6 +22,8 @@ pub(super) struct Performance<'a> {
     pub written: Vec<Written>,
     /// A write whose outcome is unknown, and which an earlier step's undo would remove.
     pub covered_doubt: Option<Call>,
+    /// For a live run that writes.
+    pub recall: Option<Recall>,
     notice: Option<Notice>,
     has_sent_write: bool,
     is_confirmed: bool,
@@ -28,6 +31,10 @@ pub(super) struct Performance<'a> {
 
 impl Performer for Performance<'_> {
     const MAKES_UP_REPLIES: bool = false;
+
+    fn list(&mut self, items: &[Val]) -> Result<()> {
+        self.recall.as_mut().map_or(Ok(()), |recall| recall.list(items))
+    }
 
     fn perform(&mut self, mut visit: Visit) -> Result<Performed> {
         let (run, step, scope) = (self.run, visit.step, visit.scope);
@@ -40,7 +47,9 @@ impl Performer for Performance<'_> {
         if is_write && self.watcher.is_asked_to_stop() {
             return Err(Error::failed("interrupted before it was sent").suggest("Run the same command again."));
         }
-        let (mut reply, notice) = match self.send(step, &visit.call) {
+        let recall = self.recall.as_mut().filter(|_| is_write);
+        let placed = recall.map_or(Ok(()), |recall| recall.place(self.session, &mut visit));
+        let (mut reply, notice) = match placed.and_then(|()| self.send(step, &visit.call)) {
             Ok(answer) => answer,
             Err(error) => return self.recover(visit, error),
         };
@@ -79,6 +88,7 @@ impl<'a> Performance<'a> {
             watcher,
             written: Vec::new(),
             covered_doubt: None,
+            recall: None,
             notice: None,
             has_sent_write: false,
             is_confirmed,
@@ -124,7 +134,7 @@ impl<'a> Performance<'a> {
     fn recover(&mut self, Visit { step, call, scope, splits, .. }: Visit, error: Error) -> Result<Performed> {
         let is_met = |code| error.vendor_codes.contains(&json::to_text(code));
         match step.split.as_ref().filter(|split| splits < MAX_SPLITS && split.on.iter().any(is_met)) {
-            _ if step.allow.contains(&error.kind) => Ok(Performed::Reply(Val::Null)),
+            _ if step.allow.contains(&error.kind) && !error.is_from_ledger => Ok(Performed::Reply(Val::Null)),
             _ if error.kind == Kind::Conflict && error.is_from_ledger => Err(error.suggest(phrase!(
                 "What the shortcut read has changed since its first run. A new key would repeat that run's writes, ",
                 "so make the rest as single commands. To see what was done: ",

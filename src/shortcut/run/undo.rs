@@ -1,11 +1,12 @@
 //! Takes back a shortcut's finished writes when a later step fails.
 
 use super::perform::Performance;
-use crate::error::{Again, Control, Effect, Error, Kind, Phrase, Task, phrase};
+use crate::error::{Again, Control, Effect, Error, Kind, Phrase, Result, Task, phrase};
 use crate::jq::Val;
 use crate::model::{Call, Key};
+use crate::pipeline::{State, Unwatched};
 use crate::shortcut::expression::Scope;
-use crate::shortcut::format::{Step, Undo};
+use crate::shortcut::format::{Step, Undo, UndoCall};
 use crate::text;
 
 const MOST_NAMED: usize = 5;
@@ -34,24 +35,26 @@ impl Performance<'_> {
                 standing.push((written, None));
                 continue;
             }
-            let Written { index, scope, reply, .. } = written;
-            let undo = |undo| {
-                session.send(&run.undo_call(session, *index, undo, scope, reply)?, &mut crate::pipeline::Unwatched)
-            };
-            match (&steps[*index].undo, steps[*index].undo_call().map(undo)) {
+            match (&steps[written.index].undo, steps[written.index].undo_call()) {
                 (Some(Undo::Covered), _) => covered.push(written),
-                (_, Some(Ok(_))) => undone.extend(covered.drain(..).chain([written])),
-                (_, outcome) => standing.push((written, outcome.and_then(Result::err))),
+                (_, None) => standing.push((written, None)),
+                (_, Some(undo)) => match self.undo(written, undo, &covered) {
+                    Ok(()) => undone.extend(covered.drain(..).chain([written])),
+                    Err(failure) => standing.push((written, Some(failure))),
+                },
             }
         }
         standing.extend(covered.into_iter().map(|written| (written, None)));
-        let is_forgotten = undone.iter().all(|written| session.forget(&written.call, true).is_ok());
+        let is_forgotten = undone.iter().all(|written| session.amend(&written.call, State::Undone).is_ok());
         if !undone.is_empty() {
             let labels: indexmap::IndexSet<_> = undone.iter().map(|written| steps[written.index].label()).collect();
             error.add_aside(format!("undone: {}", Vec::from_iter(labels).join(", ")));
         }
         if standing.is_empty() && is_forgotten {
-            if self.covered_doubt.as_ref().is_some_and(|call| !undone.is_empty() && session.forget(call, true).is_ok())
+            if self
+                .covered_doubt
+                .as_ref()
+                .is_some_and(|call| !undone.is_empty() && session.amend(call, State::Undone).is_ok())
             {
                 error = error.into_kind(Kind::Unavailable).with_effect(Effect::NotSent);
                 error = error.suggest("Nothing is left of it, so run the same command again.");
@@ -64,7 +67,11 @@ impl Performance<'_> {
         error.remarks.push(left_standing(steps, &standing));
         error.idempotency_key = key.map(|key| key.given.clone());
         match key.filter(|_| is_forgotten) {
-            _ if error.effect != Effect::NotSent => error,
+            _ if standing.iter().any(|(_, failure)| failure.as_ref().is_some_and(may_have_undone)) => error
+                .into_kind(Kind::OutcomeUnknown)
+                .with_effect(Effect::InDoubt)
+                .suggest("Read what the run made, remove what is left of it, and start again with a new key."),
+            _ if error.effect != Effect::NotSent || error.is_from_ledger => error,
             Some(key) => error
                 .into_kind(Kind::Incomplete)
                 .with_effect(Effect::Resendable)
@@ -72,6 +79,24 @@ impl Performance<'_> {
             None => error.into_kind(Kind::Incomplete).with_effect(Effect::Done),
         }
     }
+
+    /// Sends the undo of a write, which also takes back those that it `covers`. Until the answer has come, the
+    /// ledger holds them all in doubt.
+    fn undo(&self, written: &Written, undo: &UndoCall, covers: &[&Written]) -> Result<()> {
+        let Self { run, session, .. } = *self;
+        let call = run.undo_call(session, written.index, undo, &written.scope, &written.reply)?;
+        let amend = |state| covers.iter().chain([&written]).try_for_each(|each| session.amend(&each.call, state));
+        let outcome = amend(State::Undoing).and_then(|()| session.send(&call, &mut Unwatched));
+        if outcome.as_ref().is_err_and(|failure| !may_have_undone(failure)) {
+            amend(State::Kept)?;
+        }
+        outcome.map(drop)
+    }
+}
+
+/// Whether a write may be gone although its undo failed.
+fn may_have_undone(failure: &Error) -> bool {
+    failure.effect != Effect::NotSent || failure.kind == Kind::NotFound
 }
 
 /// Each write comes with the failure of its undo, if one was tried.

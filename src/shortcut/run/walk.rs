@@ -8,7 +8,7 @@ use super::keys::StepKeys;
 use super::{Parts, Run};
 use crate::error::{Error, Result};
 use crate::jq::Val;
-use crate::model::{Call, Key};
+use crate::model::{Call, Key, Risk};
 use crate::pipeline::Session;
 use crate::shortcut::expression::{Scope, placeholder};
 use crate::shortcut::format::{Step, Template};
@@ -17,6 +17,11 @@ use crate::shortcut::format::{Step, Template};
 pub(super) trait Performer {
     /// Whether its replies are made up, so that nothing may be decided by them.
     const MAKES_UP_REPLIES: bool;
+
+    /// A step is about to write for these items.
+    fn list(&mut self, _items: &[Val]) -> Result<()> {
+        Ok(())
+    }
 
     fn perform(&mut self, visit: Visit) -> Result<Performed>;
 }
@@ -88,6 +93,9 @@ impl Run {
             }
             Some(each) => self.items(each, &scope)?,
         };
+        if operation.risk != Risk::Read {
+            performer.list(&items)?;
+        }
         let templates = [&step.params, &step.body, &step.for_each, &step.when];
         scope.is_made_up = templates.into_iter().flatten().any(|template| self.is_unknowable::<P>(template));
         let mut pending: VecDeque<(Val, usize)> = items.into_iter().map(|item| (item, 0)).collect();
