@@ -57,6 +57,15 @@ pub fn parse(typed: &str, now: &Zoned) -> Result<Moment, String> {
     exact(zone.to_ambiguous_zoned(local).unambiguous().map_err(changed)?)
 }
 
+/// A length of time: `90s`, `1h30m`, or a number of seconds.
+pub fn duration(typed: &str) -> Result<std::time::Duration, String> {
+    let with_unit = if typed.parse::<f64>().is_ok() { format!("{typed}s") } else { typed.to_owned() };
+    let length = with_unit.parse::<jiff::SignedDuration>().ok().filter(|length| length.as_hours() < 100_000);
+    length
+        .and_then(|length| length.try_into().ok())
+        .ok_or_else(|| format!("{typed:?} is no duration, such as 90s or 10m"))
+}
+
 pub fn at_second(seconds: i64, zone: &TimeZone) -> Result<Zoned, String> {
     let instant = Timestamp::from_second(seconds).map_err(|_| format!("{seconds} is out of range for Unix seconds"))?;
     Ok(instant.to_zoned(zone.clone()))

@@ -20,7 +20,7 @@ pub struct World {
     /// Knows the secrets of every API in use, and so is only for messages and logs, never for data.
     pub(crate) redactor: Redactor,
     /// Whether the process ends with this command.
-    is_whole_process: bool,
+    pub(crate) is_whole_process: bool,
 }
 
 pub(crate) struct Input {

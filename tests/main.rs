@@ -7,6 +7,7 @@ mod directory;
 mod docs;
 mod fuzz;
 mod input;
+mod jobs;
 mod layers;
 mod library;
 mod outside;

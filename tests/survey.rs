@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -17,6 +18,24 @@ impl std::io::Write for Captured {
 
     fn flush(&mut self) -> std::io::Result<()> {
         Ok(())
+    }
+}
+
+/// A clock that jumps ahead in place of sleeping.
+#[derive(Default)]
+struct Hurried(Mutex<Duration>);
+
+impl ocli::world::Clock for Hurried {
+    fn now(&self) -> jiff::Timestamp {
+        jiff::Timestamp::now() + *self.0.lock().unwrap()
+    }
+
+    fn instant(&self) -> Instant {
+        Instant::now() + *self.0.lock().unwrap()
+    }
+
+    fn sleep(&self, pause: Duration) {
+        *self.0.lock().unwrap() += pause;
     }
 }
 
@@ -47,7 +66,8 @@ impl Survey {
     pub fn capture<T: AsRef<str>>(&self, words: &[T]) -> (u8, String, String) {
         let (stdout, stderr) = (Captured::default(), Captured::default());
         let variables = HashMap::from([("OCLI_HOME".to_owned(), self.0.path().display().to_string())]);
-        let world = ocli::world::World::piped(variables, stdout.clone(), stderr.clone());
+        let world = ocli::world::World::piped(variables, stdout.clone(), stderr.clone())
+            .with_clock(Arc::new(Hurried::default()));
         let exit = ocli::cli::main(words.iter().map(|word| word.as_ref().into()), world);
         let text = |captured: Captured| String::from_utf8_lossy(&captured.0.lock().unwrap()).into_owned();
         (exit, text(stdout), text(stderr))

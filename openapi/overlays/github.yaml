@@ -73,6 +73,38 @@ actions:
   - target: $.paths['/orgs/{org}/outside_collaborators/{username}'].put
     update: {x-ocli-risk: destructive}
 
+  - description: A fork can be read at once, and its commits only when they have been copied.
+    target: $.paths['/repos/{owner}/{repo}/forks'].post
+    update:
+      x-ocli-wait:
+        operation: GET /repos/{owner}/{repo}/commits
+        params: {owner: $response.body#/owner/login, repo: $response.body#/name, per_page: "1"}
+        until: exists
+        prints-reply: true
+  - target: $.paths['/repos/{owner}/{repo}/actions/runs/{run_id}'].get
+    update:
+      x-ocli-wait:
+        until: .status == "completed"
+        fail: .status == "completed" and (.conclusion | IN("success", "neutral", "skipped") | not)
+        reason: conclusion
+  - description: A dispatch names its run only when it is asked to.
+    target: $.paths['/repos/{owner}/{repo}/actions/workflows/{workflow_id}/dispatches'].post
+    update:
+      x-ocli-wait:
+        body: {return_run_details: true}
+        operation: GET /repos/{owner}/{repo}/actions/runs/{run_id}
+        params: {run_id: $response.body#/workflow_run_id}
+  - target: >-
+      $.paths['/repos/{owner}/{repo}/actions/runs/{run_id}/rerun',
+      '/repos/{owner}/{repo}/actions/runs/{run_id}/rerun-failed-jobs'].post
+    update:
+      x-ocli-wait: {operation: "GET /repos/{owner}/{repo}/actions/runs/{run_id}"}
+  - target: >-
+      $.paths['/repos/{owner}/{repo}/actions/runs/{run_id}/cancel',
+      '/repos/{owner}/{repo}/actions/runs/{run_id}/force-cancel'].post
+    update:
+      x-ocli-wait: {operation: "GET /repos/{owner}/{repo}/actions/runs/{run_id}", until: '.status == "completed"'}
+
   - target: $.paths['/user/repos', '/users/{username}/repos', '/orgs/{org}/repos', '/search/repositories'].get
     update:
       x-ocli-columns: [full_name, visibility, language, stargazers_count, pushed_at]

@@ -50,6 +50,62 @@ actions:
       $.definitions['io.k8s.apimachinery.pkg.util.intstr.IntOrString', 'io.k8s.apimachinery.pkg.api.resource.Quantity']
     update: {type: [string, number]}
 
+  - description: A finaliser or a grace period keeps an object after its delete.
+    target: $.paths.*[?@['x-kubernetes-action'] == 'delete']
+    update:
+      x-ocli-wait: {when: .metadata.deletionTimestamp, until: gone, same: metadata.uid}
+  - target: $.paths.*[?@['x-kubernetes-action'] == 'deletecollection']
+    update:
+      x-ocli-wait: {when: ".items | length > 0", until: ".items | length == 0"}
+  - description: A workload is ready once its controller has seen this version, and every replica is new and available.
+    target: >-
+      $.paths.*[?match(@['x-kubernetes-group-version-kind'].kind, 'Deployment|StatefulSet|ReplicaSet')
+      && match(@['x-kubernetes-action'], 'get|post|put|patch')]
+    update:
+      x-ocli-wait:
+        until: >-
+          (.spec.replicas // 1) as $wanted | .status.observedGeneration >= .metadata.generation
+          and (.status | [.replicas, .updatedReplicas // .fullyLabeledReplicas, .availableReplicas] | all((. // 0) == $wanted))
+        fail: >-
+          .status.observedGeneration >= .metadata.generation
+          and any(.status.conditions[]?; .reason == "ProgressDeadlineExceeded")
+        reason: status.conditions[].message
+  - target: >-
+      $.paths.*[?match(@['x-kubernetes-group-version-kind'].kind, 'DaemonSet')
+      && match(@['x-kubernetes-action'], 'get|post|put|patch')]
+    update:
+      x-ocli-wait:
+        until: >-
+          .status.desiredNumberScheduled as $wanted | .status.observedGeneration >= .metadata.generation
+          and (.status | [.updatedNumberScheduled, .numberAvailable] | all((. // 0) == $wanted))
+  - target: >-
+      $.paths.*[?match(@['x-kubernetes-group-version-kind'].kind, 'Job|CustomResourceDefinition|APIService')
+      && match(@['x-kubernetes-action'], 'get|post|put|patch')]
+    update:
+      x-ocli-wait:
+        until: any(.status.conditions[]?; .status == "True" and (.type | IN("Complete", "Established", "Available")))
+        fail: any(.status.conditions[]?; .status == "True" and .type == "Failed")
+        reason: status.conditions[].message
+  - target: >-
+      $.paths.*[?match(@['x-kubernetes-group-version-kind'].kind, 'Pod|PersistentVolumeClaim')
+      && match(@['x-kubernetes-action'], 'get|post|put|patch')]
+    update:
+      x-ocli-wait:
+        until: >-
+          (.status.phase | IN("Succeeded", "Bound")) or any(.status.conditions[]?; .type == "Ready" and .status == "True")
+        fail: .status.phase | IN("Failed", "Lost")
+        reason: [status.message, "status.containerStatuses[].state.terminated.reason"]
+  - description: A custom resource's group is a domain of its own. With no conditions the filter fails, and so says nothing.
+    target: >-
+      $.paths.*[?search(@['x-kubernetes-group-version-kind'].group, '[.]')
+      && !match(@['x-kubernetes-group-version-kind'].group, '.*[.]k8s[.]io')
+      && match(@['x-kubernetes-action'], 'get|post|put|patch')]
+    update:
+      x-ocli-wait:
+        until: >-
+          .metadata.generation as $version | any(.status.conditions[];
+          .type == "Ready" and .status == "True" and (.observedGeneration // $version) >= $version)
+
   - description: A review asks a question and stores nothing.
     target: >-
       $.paths['/apis/authentication.k8s.io/v1/selfsubjectreviews', '/apis/authentication.k8s.io/v1/tokenreviews',

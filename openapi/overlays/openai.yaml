@@ -47,6 +47,28 @@ actions:
       '/fine_tuning/jobs/{fine_tuning_job_id}/cancel'].post
     update: {x-ocli-risk: destructive}
 
+  - description: A batch is "completed" even where some of its requests have failed.
+    target: $.paths['/batches/{batch_id}'].get
+    update:
+      x-ocli-wait:
+        until: .status == "completed"
+        fail: (.status | IN("failed", "expired", "cancelled")) or .status == "completed" and .request_counts.failed > 0
+        reason: ["errors.data[].message", request_counts]
+  - target: $.paths['/batches'].post
+    update:
+      x-ocli-wait: {operation: "GET /batches/{batch_id}", params: {batch_id: $response.body#/id}}
+  - target: $.paths['/fine_tuning/jobs/{fine_tuning_job_id}'].get
+    update:
+      x-ocli-wait: {until: '.status == "succeeded"', fail: '.status | IN("failed", "cancelled")', reason: error.message}
+  - target: $.paths['/fine_tuning/jobs'].post
+    update:
+      x-ocli-wait:
+        operation: GET /fine_tuning/jobs/{fine_tuning_job_id}
+        params: {fine_tuning_job_id: $response.body#/id}
+  - target: $.paths['/batches/{batch_id}/cancel', '/fine_tuning/jobs/{fine_tuning_job_id}/cancel'].post
+    update:
+      x-ocli-wait: {until: '.status == "cancelled"', fail: '.status | IN("completed", "succeeded", "failed", "expired")'}
+
   - target: $.paths['/models'].get
     update:
       x-ocli-columns: [id, owned_by, created]

@@ -182,6 +182,9 @@ impl<'a> Batch<'a> {
                     .into()
             }
             (true, _) => "Mend the cause and run the same command: with its key, it sends only what is left.".into(),
+            (false, None) if errors.iter().any(|error| error.kind == Kind::StillRunning) => {
+                "Do not run it all again: some jobs are still running. Follow each line's own suggestion.".into()
+            }
             (false, None) => {
                 "Do not run it all again. Send only the lines that failed, after following each one's suggestion."
                     .into()
@@ -257,7 +260,7 @@ impl Entry {
                               idempotency_key of its own. Keep the batch's key.";
         const CHANGED: &str = "To send this line as a new request, give it a new id. Keep the batch's key.";
         match error.effect {
-            _ if !self.has_batch_key => error,
+            _ if !self.has_batch_key || error.kind == Kind::JobFailed => error,
             Effect::Resendable => error.suggest("Run the same batch again, with the same --idempotency-key."),
             Effect::InDoubt => error.suggest(SETTLE),
             _ if error.kind == Kind::Conflict && error.is_from_ledger => error.suggest(CHANGED),

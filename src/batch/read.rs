@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::keys::{self, Keyed};
 use super::{Entry, Shared};
-use crate::engine::{Controls, Data, Engine, Found, Input, Key, Mode, Observer, Order};
+use crate::engine::{Controls, Data, Engine, Found, Input, Key, Mode, Observer, Order, Wait};
 use crate::error::{Error, Result};
 use crate::{files, json, text};
 
@@ -27,6 +27,10 @@ struct Line {
     page_all: bool,
     #[serde(default)]
     page_bodies: bool,
+    wait: Option<bool>,
+    wait_until: Option<String>,
+    wait_fail: Option<String>,
+    wait_timeout: Option<Value>,
 }
 
 struct Reader<'a> {
@@ -69,6 +73,18 @@ impl Reader<'_> {
         let mut controls = Controls { key, confirmed: true, ..shared.controls.clone() };
         controls.all_pages |= line.page_all || line.page_bodies;
         controls.pages.gives_bodies |= line.page_bodies;
+        let own = Wait::of_json(line.wait, line.wait_until, line.wait_fail, line.wait_timeout)?;
+        let of_batch = if line.wait == Some(false) { Wait::default() } else { controls.wait };
+        controls.wait = Wait {
+            follows_job: own.follows_job || of_batch.follows_job,
+            until: own.until.or(of_batch.until),
+            fail: own.fail.or(of_batch.fail),
+            timeout: own.timeout.or(of_batch.timeout),
+        };
+        // The batch's limit is for the lines that wait.
+        if !controls.wait.is_asked() {
+            controls.wait.timeout = own.timeout;
+        }
         let (command, settings) = (self.commands[&line.command].clone(), shared.selection.settings.clone());
         Ok(Order { command, input, controls, settings })
     }

@@ -10,7 +10,11 @@ pub struct Lines<'a> {
 }
 
 fn is_in_a_line(name: &Name) -> bool {
-    matches!(name, Name::Input(_) | Name::Control(Control::Params | Control::Data | Control::IdempotencyKey))
+    use Control::*;
+    matches!(
+        name,
+        Name::Input(_) | Name::Control(Params | Data | IdempotencyKey | Wait | WaitUntil | WaitFail | WaitTimeout)
+    )
 }
 
 impl Spelling for Lines<'_> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::source::Stamp;
-use super::{routes, search, store};
+use super::{job_reads, routes, search, store};
 use crate::model::{Info, Operation, Risk};
 use crate::openapi::Compiled;
 use crate::{parallel, text};
@@ -109,6 +109,7 @@ impl<'a> Contents<'a> {
         let groups = groups(&operations, &compiled.topics);
         entries.extend(groups.iter().map(|(name, group)| (format!("{GROUP}{name}"), encode(group))));
         entries.extend(routes::build(&operations));
+        entries.extend(job_reads::build(&operations));
         entries.extend(search::build(&operations));
         Self { compiled, entries }
     }

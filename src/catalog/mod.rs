@@ -3,6 +3,7 @@
 
 mod changes;
 mod index;
+mod job_reads;
 pub mod registry;
 mod routes;
 pub mod search;
@@ -216,6 +217,16 @@ impl Api {
             [only] => self.operation(only),
             several => Err(Error::usage(format!("{name:?} is the operationId of {} operations", several.len()))
                 .suggest(format!("Use one of their names: {}.", text::listing(several, 8)))),
+        }
+    }
+
+    /// The same, or the operation that `METHOD /path` leads to.
+    pub fn referred_to(&self, reference: &str) -> Result<Option<Arc<Operation>>> {
+        match reference.split_once(' ').filter(|(_, path)| path.starts_with('/')) {
+            Some((method, path)) => {
+                self.route(method, path.trim())?.first().map_or(Ok(None), |name| self.operation(name))
+            }
+            None => self.find(reference),
         }
     }
 

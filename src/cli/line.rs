@@ -188,12 +188,10 @@ impl Line {
     pub fn again(&self, again: &Again) -> Option<Self> {
         let mut line = self.clone();
         match again {
-            Again::With(setting) => {
-                line.tokens.retain(|token| !token.is(&held_name(&setting.name)));
-                line.tokens.push(Token::of(setting));
-            }
+            Again::With(setting) => line.set(setting),
+            Again::WithAll(settings) => settings.iter().for_each(|setting| line.set(setting)),
             Again::Corrected(corrections) => corrections.iter().try_for_each(|correction| line.correct(correction))?,
-            Again::Raw { api, method, url, headers, body } => {
+            Again::Raw { api, method, url, headers, body, with } => {
                 // What was asked of a write is not asked of the read that looks at its result.
                 let of_writes = ["idempotency-key", "if-not-exists", "yes", "content-type"];
                 let is_input = |token: &Token| {
@@ -220,6 +218,8 @@ impl Line {
                     .chain(headers)
                     .chain(body.iter().map(|body| Control::Data.set_to(body)));
                 line.tokens.extend(settings.map(|setting| Token::of(&setting)));
+                with.iter().for_each(|setting| line.set(setting));
+                line.taken = OnceLock::new();
             }
         }
         // Resuming into the same file would replace the pages that came first.
@@ -232,6 +232,11 @@ impl Line {
             line.tokens.retain(|token| !token.is("output"));
         }
         Some(line)
+    }
+
+    fn set(&mut self, setting: &Setting) {
+        self.tokens.retain(|token| !token.is(&held_name(&setting.name)));
+        self.tokens.push(Token::of(setting));
     }
 
     fn correct(&mut self, Correction { slip, meant }: &Correction) -> Option<()> {

@@ -71,14 +71,14 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, world: World) -> u8 {
 fn exit_code(kind: Kind) -> u8 {
     match kind {
         Kind::OutputClosed => 0,
-        Kind::Failed | Kind::CredentialStore => 1,
+        Kind::Failed | Kind::JobFailed | Kind::CredentialStore => 1,
         Kind::Usage | Kind::InvalidInput | Kind::InvalidDescription => 2,
         Kind::NotFound => 3,
         Kind::Unauthenticated | Kind::PermissionDenied => 4,
         Kind::Conflict | Kind::AlreadyExists => 5,
         Kind::RateLimited | Kind::Unavailable => 6,
         Kind::ConfirmationRequired | Kind::PolicyDenied | Kind::BreakerOpen => 7,
-        Kind::OutcomeUnknown | Kind::Incomplete => 8,
+        Kind::OutcomeUnknown | Kind::Incomplete | Kind::StillRunning => 8,
     }
 }
 

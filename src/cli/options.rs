@@ -11,8 +11,8 @@ use crate::error::{Again, Control, Correction, Error, Kind, Name, Result, Slip};
 use crate::model::{Controls, Identity, Key};
 use crate::pipeline::{Mode, Settings};
 use crate::request::{Data, GivenFlag, Input, Typed};
-use crate::text;
 use crate::world::World;
+use crate::{text, time};
 
 pub struct Reserved {
     pub control: Control,
@@ -25,7 +25,7 @@ const fn flag(control: Control, value: &'static str, about: &'static str) -> Res
     Reserved { control, value, about }
 }
 
-pub const RESERVED: [Reserved; 30] = [
+pub const RESERVED: [Reserved; 34] = [
     flag(Control::Help, "", "Show examples and flags"),
     flag(Control::Format, "json|ndjson|table|csv|yaml|pretty|curl", "Default: json in a pipe, pretty on a terminal"),
     flag(Control::Jq, "FILTER", "Filter the result; strings print raw"),
@@ -47,6 +47,10 @@ pub const RESERVED: [Reserved; 30] = [
     flag(Control::PageLimit, "N", "Fetch at most N pages"),
     flag(Control::PageDelay, "MS", "Wait between pages"),
     flag(Control::PageBodies, "", "Fetch every page, and print each whole, one a line"),
+    flag(Control::Wait, "", "Follow the job that this call starts, and print its result"),
+    flag(Control::WaitUntil, "JQ", "Repeat this read until JQ is true; with --wait, judge the job by it"),
+    flag(Control::WaitFail, "JQ", "Stop waiting, and exit 1, once JQ is true"),
+    flag(Control::WaitTimeout, "DURATION", "How long to wait, such as 90s or 1h (10m)"),
     flag(Control::NoValidate, "", "Send input that the description forbids"),
     flag(Control::Timeout, "SECONDS", "How long to wait for a reply (30)"),
     flag(Control::Retries, "N", "Retries, where they cannot duplicate anything (2)"),
@@ -122,10 +126,12 @@ impl Options {
                         } else {
                             format!(", not {:?}", text::shorten(value, 40))
                         };
-                        format!(
+                        match reserved.control.yields() {
+                            true => format!("takes {}{given}: {}", reserved.value, reserved.about),
+                            false => format!(
                             "takes {}{given} (an API's own parameter of this name is --query-{name} or --body-{name})",
                             reserved.value
-                        )
+                        )}
                     })
                 }
                 _ => Err(format!("needs a value: {}", reserved.value)),
@@ -147,6 +153,7 @@ impl Options {
             (is_on(Control::IncludeHeaders), is_on(Control::NoValidate));
         (options.controls.confirmed, options.controls.if_not_exists) =
             (is_on(Control::Yes), is_on(Control::IfNotExists));
+        options.controls.wait.follows_job = is_on(Control::Wait);
         options.controls.pages.gives_bodies = is_on(Control::PageBodies);
         options.controls.all_pages =
             is_on(Control::PageAll) || is_on(Control::PageBodies) || options.controls.pages.pages.is_some();
@@ -211,6 +218,9 @@ impl Options {
             Control::PageDelay => {
                 self.controls.pages.delay = Duration::from_millis(value.parse::<u32>().map_err(drop)?.into())
             }
+            Control::WaitUntil => self.controls.wait.until = owned,
+            Control::WaitFail => self.controls.wait.fail = owned,
+            Control::WaitTimeout => self.controls.wait.timeout = Some(time::duration(value).map_err(drop)?),
             Control::Timeout => {
                 let seconds =
                     value.trim_end_matches('s').parse::<f64>().ok().filter(|seconds| *seconds < 1e9).ok_or(())?;

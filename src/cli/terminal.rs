@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Invocation;
 use super::local::LocalFiles;
 use super::output::{self, ListPrinter, Printer, Progress};
-use crate::engine::{Consent, Layout, Notice, Observer, Reply, Response, Source, Watcher};
+use crate::engine::{Cancellation, Consent, Layout, Notice, Observer, Reply, Response, Source, Watcher};
 use crate::error::{Again, Control, Error, Kind, Result, phrase};
 use crate::interrupt::{self, WindDown};
 use crate::text;
@@ -18,6 +18,8 @@ pub struct Terminal<'a> {
     output: Output,
     upload: Option<Progress>,
     wind_down: Option<WindDown>,
+    /// While a job is waited for, Ctrl-C only ends the wait.
+    wait: Option<(Progress, WindDown)>,
     /// Whether `--jq` was given a reply that is no bare list.
     has_filtered_envelope: bool,
     /// What the printing has to add.
@@ -40,6 +42,7 @@ impl<'a> Terminal<'a> {
             output: Output::Unopened,
             upload: None,
             wind_down: None,
+            wait: None,
             has_filtered_envelope: false,
             notice: None,
         }
@@ -119,6 +122,20 @@ impl Watcher for Terminal<'_> {
             let cause = text::one_line(&cause.message().spell(&self.invocation.spelling()));
             stderr.say(format!("{}; trying again in {} s", text::shorten(&cause, 50), pause.as_secs()));
         }
+    }
+
+    fn waiting(&mut self, state: &str, _: Duration) {
+        let world = self.invocation.world();
+        let (progress, _) = self.wait.get_or_insert_with(|| (Progress::waiting(world), WindDown::allow()));
+        progress.say(text::shorten(&world.redactor.redact(state), 50).into_owned());
+    }
+
+    fn waited(&mut self) {
+        self.wait = None;
+    }
+
+    fn cancellation(&self) -> Option<Cancellation> {
+        self.wait.as_ref().map(|_| Cancellation::when(interrupt::is_asked_to_stop))
     }
 
     fn writes_begin(&mut self) {

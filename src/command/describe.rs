@@ -174,6 +174,7 @@ fn generated(api: &Api, operation: &Operation, parameters: Vec<Value>, usage: &d
     let mut details = json::without_nulls(json!({
         "description": adds_something.then_some(description),
         "deprecated": operation.deprecated.then_some(true),
+        "starts_job": crate::pipeline::waiting::starts_a_job(api, operation).then_some(true),
         "broken": operation.broken.as_ref().map(|cause| cause.spell(&Plain)),
     }));
     let always = json!({

@@ -1,9 +1,11 @@
 //! An observer that keeps the whole answer in memory.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use super::{Cancellation, Layout, Notice, Observer, Outcome, Reply, Response, Watcher, dry_run_report};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Effect, Error, Kind, Result};
 use crate::interrupt::{self, WindDown};
 use crate::pipeline::repeat;
 
@@ -15,7 +17,12 @@ pub struct Collector {
     heeds_signals: bool,
     wind_down: Option<WindDown>,
     cancellation: Option<Cancellation>,
+    waiting: Option<WindDown>,
+    report: Option<Report>,
 }
+
+/// Hears a job's state, and how long it has been waited for.
+type Report = Box<dyn FnMut(&str, Duration) + Send>;
 
 /// An order's whole answer.
 #[derive(Debug)]
@@ -38,19 +45,34 @@ impl Collector {
         Self { cancellation: Some(cancellation), ..self }
     }
 
+    /// The same, which tells `report` the state of a job that it waits for, and for how long it has.
+    #[must_use]
+    pub fn reporting(self, report: impl FnMut(&str, Duration) + Send + 'static) -> Self {
+        Self { report: Some(Box::new(report)), ..self }
+    }
+
     /// Observes `run`, which is [`Engine::run`](super::Engine::run) or [`Plan::run`](super::Plan::run).
     /// A list that fails midway gives only the error.
     pub fn collect(mut self, run: impl FnOnce(&mut dyn Observer) -> Result<Outcome>) -> Result<Collected> {
         match run(&mut self) {
             Ok(Outcome::Done(notice)) => Ok(Collected { value: self.value, notice }),
             Ok(Outcome::Previewed(previews)) => Ok(Collected { value: dry_run_report(&previews), notice: None }),
-            Err(error) if self.is_paged => Err(repeat::without_pages(error)),
+            Err(error) if self.is_paged && error.effect == Effect::NotSent => Err(repeat::without_pages(error)),
             Err(error) => Err(error),
         }
     }
 }
 
 impl Watcher for Collector {
+    fn waiting(&mut self, state: &str, waited: Duration) {
+        self.waiting = self.waiting.take().or_else(|| self.heeds_signals.then(WindDown::allow));
+        self.report.iter_mut().for_each(|report| report(state, waited));
+    }
+
+    fn waited(&mut self) {
+        self.waiting = None;
+    }
+
     fn writes_begin(&mut self) {
         self.wind_down = self.heeds_signals.then(WindDown::allow);
     }
@@ -61,7 +83,11 @@ impl Watcher for Collector {
     }
 
     fn cancellation(&self) -> Option<Cancellation> {
-        self.cancellation.clone()
+        let own = self.cancellation.clone();
+        let is_stopped = |own: Option<Cancellation>| {
+            move || interrupt::is_asked_to_stop() || own.as_ref().is_some_and(Cancellation::is_set)
+        };
+        if self.waiting.is_some() { Some(Cancellation::when(is_stopped(own))) } else { own }
     }
 }
 

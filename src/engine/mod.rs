@@ -36,7 +36,7 @@ use crate::command::{Command, Selection};
 use crate::config::Home;
 use crate::error::Result;
 #[doc(inline)]
-pub use crate::model::{Controls, Identity, Key, Notice, NoticeKind, PageLimits, Risk, Rows, Source};
+pub use crate::model::{Controls, Identity, Key, Notice, NoticeKind, PageLimits, Risk, Rows, Source, Wait};
 use crate::parallel;
 use crate::pipeline::Session;
 pub use crate::pipeline::{Consent, Mode, Preview, Settings, Watcher, dry_run_report};

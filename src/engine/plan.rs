@@ -1,5 +1,6 @@
 //! An order with its input checked, ready to be previewed or run.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,9 +9,9 @@ use serde_json::Value;
 use super::{Layout, Observer, Order, Outcome};
 use crate::command::Command;
 use crate::error::{Control, Effect, Error, Kind, Result, phrase};
-use crate::model::{Call, Notice, PageLimits, Risk, Rows};
+use crate::model::{Call, Location, Notice, PageLimits, Risk, Rows, Wait};
 use crate::pipeline::repeat::Repeat;
-use crate::pipeline::{Demand, Mode, Preview, Session};
+use crate::pipeline::{Demand, Mode, Preview, Session, waiting};
 use crate::request::{self, Data, Input, Opener};
 use crate::shortcut::{Finished, Run};
 use crate::{files, json, text};
@@ -20,6 +21,7 @@ pub struct Plan {
     session: Arc<Session>,
     job: Job,
     is_keyed: bool,
+    wait: Wait,
 }
 
 enum Job {
@@ -48,7 +50,20 @@ impl Job {
         };
         (call.key, call.confirmed, call.if_not_exists) =
             (controls.key.clone(), controls.confirmed, controls.if_not_exists);
+        let rule = call.operation.job.rule.clone().filter(|_| controls.wait.follows_job);
+        for (name, value) in rule.into_iter().flat_map(|rule| rule.body) {
+            if call.get(Location::Body, &name).is_none() {
+                call.set(Location::Body, &name, value);
+            }
+        }
         Ok(if controls.all_pages { Self::AllPages(call, controls.pages) } else { Self::Single(call) })
+    }
+
+    fn risk(&self, session: &Session) -> Result<Risk> {
+        match self {
+            Self::Single(call) | Self::AllPages(call, _) => session.check(call),
+            Self::Shortcut(run) => Ok(run.risk()),
+        }
     }
 
     fn layout(&self) -> Layout {
@@ -70,7 +85,16 @@ impl Job {
 impl Plan {
     pub(super) fn new(session: Arc<Session>, order: &Order, open: Opener) -> Result<Self> {
         let job = Job::bind(&session, order, open).map_err(|error| error.masked(session.redactor()))?;
-        Ok(Self { session, job, is_keyed: order.controls.key.is_some() })
+        let wait = order.controls.wait.clone();
+        let only_limits_steps = !wait.is_asked() && matches!(&job, Job::Shortcut(run) if run.waits());
+        if wait != Wait::default() && !only_limits_steps {
+            session.check_wait(&wait, job.risk(&session)? != Risk::Read)?;
+        }
+        if order.controls.all_pages && (wait.until.is_some() || wait.fail.is_some()) {
+            let filters = phrase!(Control::WaitUntil, " and ", Control::WaitFail);
+            return Err(Error::usage(phrase!(filters, " judge one reply, so they cannot go with ", Control::PageAll)));
+        }
+        Ok(Self { session, job, is_keyed: order.controls.key.is_some(), wait })
     }
 
     /// Applies every check that needs nothing sent, policy among them, and gives the highest risk.
@@ -85,10 +109,11 @@ impl Plan {
     /// What tells its write from any other, however the order's `input` spells it. `None` for a read.
     pub(crate) fn fingerprint(&self, input: &Input) -> Result<Option<String>> {
         Ok(match &self.job {
-            Job::Single(call)
-                if call.operation.risk != Risk::Read
-                    || call.operation.is_guessed_read
-                    || self.check()? != Risk::Read =>
+            Job::Single(call) | Job::AllPages(call, _)
+                if (self.wait.follows_job || matches!(self.job, Job::Single(_)))
+                    && (call.operation.risk != Risk::Read
+                        || call.operation.is_guessed_read
+                        || self.check()? != Risk::Read) =>
             {
                 Some(self.session.fingerprint(call)?)
             }
@@ -142,6 +167,11 @@ impl Plan {
     fn preview(&self) -> Result<Vec<Preview>> {
         let session = &self.session;
         match &self.job {
+            Job::Single(call) | Job::AllPages(call, _) if self.wait.is_asked() => {
+                let mut preview = session.preview(call, true)?;
+                preview.notes.insert("wait".to_owned(), session.foresee(call, &self.wait)?);
+                Ok(vec![preview])
+            }
             Job::Single(call) => Ok(vec![session.preview(call, true)?]),
             Job::AllPages(call, _) => Ok(vec![session.preview(&session.first_page(call)?, true)?]),
             Job::Shortcut(run) => run.rehearse(session),
@@ -152,6 +182,12 @@ impl Plan {
         let session = &self.session;
         match &self.job {
             Job::Single(call) => self.single(call, observer),
+            Job::AllPages(call, limits) if self.wait.is_asked() => {
+                let mut result = session.wait(call, &self.wait, session.filters(&self.wait)?, observer)?.call;
+                Arc::make_mut(&mut result.operation).paging.clone_from(&call.operation.paging);
+                let listed = session.pages(&result, *limits).and_then(|pages| hand_over(pages, observer));
+                listed.map_err(|error| after_success(error, call.operation.risk, None))
+            }
             Job::AllPages(call, limits) => hand_over(session.pages(call, *limits)?, observer),
             Job::Shortcut(run) if run.is_paged() => hand_over(run.pages(session), observer),
             Job::Shortcut(run) => match run.execute(session, observer)? {
@@ -171,7 +207,16 @@ impl Plan {
     }
 
     fn single(&self, call: &Call, observer: &mut dyn Observer) -> Result<Option<Notice>> {
-        let (mut reply, risk) = (self.session.send(call, observer)?, call.operation.risk);
+        let (session, risk, finished) = (&self.session, call.operation.risk, OnceCell::new());
+        let (mut reply, call) = if self.wait.is_asked() {
+            let waiting::Finished { reply, call } =
+                session.wait(call, &self.wait, session.filters(&self.wait)?, observer)?;
+            (reply, finished.get_or_init(|| call))
+        } else {
+            let mut reply = session.send(call, observer)?;
+            session.note_pending(call, &mut reply, true);
+            (reply, call)
+        };
         let kept =
             reply.first().filter(|_| risk != Risk::Read).map(|first| String::from_utf8_lossy(first).into_owned());
         reply.needs_outline = reply.outline.is_none() && self.session.may_page_in_body(call, &reply);

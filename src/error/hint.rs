@@ -22,6 +22,8 @@ pub enum Hint {
 pub enum Again {
     /// With one more setting.
     With(Setting),
+    /// With several.
+    WithAll(Vec<Setting>),
     /// With its slips corrected.
     Corrected(Vec<Correction>),
     /// As a raw call with the same settings, which is how a list is resumed from a link.
@@ -36,6 +38,8 @@ pub enum Again {
         headers: Vec<(String, String)>,
         /// The body, as JSON.
         body: Option<String>,
+        /// Settings to add.
+        with: Vec<Setting>,
     },
 }
 

@@ -31,6 +31,8 @@ pub enum Kind {
     Failed,
     /// The credential store is locked or damaged.
     CredentialStore,
+    /// The job that a write started has failed, or was cancelled.
+    JobFailed,
     /// A wrong command or setting.
     Usage,
     /// Input that was refused, here or by the server.
@@ -61,6 +63,8 @@ pub enum Kind {
     OutcomeUnknown,
     /// Only part of the pages, stream, steps or batch came through.
     Incomplete,
+    /// A job was not seen to end.
+    StillRunning,
     /// Whoever read the output has gone, which ends the work quietly.
     OutputClosed,
 }
@@ -83,7 +87,7 @@ impl Kind {
 
     /// Whether some of the work was done, or may have been.
     pub fn is_partial(self) -> bool {
-        matches!(self, Self::OutcomeUnknown | Self::Incomplete)
+        matches!(self, Self::OutcomeUnknown | Self::Incomplete | Self::StillRunning)
     }
 }
 

@@ -46,6 +46,10 @@ controls! {
     PageLimit "page-limit",
     PageDelay "page-delay",
     PageBodies "page-bodies",
+    Wait "wait",
+    WaitUntil "wait-until",
+    WaitFail "wait-fail",
+    WaitTimeout "wait-timeout",
     NoValidate "no-validate",
     Timeout "timeout",
     Retries "retries",
@@ -65,7 +69,7 @@ impl Control {
 
     /// Whether an input of the same name keeps that name. This holds for controls that came after the first release.
     pub fn yields(self) -> bool {
-        self == Self::PageBodies
+        matches!(self, Self::PageBodies | Self::Wait | Self::WaitUntil | Self::WaitFail | Self::WaitTimeout)
     }
 
     /// The control with this name, where no input may have it.

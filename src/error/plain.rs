@@ -8,11 +8,16 @@ pub struct Plain;
 impl Plain {
     /// A sentence for `again`, with its setting in the given spelling.
     pub fn sentence(again: &Again, spelling: &dyn Spelling) -> Option<String> {
+        let listed =
+            |settings: &[Setting]| Vec::from_iter(settings.iter().map(|each| spelling.setting(each))).join(" and ");
         match again {
             Again::With(setting) => Some(format!("Send it again with {}.", spelling.setting(setting))),
-            Again::Raw { method, url, headers, body, .. } if headers.is_empty() => {
+            Again::WithAll(settings) if settings.is_empty() => Some("Send it again.".to_owned()),
+            Again::WithAll(settings) => Some(format!("Send it again with {}.", listed(settings))),
+            Again::Raw { method, url, headers, body, with, .. } if headers.is_empty() => {
                 let data = body.as_ref().map(|body| format!(" and the data {body}")).unwrap_or_default();
-                Some(format!("Continue with the command \"{method} {url}\"{data}."))
+                let with = if with.is_empty() { String::new() } else { format!(", with {}", listed(with)) };
+                Some(format!("Continue with the command \"{method} {url}\"{data}{with}."))
             }
             // The message says what was probably meant.
             Again::Raw { .. } | Again::Corrected(_) => None,

@@ -77,11 +77,12 @@ pub enum Filter {
 }
 
 impl Filter {
-    pub fn compile(code: &str) -> Result<Self, String> {
+    /// One that runs apart lives no longer than `patience`.
+    pub fn compile(code: &str, patience: Option<std::time::Duration>) -> Result<Self, String> {
         if apart::is_bounded(code) {
             Program::compile(code, &[]).map(Self::Here)
         } else {
-            apart::Worker::start(code, None).map(Self::Apart)
+            apart::Worker::start(code, patience).map(Self::Apart)
         }
     }
 

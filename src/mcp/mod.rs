@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -17,7 +17,7 @@ use serde_json::Value;
 use crate::command::describe::{Describer, Usage};
 use crate::command::{Selection, discover};
 use crate::config::Home;
-use crate::engine::{Cancellation, Collector, Controls, Data, Engine, Input, Key, Mode, Order, PageLimits};
+use crate::engine::{Cancellation, Collector, Controls, Data, Engine, Input, Key, Mode, Order, PageLimits, Wait};
 use crate::error::{Control, Error, Result};
 use crate::jq::{self, apart::Worker};
 use crate::json;
@@ -33,7 +33,7 @@ struct Server {
 }
 
 impl Server {
-    fn answer(&self, tool: &str, mut arguments: json::Object, cancellation: Cancellation) -> Result<Vec<String>> {
+    fn answer(&self, tool: &str, mut arguments: json::Object, collector: Collector) -> Result<Vec<String>> {
         fn read<T: serde::de::DeserializeOwned>(arguments: json::Object) -> Result<T> {
             serde_json::from_value(arguments.into())
                 .map_err(|cause| Error::usage(cause.to_string()).suggest("See the tool's input schema."))
@@ -55,7 +55,7 @@ impl Server {
                         .schema(&name.unwrap_or_default(), field.as_deref())
                 })
                 .map(|schema| vec![schema.to_string()]),
-            "call" => self.call(selection, read(arguments)?, cancellation),
+            "call" => self.call(selection, read(arguments)?, collector),
             _ => {
                 Err(Error::usage(format!("there is no tool {tool:?}"))
                     .suggest("The tools are search, schema and call."))
@@ -63,14 +63,11 @@ impl Server {
         }
     }
 
-    fn call(&self, mut selection: Selection, given: CallArguments, cancellation: Cancellation) -> Result<Vec<String>> {
+    fn call(&self, mut selection: Selection, given: CallArguments, collector: Collector) -> Result<Vec<String>> {
         if given.dry_run == Some(true) {
             selection.settings.mode = Mode::DryRun;
         }
-        let compiles = |code: &String| match jq::apart::is_bounded(code) {
-            true => jq::Program::compile(code, &[]).map(drop),
-            false => Worker::start(code, None).map(drop),
-        };
+        let compiles = |code: &String| jq::Filter::compile(code, None).map(drop);
         given.jq.iter().try_for_each(compiles).map_err(|cause| Error::usage(cause).within(Control::Jq))?;
         let command = selection.find(&given.command)?.into();
         // Some clients can send an untyped argument only as text.
@@ -97,11 +94,11 @@ impl Server {
                 ..PageLimits::default()
             },
             if_not_exists: given.if_not_exists == Some(true),
+            wait: Wait::of_json(given.wait, given.wait_until, given.wait_fail, given.wait_timeout)?,
         };
         let order = Order { command, input, controls, settings: selection.settings.clone() };
         let engine = Engine::at(selection.home);
-        let outcome =
-            Collector::heeding_signals().until(cancellation).collect(|observer| engine.run(&order, observer))?;
+        let outcome = collector.collect(|observer| engine.run(&order, observer))?;
         if order.settings.mode.is_dry() {
             return Ok(vec![outcome.value.to_string()]);
         }
@@ -149,9 +146,21 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let server = self.clone();
+        let (token, peer, runtime) =
+            (context.meta.get_progress_token(), context.peer, tokio::runtime::Handle::current());
+        let (redactor, mut looks) = (self.selection.home.world.redactor.clone(), 0.0);
+        let report = move |state: &str, waited: std::time::Duration| {
+            let Some(token) = token.clone() else { return };
+            looks += 1.0;
+            let message = format!("waiting, {} s: {}", waited.as_secs(), redactor.redact(state));
+            // A client that has gone cancels the call too.
+            let _ = runtime
+                .block_on(peer.notify_progress(ProgressNotificationParam::new(token, looks).with_message(message)));
+        };
         let cancellation = Cancellation::when(move || context.ct.is_cancelled());
+        let collector = Collector::heeding_signals().until(cancellation).reporting(report);
         let answered = tokio::task::spawn_blocking(move || {
-            server.answer(&request.name, request.arguments.unwrap_or_default(), cancellation)
+            server.answer(&request.name, request.arguments.unwrap_or_default(), collector)
         })
         .await;
         let result = match answered.map_err(|cause| ErrorData::internal_error(cause.to_string(), None))? {

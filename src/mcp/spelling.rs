@@ -18,7 +18,7 @@ fn setter(name: &Name) -> Setter {
         Name::Input(_)
         | Name::Control(
             Api | Params | Data | Jq | DryRun | PageAll | PageLimit | PageBodies | IdempotencyKey | IfNotExists
-            | NoValidate,
+            | NoValidate | Wait | WaitUntil | WaitFail | WaitTimeout,
         ) => Setter::Call,
         Name::Control(Yes | Header | Mock | Timeout | Retries | Spec | BaseUrl | Profile | As | Verbose) => {
             Setter::Server

@@ -33,10 +33,14 @@ pub struct CallArguments {
     pub page_all: Option<bool>,
     pub page_limit: Option<u64>,
     pub idempotency_key: Option<String>,
+    pub wait: Option<bool>,
+    pub wait_until: Option<String>,
     /// Left out of the tool list, to keep it short. An error names each where it would help.
     pub if_not_exists: Option<bool>,
     pub no_validate: Option<bool>,
     pub page_bodies: Option<bool>,
+    pub wait_fail: Option<String>,
+    pub wait_timeout: Option<Value>,
 }
 
 pub fn all() -> Vec<Tool> {
@@ -72,6 +76,8 @@ pub fn all() -> Vec<Tool> {
                 "jq": about("string", "Filter for the result"),
                 "dry_run": switch,
                 "page_all": switch,
+                "wait": about("boolean", "Follow the job that it starts"),
+                "wait_until": about("string", "Repeat a read until this jq is true"),
                 "idempotency_key": about("string", "Makes a write safe to repeat"),
             }),
         ),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use url::Url;
 
-use super::{Identity, Location, Operation, Source};
+use super::{Identity, Location, Operation, Source, Wait};
 
 #[derive(Clone, Debug)]
 pub struct Call {
@@ -81,6 +81,8 @@ pub struct Controls {
     pub all_pages: bool,
     /// Bounds on that.
     pub pages: PageLimits,
+    /// Whether and how to wait for its job.
+    pub wait: Wait,
 }
 
 /// Bounds on fetching a list's pages.

@@ -2,6 +2,7 @@
 
 mod api;
 mod call;
+mod job;
 pub mod media;
 mod notice;
 mod operation;
@@ -15,6 +16,7 @@ mod template;
 
 pub use api::*;
 pub use call::*;
+pub use job::*;
 pub use notice::*;
 pub use operation::*;
 pub use reads::*;

@@ -6,7 +6,7 @@ use serde_json::Value;
 use wildmatch::WildMatch;
 
 use super::media::Media;
-use super::{Idempotency, Identity, Paging, Requirement, Risk, Server, is_default, media};
+use super::{Idempotency, Identity, JobSigns, Paging, Requirement, Risk, Server, is_default, media};
 use crate::error::Phrase;
 
 /// The dotted name of `word` within a group. The API's top level is the empty group, and with an empty
@@ -61,6 +61,8 @@ pub struct Operation {
     pub never_pages: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub idempotency: Option<Idempotency>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub job: JobSigns,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub columns: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -223,6 +225,9 @@ pub struct Samples {
     pub status: u16,
     pub media_type: Option<String>,
     pub schema: Value,
+    /// The schema of its 202, where that is not the first reply.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub accepted: Value,
     /// The id under which the reply's example is stored.
     pub example: Option<String>,
     /// The media type and id of each example of the request body.

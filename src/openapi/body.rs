@@ -117,11 +117,13 @@ pub fn responses<'a>(
                 operation.produces.push((*name).to_owned());
             }
         }
-        if index == 0 {
+        let preferred = offered.into_iter().min_by_key(|(name, ..)| !Media::of(name).is_json());
+        if index > 0 && status == "202" {
+            samples.accepted =
+                preferred.and_then(|(_, schema, _)| schema).map_or(json!({}), |schema| context.pool.lower(schema));
+        } else if index == 0 {
             samples.status = status.parse().unwrap_or(200);
-            if let Some((name, schema, example)) =
-                offered.into_iter().min_by_key(|(name, ..)| !Media::of(name).is_json())
-            {
+            if let Some((name, schema, example)) = preferred {
                 is_list = schema
                     .and_then(|schema| documents.resolve(schema).ok())
                     .is_some_and(|schema| schema.text("type") == Some("array"));

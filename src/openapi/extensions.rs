@@ -9,7 +9,7 @@ use crate::text;
 
 const PREFIX: &str = "x-ocli-";
 /// Those of the root, of a path and of an operation.
-const NAMES: [&str; 14] = [
+const NAMES: [&str; 15] = [
     "columns",
     "content-type",
     "errors",
@@ -24,6 +24,7 @@ const NAMES: [&str; 14] = [
     "paging",
     "public-names",
     "risk",
+    "wait",
 ];
 
 /// Reads an extension into its type. A malformed one is reported and ignored.

@@ -4,6 +4,7 @@ mod body;
 mod documents;
 mod entries;
 mod extensions;
+mod job;
 mod naming;
 mod node;
 mod operation;

@@ -3,7 +3,7 @@
 use super::documents::Documents;
 use super::naming::Hints;
 use super::node::{Node, Resolved};
-use super::{Context, body, extensions, parameter, root, rules};
+use super::{Context, body, extensions, job, parameter, root, rules};
 use crate::error::{Phrase, phrase};
 use crate::model::{Operation, ReadSigns, Risk, Samples};
 use crate::{json, text};
@@ -134,6 +134,7 @@ pub fn lower<'a>(context: &mut Context<'a>, place: &Located<'a>) -> (Operation, 
         .get("responses")
         .is_some_and(|all| body::responses(context, all, &media_types("produces"), &mut operation, &mut samples));
 
+    operation.job = job::lower(documents, written, inherited("x-ocli-wait"));
     let takes_pages = rules::lower(context, place, written, &in_body, &mut operation);
     let risk = inherited("x-ocli-risk").and_then(|risk| extensions::read(documents, risk));
     let given_name = written.given_name().map(str::to_owned);

@@ -14,6 +14,7 @@ use crate::error::Result;
 use crate::files;
 use crate::model::{self, Call, Identity, Key, Request};
 use crate::secret::Redactor;
+use crate::transport::Reply;
 
 #[derive(Clone, Copy)]
 pub struct Books<'a> {
@@ -73,6 +74,16 @@ impl Session {
     pub fn was_sent(&self, call: &Call) -> Result<bool> {
         let Cleared { request, identity, .. } = self.clear(call)?;
         call.key.as_ref().map_or(Ok(false), |key| self.is_used(key, &request, identity))
+    }
+
+    /// Enters a write that was made with no key under a new one, and gives that key.
+    pub(super) fn enter(&self, call: &Call, reply: &mut Reply) -> Result<Key> {
+        let key = Key { given: uuid::Uuid::new_v4().to_string(), part: None };
+        let Cleared { request, identity, .. } = self.clear(call)?;
+        let mut entry = self.ledger(&key, &request, identity)?;
+        entry.begin(&request, self.clock().unix_now())?;
+        entry.complete(&request, reply);
+        Ok(key)
     }
 
     /// What tells a call's request from any other.

@@ -53,9 +53,14 @@ impl Judge<'_> {
         mut response: Response,
         advise: impl FnOnce(&mut Error, &Response),
     ) -> Result<Reply> {
-        let rules = &self.api.info.errors;
+        let (rules, status) = (&self.api.info.errors, response.status);
+        let lost = |cause| {
+            let mut error = Error::from(Failure::Lost(cause));
+            error.status = Some(status);
+            error
+        };
         let (response, body) = if response.is_success() || response.status == 304 {
-            let mut reply = Reply::begin(response, expects_stream(call, &request.url)).map_err(Failure::Lost)?;
+            let mut reply = Reply::begin(response, expects_stream(call, &request.url)).map_err(lost)?;
             if let Some(error) = self.page_in_place_of_data(&call.operation, request, &mut reply) {
                 return Err(error.with_effect(Effect::InDoubt));
             }
@@ -249,11 +254,16 @@ pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8], redactor: 
         .filter(|_| kind.is_temporary());
     error.vendor_codes = codes;
     error.is_unexplained = said.is_empty() || text::squash(&said) == text::squash(reason);
-    error.details = match parsed {
-        Some(reply) if body.len() <= MAX_DETAILS_BYTES || reply.to_string().len() <= MAX_DETAILS_BYTES => Some(reply),
-        Some(reply) => Some(text::shorten(&redactor.redact(&reply.to_string()), MAX_DETAILS_BYTES).into()),
-        None => None,
-    };
+    with_details(error, parsed.unwrap_or_default(), redactor)
+}
+
+/// An error with the server's own answer, which is cut where it is long.
+pub fn with_details(mut error: Error, mut reply: Value, redactor: &Redactor) -> Error {
+    if reply.to_string().len() > MAX_DETAILS_BYTES {
+        redactor.redact_json(&mut reply);
+        reply = text::shorten(&reply.to_string(), MAX_DETAILS_BYTES).into();
+    }
+    error.details = Some(reply).filter(|reply| !reply.is_null());
     error
 }
 
@@ -265,7 +275,7 @@ fn page_text(page: &[u8], redactor: &Redactor) -> String {
 }
 
 /// The seconds to wait that the headers ask for, in any of the forms in use.
-fn wait(rules: &ErrorRules, response: &Response, is_rate_limit: bool, now: Timestamp) -> Option<u64> {
+pub fn wait(rules: &ErrorRules, response: &Response, is_rate_limit: bool, now: Timestamp) -> Option<u64> {
     /// A larger number is a time, and not a delay.
     const UNIX_TIME: f64 = 1e9;
     let resets = ["x-ratelimit-reset-after", "ratelimit-reset", "x-ratelimit-reset", "x-rate-limit-reset"];

@@ -132,7 +132,7 @@ impl Fetcher {
             if may_sign {
                 auth.attach(&mut request, &operation, auth.identity(&[])?, false)?;
             }
-            Ok(transport.send(&request, Purpose::Call(&operation), &mut |_| {})?)
+            Ok(transport.send(&request, Purpose::Call(&operation, None), &mut |_| {})?)
         })?;
         let too_large =
             || Error::description(format!("it is larger than the limit of {} MB", MAX_DESCRIPTION_BYTES >> 20));

@@ -1,6 +1,7 @@
 //! The ledger behind idempotency keys. A key's entry is locked for the whole attempt, and where its last line is
 //! lost, the one before it errs towards doubt.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use super::Journal;
 use crate::clock::Clock;
 use crate::error::{Effect, Error, Kind, Result};
 use crate::files::Durability;
-use crate::model::{Notice, NoticeKind, Request};
+use crate::model::{JOB_HEADERS, Notice, NoticeKind, Request};
 use crate::secret::Redactor;
 use crate::time;
 use crate::transport::{Reply, Response, Shape};
@@ -55,12 +56,17 @@ pub struct Claim {
     pub owns_unnamed: bool,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct StoredReply {
     status: u16,
     media_type: Option<String>,
     /// In Base64. Absent for a stream, or a body too large to keep.
     body: Option<String>,
+    /// The headers that say where its job is, and the URL that a redirect led to.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    headers: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    url: Option<String>,
 }
 
 impl StoredReply {
@@ -70,6 +76,7 @@ impl StoredReply {
             status: 200,
             media_type: Some(crate::model::media::JSON.to_owned()),
             body: body.map(|json| BASE64.encode(redactor.stow(&json))),
+            ..Self::default()
         }
     }
 }
@@ -181,8 +188,13 @@ impl Ledger {
         let notice =
             Notice::new(NoticeKind::Replayed, format!("this key was used at {when}, so nothing was sent; {kept}"));
         let is_stand_in = body.is_none() || stored.status == 202;
-        let response =
-            Response::local(stored.status, request.url.clone(), stored.media_type.as_deref(), body.unwrap_or_default());
+        let url = stored.url.clone().and_then(|url| self.redactor.unstow(url).parse().ok());
+        let (url, media_type) = (url.unwrap_or_else(|| request.url.clone()), stored.media_type.as_deref());
+        let mut response = Response::local(stored.status, url, media_type, body.unwrap_or_default());
+        let header = |(name, value): (&String, &String)| {
+            Some((name.parse::<http::HeaderName>().ok()?, self.redactor.unstow(value.clone()).parse().ok()?))
+        };
+        response.headers.extend(stored.headers.iter().filter_map(header));
         let mut reply = Reply::local(response, notice);
         reply.is_stand_in = is_stand_in;
         Some(reply)
@@ -205,15 +217,22 @@ impl Ledger {
         }
     }
 
-    pub fn complete(&mut self, reply: &mut Reply) {
+    pub fn complete(&mut self, request: &Request, reply: &mut Reply) {
         let is_stream = matches!(reply.shape, Shape::Events | Shape::Lines);
         let body = if is_stream { None } else { reply.buffer(MAX_STORED_REPLY) };
         let masked = |bytes: bytes::Bytes| {
             std::str::from_utf8(&bytes)
                 .map_or_else(|_| BASE64.encode(&bytes), |text| BASE64.encode(self.redactor.stow(text)))
         };
-        let stored =
-            StoredReply { status: reply.response.status, media_type: reply.media_type(), body: body.map(masked) };
+        let response = &reply.response;
+        let header = |name: &str| Some((name.to_owned(), self.redactor.stow(response.header(name)?)));
+        let stored = StoredReply {
+            status: response.status,
+            media_type: reply.media_type(),
+            body: body.map(masked),
+            headers: JOB_HEADERS.into_iter().chain(["location", "content-location"]).filter_map(header).collect(),
+            url: (response.url.path() != request.url.path()).then(|| self.redactor.stow(response.url.as_str())),
+        };
         self.complete_with(stored);
     }
 

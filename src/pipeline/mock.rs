@@ -39,7 +39,7 @@ impl Mock {
 impl Transport for Mock {
     fn send(&self, request: &Request, purpose: Purpose, _: &mut dyn FnMut(u64)) -> Result<Response, Failure> {
         match purpose {
-            Purpose::Call(operation) => self.respond(operation, request).map_err(Failure::Refused),
+            Purpose::Call(operation, _) => self.respond(operation, request).map_err(Failure::Refused),
             Purpose::Login => Err(Failure::Refused(Error::failed("a mock cannot log in"))),
         }
     }

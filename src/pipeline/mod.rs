@@ -29,6 +29,7 @@ mod send;
 mod settings;
 mod sign_in;
 mod unfinished;
+pub mod waiting;
 mod watcher;
 mod write;
 

@@ -1,8 +1,9 @@
-//! The one loop that repeats a call, for an operation's pages and a shortcut's alike. A `Series` says how to
+//! The one loop that repeats a call, for an operation's pages, a shortcut's, and the polls of a job. A `Series` says how to
 //! make each turn. The loop keeps the limits, notices circles, and says how to resume where it stops short.
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
 
 use serde_json::Value;
 
@@ -58,7 +59,7 @@ pub struct Page {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Novelty {
     New,
-    /// It was only a probe, and does not count as a page.
+    /// It was only a probe or a poll, and does not count as a page.
     Nothing,
     /// The server gave an earlier page again.
     Repeat,
@@ -69,6 +70,8 @@ pub enum Next {
     /// There is more, and no way to get it.
     Stuck(Error),
     Go(Onward),
+    /// The same call is to be made again after this pause.
+    Later(Duration),
 }
 
 pub struct Onward {
@@ -120,6 +123,7 @@ impl<'a> Repeat<'a> {
             None => {}
             Some(Next::End(_)) => return Ok(None),
             Some(Next::Stuck(cause)) => return Err(self.stopped(cause.clone())),
+            Some(Next::Later(length)) => pause(watcher, self.clock, *length)?,
             // Past the limit, a probe is still made: it tells where the list goes on.
             Some(Next::Go(Onward { is_probe, .. })) if is_at_limit && !is_probe => return Ok(None),
             Some(Next::Go(_)) if is_at_limit => {}
@@ -164,7 +168,7 @@ impl<'a> Repeat<'a> {
                 Some(Notice::more_pages(message, Some(resume)).and(self.series.omission()))
             }
             Next::End(notice) => notice.or(self.series.omission()),
-            Next::Stuck(_) => None,
+            Next::Stuck(_) | Next::Later(_) => None,
         }
     }
 
@@ -199,8 +203,6 @@ pub fn without_pages(error: Error) -> Error {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
     use crate::clock::TestClock;
     use crate::error::Hint;

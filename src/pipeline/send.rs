@@ -43,7 +43,10 @@ impl Session {
             host: policy::host_of(&request.url),
             encode: &|keyed| self.encode(keyed),
         };
+        // Azure promises that the PUT or DELETE of a long-running operation may be repeated.
+        let is_idempotent = call.operation.job.is_long_running && ["PUT", "DELETE"].contains(&request.method.as_str());
         let outcome = write.run(|request, window| {
+            let window = window.or(is_idempotent.then_some(Duration::MAX));
             self.retried(call, &Cleared { request, risk: *risk, identity: *identity }, window, watcher)
         });
         match outcome {
@@ -59,7 +62,7 @@ impl Session {
     }
 
     /// `window` is how long the API honours the key that the request carries, if it carries one.
-    fn retried(
+    pub(super) fn retried(
         &self,
         call: &Call,
         cleared: &Cleared,
@@ -82,7 +85,7 @@ impl Session {
     }
 
     /// One attempt, and a second with a new token where the server rejected the first one.
-    fn renewing(&self, call: &Call, cleared: &Cleared, watcher: &mut dyn Watcher) -> Result<Reply> {
+    pub(super) fn renewing(&self, call: &Call, cleared: &Cleared, watcher: &mut dyn Watcher) -> Result<Reply> {
         let mut attached = Attached::default();
         match (self.attempt(call, cleared, &mut attached, watcher), &attached) {
             (Err(error), Attached::Sent(Some(token)))
@@ -105,6 +108,7 @@ impl Session {
     ) -> Result<Reply> {
         let Cleared { request, identity, .. } = cleared;
         let size = request.sources().iter().map(|source| source.size()).sum();
+        let cancellation = watcher.cancellation().filter(|_| cleared.risk == Risk::Read);
         let redirects = Redirects {
             check: &|next| self.check_redirect(next),
             trusts: &|url| self.auth.trusts(url, true),
@@ -115,12 +119,12 @@ impl Session {
                 true => self.auth.attach(&mut request, &call.operation, *identity, false)?,
                 false => Attached::NotNeeded,
             };
-            let purpose = Purpose::Call(&call.operation);
+            let purpose = Purpose::Call(&call.operation, cancellation.as_ref());
             Ok(self.connection.transport.send(&request, purpose, &mut |sent| watcher.uploading(sent, size))?)
         });
         watcher.attempted();
         let (mut response, was_accepted) = arrived?;
-        response.body.cancel_on(watcher.cancellation().filter(|_| cleared.risk == Risk::Read));
+        response.body.cancel_on(cancellation);
         let judge = Judge {
             api: &self.api,
             redactor: self.redactor(),

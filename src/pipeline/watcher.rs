@@ -23,6 +23,12 @@ pub trait Watcher {
     /// An attempt failed, and is made again after `pause`.
     fn retrying(&mut self, _cause: &Error, _pause: Duration) {}
 
+    /// A job is being waited for. This is told at the start, and after each look at the job.
+    fn waiting(&mut self, _state: &str, _waited: Duration) {}
+
+    /// That wait is over.
+    fn waited(&mut self) {}
+
     /// Writes are about to begin that should be stopped through `is_asked_to_stop`, and not cut off.
     fn writes_begin(&mut self) {}
 

@@ -51,7 +51,7 @@ impl Write<'_> {
 
         let outcome = match next(request, window.map(Duration::from_secs)) {
             Ok(mut reply) => {
-                ledger.iter_mut().for_each(|ledger| ledger.complete(&mut reply));
+                ledger.iter_mut().for_each(|ledger| ledger.complete(plain, &mut reply));
                 Ok(reply)
             }
             Err(error) if error.effect == Effect::NotSent && !was_in_doubt => {

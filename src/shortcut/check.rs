@@ -49,6 +49,9 @@ pub fn structure(file: &File) -> Vec<Flaw> {
         {
             flaw("download", "a download is the last step, runs once, and leaves no `result`");
         }
+        if step.page_all && step.waits() {
+            flaw("page-all", "a step that waits reads one reply, so it cannot have `page-all`");
+        }
         if step.split.is_some() && step.for_each.is_none() {
             flaw("split", "`split` needs `for-each`");
         }

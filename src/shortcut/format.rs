@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 use crate::error::Kind;
+use crate::pipeline::waiting::Until;
 
 /// A jq expression, or a map or list whose strings are.
 pub type Template = Value;
@@ -113,6 +114,10 @@ pub struct Step {
     #[serde(default)]
     pub page_all: bool,
     #[serde(default)]
+    pub wait: bool,
+    pub until: Option<Template>,
+    pub fail_when: Option<Template>,
+    #[serde(default)]
     pub allow: Vec<Kind>,
     #[serde(default)]
     pub expect: Vec<Check>,
@@ -157,6 +162,10 @@ impl Step {
         self.id.as_deref().unwrap_or(&self.call)
     }
 
+    pub fn waits(&self) -> bool {
+        self.wait || self.until.is_some() || self.fail_when.is_some()
+    }
+
     pub fn undo_call(&self) -> Option<&UndoCall> {
         if let Some(Undo::Call(call)) = &self.undo { Some(call) } else { None }
     }
@@ -187,6 +196,8 @@ impl File {
                 ("split/into", step.split.as_ref().map(|split| &split.into)),
                 ("undo/params", undo.and_then(|undo| undo.params.as_ref())),
                 ("undo/body", undo.and_then(|undo| undo.body.as_ref())),
+                ("until", step.until.as_ref().filter(|until| until.as_str().and_then(Until::named).is_none())),
+                ("fail-when", step.fail_when.as_ref()),
                 ("mock", step.mock.as_ref()),
             ];
             all.extend(own.map(|(key, template)| (format!("steps/{index}/{key}"), template)));

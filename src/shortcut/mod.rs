@@ -129,13 +129,10 @@ fn highest_risk(operations: &[Arc<Operation>]) -> Risk {
 
 /// The operation that a step's `call` names.
 fn find(api: &Api, call: &str) -> Result<Arc<Operation>, Phrase> {
-    let by_route = |(method, path): (&str, &str)| {
-        api.route(method, path.trim()).map(|names| names.into_iter().next().unwrap_or_default())
-    };
-    let name = call.split_once(' ').filter(|(_, path)| path.starts_with('/')).map_or(Ok(call.to_owned()), by_route);
     // Search gives names with the API's in front.
     let within_api = || call.strip_prefix(&format!("{}.", api.name)).map_or(Ok(None), |name| api.find(name));
-    name.and_then(|name| api.find(&name)?.map_or_else(within_api, |found| Ok(Some(found))))
+    api.referred_to(call)
+        .and_then(|found| found.map_or_else(within_api, |found| Ok(Some(found))))
         .map_err(|error| error.message())?
         .ok_or_else(|| {
             let near = api.search(call, &[], 1).ok().and_then(|hits| hits.into_iter().next());

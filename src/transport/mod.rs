@@ -17,6 +17,7 @@ pub use body::Body;
 pub use network::{Network, patience};
 pub use reply::{Reply, Shape};
 
+use crate::cancellation::Cancellation;
 use crate::config::{Profile, Servers};
 use crate::error::{Effect, Error, Kind, Phrase};
 use crate::model::{Operation, Request};
@@ -30,7 +31,8 @@ pub trait Transport: Send + Sync {
 
 #[derive(Clone, Copy)]
 pub enum Purpose<'a> {
-    Call(&'a Operation),
+    /// A call, with what may end the wait for its reply.
+    Call(&'a Operation, Option<&'a Cancellation>),
     /// A request to a login's provider. A new token cannot be asked for again, so a short timeout is ignored.
     Login,
 }

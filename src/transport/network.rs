@@ -14,6 +14,7 @@ use super::cookies::Cookies;
 use super::tls::{self, Tls};
 use super::wire::{Decoded, Wire};
 use super::{Body, Failure, Purpose, Response, Transport, upload};
+use crate::cancellation::Cancellation;
 use crate::config::Profile;
 use crate::error::{Control, Effect, Error, Result, Task, phrase};
 use crate::model::Request;
@@ -82,9 +83,9 @@ impl Network {
 
 impl Transport for Network {
     fn send(&self, request: &Request, purpose: Purpose, uploaded: &mut dyn FnMut(u64)) -> Result<Response, Failure> {
-        let patience = match purpose {
-            Purpose::Call(_) => self.patience,
-            Purpose::Login => self.patience.map(|timeout| timeout.max(DEFAULT_TIMEOUT)),
+        let (patience, cancellation) = match purpose {
+            Purpose::Call(_, cancellation) => (self.patience, cancellation),
+            Purpose::Login => (self.patience.map(|timeout| timeout.max(DEFAULT_TIMEOUT)), None),
         };
         let runtime = self.runtime.get_or_init(start_runtime).clone().map_err(Failure::Refused)?;
         let is_loopback = crate::model::is_loopback(&request.url);
@@ -107,6 +108,9 @@ impl Transport for Network {
             loop {
                 if let Ok(reply) = tokio::time::timeout(TICK, &mut pending).await {
                     return reply.map_err(|cause| failure(&place, cause));
+                }
+                if cancellation.is_some_and(Cancellation::is_set) {
+                    return Err(Failure::Lost(phrase!("{place} had not answered when the call was given up")));
                 }
                 // The wait for a reply starts when the upload stops moving.
                 let now_sent = sent.load(Ordering::Relaxed);

@@ -58,6 +58,8 @@ pub struct Reply {
     /// Whether it has no body, or one that only stands in for the answer.
     pub(crate) is_empty: bool,
     pub(crate) is_stand_in: bool,
+    /// Whether it tells of a job that has not ended.
+    pub(crate) is_pending: bool,
     pub(crate) notice: Option<Notice>,
 }
 
@@ -181,6 +183,7 @@ impl Reply {
             original: None,
             is_empty: false,
             is_stand_in: false,
+            is_pending: false,
             notice: None,
         }
     }
@@ -226,6 +229,22 @@ impl Reply {
             _ => self.shape = Shape::Opaque,
         }
         Ok(())
+    }
+
+    /// Reads a JSON value that is too long for the look-ahead, so that `first` has it.
+    pub(crate) fn read_whole(&mut self) -> Result<(), Phrase> {
+        let whole = self.response.body.buffer(MAX_VALUE_BYTES as u64)?.ok_or_else(too_large)?;
+        (self.first, self.skipped) = (Some((whole[self.skipped..].to_vec(), whole.len())), 0);
+        Ok(())
+    }
+
+    /// The same reply with another body.
+    pub(crate) fn holding(self, json: &serde_json::Value) -> Result<Self, Phrase> {
+        let Response { status, url, mut headers, .. } = self.response;
+        let local = Response::local(status, url, Some(media::JSON), json.to_string().into_bytes());
+        headers.remove(http::header::CONTENT_LENGTH);
+        headers.extend(local.headers.clone());
+        Self::begin(Response { headers, ..local }, false)
     }
 
     pub(crate) fn first(&self) -> Option<&[u8]> {

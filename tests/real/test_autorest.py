@@ -76,5 +76,6 @@ def test_a_first_page_that_is_refused_is_an_ordinary_error(ocli):
     assert "Expected single failure" in ocli.fails(2, "run Paging_getSinglePagesFailure --page-all")["message"]
 
 
-def test_a_list_that_is_still_being_made_is_pending(ocli):
+def test_a_list_that_is_still_being_made_is_pending_until_it_is_waited_for(ocli):
     assert ocli.run("run Paging_GetMultiplePagesLRO").expect(0).notice == "pending"
+    assert ids(ocli.json("run Paging_GetMultiplePagesLRO --wait --page-all")) == TEN

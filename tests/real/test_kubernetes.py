@@ -3,6 +3,7 @@
 import json
 import secrets
 import select
+import subprocess
 
 import pytest
 
@@ -114,3 +115,46 @@ def test_numbers_pass_where_text_is_described_and_a_patch_keeps_the_other_contai
     [change] = ocli.run(line, patch, "--dry-run", "--diff").expect(10).json["changes"]
     assert (change["from"], change["to"]) == ("old", "new")
     assert [each["image"] for each in ocli.json(line, patch)["template"]["spec"]["containers"]] == ["new", "old"]
+
+
+def keeps_waiting(process):
+    with pytest.raises(subprocess.TimeoutExpired):
+        process.wait(1.5)
+
+
+def test_a_delete_is_waited_for_until_its_finaliser_is_gone(ocli, namespace):
+    held = {"metadata": {"name": "held", "finalizers": ["example.com/hold"]}}
+    ocli.ok(f"kube configmaps create {namespace} --wait --data", json.dumps(held))
+    which = f"{namespace} --name held"
+    assert ocli.run(f"kube configmaps delete {which} --yes").expect(0).notice == "pending"
+    error = ocli.fails(8, f"kube configmaps delete {which} --yes --wait --wait-timeout 0.5")
+    assert error["error"] == "still_running" and "--wait-until gone" in error["suggestion"]
+
+    with ocli.spawn(f"kube configmaps delete {which} --yes --wait") as delete:
+        keeps_waiting(delete)
+        ocli.ok(f"kube configmaps patch {which} --data", '[{"op":"remove","path":"/metadata/finalizers"}]')
+        assert delete.wait(20) == 0, delete.stderr.read()
+    ocli.fails(3, f"kube configmaps get {which}")
+    ocli.ok(error["suggestion"].removeprefix("ocli "))
+
+
+def test_a_read_is_repeated_until_another_process_has_made_the_change(ocli, namespace):
+    create(ocli, namespace, "flag", phase="one")
+    which = f"{namespace} --name flag"
+    with ocli.spawn(f"kube configmaps get {which} --jq .data.phase --wait-until", '.data.phase == "two"') as read:
+        keeps_waiting(read)
+        ocli.ok(f"kube configmaps patch {which} --data", '{"data":{"phase":"two"}}')
+        assert read.communicate(timeout=20) == (b"two\n", b"")
+
+
+@pytest.mark.parametrize(("status", "code"), [({"phase": "Succeeded"}, 0), ({"phase": "Failed", "message": "No room"}, 1)])
+def test_a_pod_is_waited_for_by_its_conditions(ocli, namespace, status, code):
+    ocli.ok(f"kube serviceaccounts create {namespace} --metadata", '{"name":"default"}')
+    pod = {"metadata": {"name": "once"}, "spec": {"containers": [{"name": "app", "image": "app"}]}}
+    with ocli.spawn(f"kube pods create {namespace} --wait --data", json.dumps(pod)) as creation:
+        keeps_waiting(creation)
+        path = f"/api/v1/namespaces/{namespace.split()[1]}/pods/once/status"
+        ocli.run(f"api PATCH {path} --api kube --data", json.dumps({"status": status})).expect(0)
+        stdout, stderr = creation.communicate(timeout=20)
+    assert creation.returncode == code
+    assert b"No room" in stderr if code else json.loads(stdout)["status"]["phase"] == "Succeeded"

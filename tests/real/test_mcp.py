@@ -3,6 +3,7 @@
 import json
 from contextlib import asynccontextmanager
 
+import anyio
 import mcp
 import pytest
 from mcp.client.stdio import stdio_client
@@ -76,3 +77,26 @@ async def test_policy_binds_the_server(ocli, repo):
     async with connect(ocli, "--yes") as client:
         assert "read-only" in (await use(client, "call", fails=True, **create))["message"]
     assert repo.issue_titles() == []
+
+
+@pytest.mark.usefixtures("shop_api")
+async def test_a_wait_reports_progress_and_stops_when_it_is_cancelled(ocli):
+    heard = []
+
+    async def hear(progress, total, message):
+        heard.append(message)
+
+    def stocktake(polls):
+        return {"command": "shop.stocktakes.create", "params": {"polls": polls}, "wait": True}
+
+    async with connect(ocli) as client:
+        result = await client.call_tool("call", stocktake(3), progress_callback=hear)
+        assert json.loads(result.content[0].text)["state"] == "done"
+        assert "waiting, 0 s: counting" in heard
+
+        with anyio.move_on_after(0.5):
+            await client.call_tool("call", stocktake(1000))
+        await anyio.sleep(0.3)
+        before = ocli.json("shop tasks get --ticket 1")["polls_left"]
+        await anyio.sleep(1.5)
+        assert ocli.json("shop tasks get --ticket 1")["polls_left"] == before - 1 < 998

@@ -8,9 +8,10 @@ use crate::catalog::Api;
 use crate::cli::{builtin, spelling};
 use crate::command::{Command, Selection, describe};
 use crate::config::Profile;
-use crate::error::{Result, Spelling};
+use crate::error::{Control, Result, Spelling};
 use crate::model::schema::{Type, View};
 use crate::model::{Location, Operation, Risk};
+use crate::pipeline::waiting;
 use crate::request::Flag;
 use crate::{json, secret, text};
 
@@ -62,7 +63,7 @@ pub fn command(selection: &Selection, api: &Api, command: &Command, spelling: &d
         .to_owned(),
     );
 
-    let yielded = flags.iter().filter(|flag| crate::error::Control::named(&flag.name).is_some());
+    let yielded = flags.iter().filter(|flag| Control::named(&flag.name).is_some());
     notes.extend(
         yielded.map(|flag| format!("ocli's own --{0} is --{1}{0} here.", flag.name, crate::cli::line::OWN_PREFIX)),
     );
@@ -130,6 +131,9 @@ fn generated_examples(
 fn generated_notes(api: &Api, operation: &Operation, flags: &[Flag], spelling: &dyn Spelling) -> Vec<String> {
     let mut notes = vec![format!("{}{}", operation.key(), if operation.deprecated { " (deprecated)" } else { "" })];
     notes.extend(operation.broken.as_ref().map(|cause| format!("It cannot be called: {}", cause.spell(spelling))));
+    if waiting::starts_a_job(api, operation) {
+        notes.push(format!("Starts a job: add {} to follow it to its end", spelling.setting(&Control::Wait.into())));
+    }
     if operation.method == "PUT" && flags.iter().any(|flag| flag.location == Location::Body && !flag.required) {
         notes.push("A PUT replaces the whole: the server may clear each field that you leave out".to_owned());
     }

@@ -83,7 +83,7 @@ impl Printer {
     /// Compiles the filter and opens the output now, so that a fault in either stops the call unsent.
     pub fn new(world: Arc<World>, options: Options) -> Result<Self> {
         let compile = |code: &String| {
-            jq::Filter::compile(code).map_err(|cause| {
+            jq::Filter::compile(code, None).map_err(|cause| {
                 Error::usage(cause).within("--jq").suggest("Correct the filter, as in --jq '.[] | {id, name}'.")
             })
         };

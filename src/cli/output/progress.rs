@@ -37,6 +37,19 @@ impl Progress {
         Self::new(world, template, total, is_free)
     }
 
+    pub fn waiting(world: &World) -> Self {
+        Self::new(world, "{spinner} waiting, {elapsed}: {msg}".to_owned(), None, true)
+    }
+
+    /// Shows a state, and the time go by until the next.
+    pub fn say(&self, state: String) {
+        self.set(0);
+        if let Some(bar) = self.bar.get() {
+            bar.set_message(state);
+            bar.enable_steady_tick(Duration::from_millis(250));
+        }
+    }
+
     fn new(world: &World, template: String, total: Option<u64>, is_free: bool) -> Self {
         Self {
             template: (is_free && world.stderr.is_terminal).then_some(template),

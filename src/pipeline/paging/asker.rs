@@ -178,6 +178,7 @@ impl<'a> Asker<'a> {
         }
         let headers = next.arguments.iter().filter(|argument| argument.location == Location::Header);
         Ok(Again::Raw {
+            with: Vec::new(),
             api: session.api.registered_name().map(str::to_owned),
             method: next.operation.method.clone(),
             url: session.encode(&next)?.url.into(),

@@ -42,6 +42,14 @@ impl Run {
                 is_confirmed = true;
             }
         }
+        if !writes && is_live && self.controls.wait.is_asked() {
+            return session.repeat_value(&self.controls.wait, watcher, |watcher| {
+                let finished =
+                    self.perform(&mut Performance::new(self, session, watcher, false), None, self.scope())?;
+                let value = if let Finished::Value(made) = &finished { made.value.clone() } else { Value::Null };
+                Ok((finished, value))
+            });
+        }
         let mut performance = Performance::new(self, session, watcher, is_confirmed);
         if writes && is_live {
             self.recorded(&mut performance)
@@ -83,7 +91,8 @@ impl Run {
             (Err(error), _) if error.effect != Effect::NotSent || is_resumed => {}
             (Err(_), true) => entry.free(),
             (Ok(Finished::Value(made)), true)
-                if made.notice.as_ref().is_none_or(|notice| notice.kind != NoticeKind::Skipped) =>
+                if made.notice.as_ref().is_none_or(|notice| notice.kind != NoticeKind::Skipped)
+                    && !performance.has_pending_job =>
             {
                 entry.complete_with(StoredReply::of_json(&made.value, session.redactor()));
             }

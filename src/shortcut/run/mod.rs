@@ -7,6 +7,7 @@ mod perform;
 mod recall;
 mod rehearse;
 mod undo;
+mod waits;
 mod walk;
 
 use std::sync::Arc;

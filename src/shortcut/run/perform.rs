@@ -11,6 +11,7 @@ use crate::json;
 use crate::model::{Call, Notice, NoticeKind, PageLimits, Risk};
 use crate::pipeline::{Mode, Session, Watcher, repeat};
 use crate::shortcut::format::{Step, Undo};
+use crate::transport::Reply;
 
 const MAX_SPLITS: usize = 10;
 
@@ -24,6 +25,8 @@ pub(super) struct Performance<'a> {
     pub covered_doubt: Option<Call>,
     /// For a live run that writes.
     pub recall: Option<Recall>,
+    /// Whether a write was not waited for, which a rerun with the same key may still do.
+    pub has_pending_job: bool,
     notice: Option<Notice>,
     has_sent_write: bool,
     is_confirmed: bool,
@@ -40,7 +43,7 @@ impl Performer for Performance<'_> {
         let (run, step, scope) = (self.run, visit.step, visit.scope);
         visit.call.confirmed = self.is_confirmed;
         if step.download {
-            let reply = self.session.send(&visit.call, self.watcher)?;
+            let reply = self.reply_to(&visit)?;
             return Ok(Performed::End(Finished::Download(Box::new(reply))));
         }
         let is_write = visit.call.operation.risk != Risk::Read;
@@ -49,7 +52,7 @@ impl Performer for Performance<'_> {
         }
         let recall = self.recall.as_mut().filter(|_| is_write);
         let placed = recall.map_or(Ok(()), |recall| recall.place(self.session, &mut visit));
-        let (mut reply, notice) = match placed.and_then(|()| self.send(step, &visit.call)) {
+        let (mut reply, notice) = match placed.and_then(|()| self.send(&visit)) {
             Ok(answer) => answer,
             Err(error) => return self.recover(visit, error),
         };
@@ -89,6 +92,7 @@ impl<'a> Performance<'a> {
             written: Vec::new(),
             covered_doubt: None,
             recall: None,
+            has_pending_job: false,
             notice: None,
             has_sent_write: false,
             is_confirmed,
@@ -106,9 +110,50 @@ impl<'a> Performance<'a> {
         file.result.is_none() && file.steps.last().is_some_and(|last| std::ptr::eq(last, step))
     }
 
-    fn send(&mut self, step: &Step, call: &Call) -> Result<(Val, Option<Notice>)> {
+    /// The step's reply, or the end of the job that it starts. A write whose job does not end well is kept as written.
+    fn reply_to(&mut self, Visit { index, call, scope, .. }: &Visit) -> Result<Reply> {
+        let Self { run, session, .. } = *self;
+        let Some(wait) = run.wait_of(*index) else {
+            let mut reply = session.send(call, self.watcher)?;
+            session.note_pending(call, &mut reply, false);
+            self.has_pending_job |= call.operation.risk != Risk::Read && reply.is_pending;
+            return Ok(reply);
+        };
+        let filters = run.filters(session, *index, &wait, scope)?;
+        if call.operation.risk == Risk::Read || session.settings.mode == Mode::Mock {
+            let finished = session.wait(call, &wait, filters, self.watcher);
+            return finished.map(|finished| finished.reply).map_err(|error| self.taken_up(error));
+        }
+        let first = session.send(call, self.watcher)?;
+        let is_replayed = first.notice.as_ref().is_some_and(|notice| notice.kind == NoticeKind::Replayed);
+        let reply = first.first().and_then(|json| jq::parse(json).ok()).unwrap_or_default();
+        session.follow(call, first, &wait, filters, false, self.watcher).map(|finished| finished.reply).map_err(
+            |error| {
+                self.written.push(Written {
+                    index: *index,
+                    call: call.clone(),
+                    scope: (*scope).clone(),
+                    reply,
+                    is_replayed,
+                });
+                self.taken_up(error.with_effect(Effect::NotSent))
+            },
+        )
+    }
+
+    /// Nothing is undone under a job that may still be running. The same run, with its key, goes on waiting.
+    fn taken_up(&self, error: Error) -> Error {
+        if error.kind == Kind::StillRunning && !self.written.is_empty() {
+            error.with_effect(Effect::Resendable)
+        } else {
+            error
+        }
+    }
+
+    fn send(&mut self, visit: &Visit) -> Result<(Val, Option<Notice>)> {
+        let Visit { step, call, .. } = visit;
         if !step.page_all {
-            let mut reply = self.session.send(call, self.watcher)?;
+            let mut reply = self.reply_to(visit)?;
             let value = reply.value().map_err(|cause| match call.operation.risk {
                 Risk::Read => Error::new(Kind::Unavailable, cause),
                 _ => Error::new(Kind::OutcomeUnknown, cause).with_effect(Effect::InDoubt),
@@ -140,6 +185,7 @@ impl<'a> Performance<'a> {
                 "so make the rest as single commands. To see what was done: ",
                 Task::ListWrites
             ))),
+            _ if error.kind == Kind::StillRunning => Err(error),
             _ if error.effect != Effect::NotSent => {
                 self.covered_doubt = Some(call).filter(|_| matches!(step.undo, Some(Undo::Covered)));
                 Err(error)

@@ -44,6 +44,11 @@ impl Performer for Rehearsal<'_> {
         preview.notes.insert("step".to_owned(), step.label().into());
         let condition = step.when.clone().filter(|when| run.is_unknowable::<Self>(when));
         preview.notes.extend(condition.map(|when| ("when".to_owned(), when)));
+        if let Some(mut wait) = run.wait_of(index) {
+            let code = |template: &Option<Value>| template.as_ref().map(crate::json::to_text);
+            (wait.until, wait.fail) = (wait.until.or(code(&step.until)), wait.fail.or(code(&step.fail_when)));
+            preview.notes.insert("wait".to_owned(), session.foresee(&first, &wait)?);
+        }
         self.previews.push(preview);
         if let Some(undo) = step.undo_call() {
             let call = run.undo_call(session, index, undo, &Scope { is_made_up: true, ..scope.clone() }, &reply)?;

@@ -71,6 +71,11 @@ impl Performance<'_> {
                 .into_kind(Kind::OutcomeUnknown)
                 .with_effect(Effect::InDoubt)
                 .suggest("Read what the run made, remove what is left of it, and start again with a new key."),
+            Some(key) if error.kind == Kind::StillRunning => {
+                error.suggest(Again::with(Control::IdempotencyKey.set_to(&key.given)))
+            }
+            // A rerun with the key would only be told of the same failure.
+            _ if error.kind == Kind::JobFailed => error.with_effect(Effect::Done),
             _ if error.effect != Effect::NotSent || error.is_from_ledger => error,
             Some(key) => error
                 .into_kind(Kind::Incomplete)

@@ -83,3 +83,25 @@ def list_events():
 @app.get("/account")
 def read_account(credentials: Annotated[HTTPAuthorizationCredentials, Depends(HTTPBearer())]):
     return {"token_sha256": hashlib.sha256(credentials.credentials.encode()).hexdigest()}
+
+
+class Count(BaseModel):
+    state: str = "counting"
+    polls_left: int
+
+
+counts: list[Count] = []
+
+
+@app.post("/stocktakes/", status_code=202)
+def create_stocktake(polls: int) -> dict[str, int]:
+    counts.append(Count(polls_left=polls))
+    return {"ticket": len(counts) - 1}
+
+
+@app.get("/tasks/{ticket}")
+def read_task(ticket: int) -> Count:
+    count = counts[ticket]
+    count.polls_left -= 1
+    count.state = "counting" if count.polls_left > 0 else "done"
+    return count
