@@ -58,6 +58,10 @@ OWN_DOCUMENTS = {
         "/items": {"get": operation("items.list"), "post": operation("items.create", body=NEW_ITEM)},
         "/items/{id}": {"get": operation("items.get", parameter("id", "path"))},
     },
+    "jobs": {
+        "/exports": {"post": operation("exports.create", parameter("seconds", "query"))},
+        "/tasks/{id}": {"get": operation("tasks.get", parameter("id", "path"))},
+    },
     "bulk": {
         "/records": {"get": operation("records.list")},
         "/feed": {"get": operation("feed.list", parameter("cursor", "query"))},

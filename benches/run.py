@@ -17,6 +17,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from jobs import jobs
 from measure import FRESH, Report, figure, medians, print_table
 from rig import LOCATIONS, READS, ROOT, TITLE, TOKEN, Home, Rig, servers
 
@@ -336,6 +337,19 @@ def ledger(rig, report):
         commands = [ocli(f"small items create --title x --idempotency-key {key}", TITLE) for ocli in (full, empty)]
         slow, fast = medians(commands, rig.runs(100))
         report.within(f"{name} among {count:,} entries", slow, "a new ledger", fast, SAME)
+
+
+@section
+def waiting(rig, report):
+    """`--wait`, against a job that ends after a set time"""
+    with jobs() as (url, polls):
+        ocli = Home(rig, "waiting").add("jobs", url=url)
+        [short] = medians([ocli("jobs exports create --seconds 1 --wait", "done")], rig.runs(5))
+        report.under("A job of 1 s is seen to end after a further", short - 1000, 500, "ms")
+        polls.clear()
+        seconds = 3 if rig.quick else 60
+        ocli(f"jobs exports create --seconds {seconds} --wait", "done").run()
+        report.add(f"Polls of a job of {seconds} s", str(len(polls)), target="at most 20", met=len(polls) <= 20)
 
 
 @section

@@ -61,6 +61,26 @@ paths:
                 file: {type: string, format: binary}
       responses:
         "204": {description: Stored}
+  /exports:
+    post:
+      summary: Export the register
+      responses:
+        "202":
+          description: The export has begun
+          content:
+            application/json:
+              schema: {type: object, properties: {task_id: {type: string}}}
+  /tasks/{id}:
+    get:
+      summary: Get a task
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The task
+          content:
+            application/json:
+              schema: {type: object, properties: {state: {type: string, enum: [running, done, failed]}}}
 components:
   securitySchemes:
     token: {type: http, scheme: bearer}

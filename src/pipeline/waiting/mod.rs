@@ -18,7 +18,7 @@ mod words;
 
 use serde_json::Value;
 
-pub use filters::{Filters, Until};
+pub use filters::{Filters, Test, Until};
 pub use foresight::starts_a_job;
 pub use polls::Pace;
 

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use serde_json::Value;
 use url::Url;
 
@@ -28,6 +29,29 @@ enum Fit {
     OfAJob,
     /// It is named for what the read reads, or as its parameter is.
     Named,
+}
+
+struct Candidate {
+    /// The fit, the words shared with the id's name and with the write's path, the shared steps, and the inputs.
+    score: (Fit, usize, usize, usize, Reverse<usize>),
+    read: Arc<Operation>,
+    id: json::Object,
+}
+
+/// The steps of two path templates, as far as they are alike.
+fn shared_steps<'a>(one: &'a str, other: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let pairs = one.split('/').zip(other.split('/'));
+    pairs.take_while(|(one, other)| one == other || one.starts_with('{') && other.starts_with('{'))
+}
+
+/// The kind of job that a field is the id of, if it is named so: `task` for `task_id`, `task.id` or `task`.
+fn job_kind(leaf: &Leaf) -> Option<String> {
+    let kind = owner(leaf).pop().filter(|kind| model::is_job_word(kind))?;
+    let is_bare = text::words(leaf.key()).last() == Some(&kind);
+    // `"action": "opened"` and `"progress": 40` name nothing.
+    let may_stand_bare = ["job", "task", "ticket", "operation"].contains(&kind.as_str())
+        && (leaf.path.len() == 1 || leaf.path[0] == "data");
+    (!is_bare || may_stand_bare).then_some(kind)
 }
 
 fn is_id_like(leaf: &Leaf) -> bool {
@@ -135,9 +159,7 @@ impl Reads<'_> {
 
     /// The write's value at the place of a path parameter, where the two paths are alike up to there.
     fn same_place(&self, read: &Operation, name: &str) -> Option<Value> {
-        let pairs = read.path.split('/').zip(self.start.operation().path.split('/'));
-        let mut alike =
-            pairs.take_while(|(theirs, own)| theirs == own || theirs.starts_with('{') && own.starts_with('{'));
+        let mut alike = shared_steps(&read.path, &self.start.operation().path);
         let (_, own) = alike.find(|(theirs, _)| model::placeholders(theirs).any(|found| found == name))?;
         self.start.path_value(own.trim_matches(['{', '}']))
     }
@@ -145,71 +167,70 @@ impl Reads<'_> {
     /// The described read of a job whose id is in the reply. With `takes_any_id`, one that no name ties to it will do.
     pub fn of_job_id(&self, takes_any_id: bool) -> Option<Call> {
         let (api, start) = (&*self.session.api, self.start);
-        let mut ids = leaves(start.body);
-        ids.retain(|leaf| leaf.path.len() < 4 && is_id_like(leaf));
-        let is_of_a_job = |leaf: &Leaf| owner(leaf).last().is_some_and(|last| model::is_job_word(last));
-        let is_bare_receipt =
+        let is_receipt =
             start.is_accepted() || !state::holders(start.body).iter().any(|holder| state::is_record(holder.value));
-        ids.retain(|leaf| (is_bare_receipt || is_of_a_job(leaf)) && !start.was_sent(leaf));
-        if ids.is_empty() || !start.is_accepted() && !ids.iter().any(is_of_a_job) {
+        let mut ids = leaves(start.body);
+        ids.retain(|leaf| {
+            leaf.path.len() < 4 && is_id_like(leaf) && (is_receipt || job_kind(leaf).is_some()) && !start.was_sent(leaf)
+        });
+        if ids.is_empty() || !start.is_accepted() && ids.iter().all(|leaf| job_kind(leaf).is_none()) {
             return None;
         }
-        let is_lone =
-            |leaf: &Leaf| start.is_accepted() && (ids.len() == 1 || state::is_id(leaf.key()) && owner(leaf).is_empty());
-        let mut names = api.job_reads().ok()?;
+        let mut names: IndexSet<String> = api.job_reads().ok()?.into_iter().collect();
         if let [only] = &ids[..] {
             names.extend(api.reads_by(only.key()).ok()?);
         }
-        let mut found = Vec::new();
-        for operation in
-            indexmap::IndexSet::<String>::from_iter(names).iter().filter_map(|name| api.operation(name).ok()?)
-        {
-            let flags = request::flags_of(api, &operation, operation.preferred_content());
-            let Some(id) = id_input(&operation, &flags) else { continue };
-            let noun: Vec<_> = model::last_noun(operation.path_and_query().0)
-                .iter()
-                .map(|word| text::singular(word).into_owned())
-                .collect();
-            let fit = |leaf: &Leaf| {
-                let (owner, key) = (owner(leaf), text::squash(leaf.key()));
-                let shared = owner.iter().filter(|word| noun.contains(word)).count();
-                let is_named_alike = key == text::squash(id) && !state::is_id(&key) && key != "name";
-                let fit = match () {
-                    () if is_named_alike
-                        || is_of_a_job(leaf) && owner.last().is_some_and(|last| noun.contains(last)) =>
-                    {
-                        Fit::Named
-                    }
-                    () if is_of_a_job(leaf) && start.is_accepted() => Fit::OfAJob,
-                    () if is_lone(leaf) && takes_any_id => Fit::Alone,
-                    () => return None,
-                };
-                Some((fit, shared))
-            };
-            let Some((fit, leaf)) =
-                ids.iter().rev().filter_map(|leaf| Some((fit(leaf)?, leaf))).max_by_key(|(fit, _)| *fit)
-            else {
-                continue;
-            };
-            let steps = operation.path.split('/').zip(start.operation().path.split('/'));
-            let nearness = steps
-                .take_while(|(theirs, own)| theirs == own || theirs.starts_with('{') && own.starts_with('{'))
-                .count();
-            let kinship =
-                noun.iter().filter(|word| start.operation().path.to_lowercase().contains(word.as_str())).count();
-            let score = (fit, kinship, nearness, Reverse(model::placeholders(&operation.path).count()));
-            found.push((score, Arc::clone(&operation), id.to_owned(), leaf.value.clone()));
-        }
-        found.sort_by_key(|(score, operation, ..)| {
-            (Reverse(*score), !operation.path.ends_with("status"), operation.method != "GET")
+        let operations = names.iter().filter_map(|name| api.operation(name).ok()?);
+        let mut found: Vec<_> = operations.filter_map(|read| self.candidate(read, &ids)).collect();
+        found.retain(|candidate| takes_any_id || candidate.score.0 > Fit::Alone);
+        found.sort_by_key(|Candidate { score, read, .. }| {
+            (Reverse(*score), !read.path.ends_with("status"), read.method != "GET")
         });
-        let mut bound = found.into_iter().filter_map(|(score, operation, id, value)| {
-            Some((score, self.bound(&operation, [(id, value)].into_iter().collect())?))
-        });
+        let mut bound =
+            found.into_iter().filter_map(|Candidate { score, read, id }| Some((score, self.bound(&read, id)?)));
         let (score, best) = bound.next()?;
         // Another kind of job with the same id would give a wrong answer.
         let kind = |read: &Call| model::last_noun(read.operation.path_and_query().0);
         (!bound.take_while(|(other, _)| *other == score).any(|(_, rival)| kind(&rival) != kind(&best))).then_some(best)
+    }
+
+    /// A read, with the one of `ids` that fits it best.
+    fn candidate(&self, read: Arc<Operation>, ids: &[Leaf]) -> Option<Candidate> {
+        const MOST_FIELDS_OF_A_RECEIPT: usize = 8;
+        const ANY_WORK: [&str; 3] = ["job", "task", "operation"];
+        let (start, write) = (self.start, self.start.operation());
+        let flags = request::flags_of(&*self.session.api, &read, read.preferred_content());
+        let (input, path) = (id_input(&read, &flags)?.to_owned(), read.path_and_query().0);
+        let noun: Vec<_> = model::last_noun(path).iter().map(|word| text::singular(word).into_owned()).collect();
+        let nearness = shared_steps(path, &write.path).count();
+        let kinship = noun.iter().filter(|word| write.path.to_lowercase().contains(word.as_str())).count();
+        // A read of one kind of job, such as `/syslog/exports/{id}`, must not be given another kind's id.
+        let own_steps =
+            path.split('/').skip(nearness).filter(|step| !step.contains('{') && !model::is_aspect_word(step));
+        let mut own_words = own_steps.flat_map(text::words).map(|word| text::singular(&word).into_owned());
+        let is_general = own_words.all(|word| {
+            ANY_WORK.contains(&word.as_str())
+                || ["action", "async", "api", "queue"].contains(&word.as_str())
+                || word.contains(char::is_numeric)
+        });
+        let fit = |leaf: &Leaf| {
+            let (kind, key) = (job_kind(leaf), text::squash(leaf.key()));
+            let is_lone = ids.len() == 1 || state::is_id(&key) && owner(leaf).is_empty();
+            let is_small = json::fields(leaf.holder).count() <= MOST_FIELDS_OF_A_RECEIPT;
+            let fit = match kind {
+                _ if key == text::squash(&input) && !state::is_id(&key) && key != "name" => Fit::Named,
+                Some(kind) if noun.contains(&kind) => Fit::Named,
+                _ if !start.is_accepted() || !is_general => return None,
+                Some(kind) if ANY_WORK.contains(&kind.as_str()) => Fit::OfAJob,
+                None if is_lone && is_small => Fit::Alone,
+                _ => return None,
+            };
+            Some((fit, owner(leaf).iter().filter(|word| noun.contains(word)).count()))
+        };
+        let ((fit, shared), leaf) =
+            ids.iter().rev().filter_map(|leaf| Some((fit(leaf)?, leaf))).max_by_key(|(fit, _)| *fit)?;
+        let score = (fit, shared, kinship, nearness, Reverse(model::placeholders(path).count()));
+        Some(Candidate { score, id: [(input, leaf.value.clone())].into_iter().collect(), read })
     }
 
     /// The read of a path of the API, with those of the write's query parameters that it takes.

@@ -1,13 +1,11 @@
 //! Which of a shortcut's steps wait, and by what filters.
 
-use serde_json::Value;
-
 use super::Run;
 use crate::error::Result;
 use crate::jq;
 use crate::model::{Risk, Wait};
 use crate::pipeline::Session;
-use crate::pipeline::waiting::{Filters, Until};
+use crate::pipeline::waiting::{Filters, Test, Until};
 use crate::shortcut::expression::{Scope, is_true};
 use crate::shortcut::format::Template;
 
@@ -31,7 +29,7 @@ impl Run {
         scope: &'a Scope,
     ) -> Result<Filters<'a>> {
         let (step, given) = (&self.shortcut.file.steps[index], session.filters(wait)?);
-        let test = |template: &'a Template| -> Box<dyn FnMut(&Value) -> Result<bool, String> + 'a> {
+        let test = |template: &'a Template| -> Test<'a> {
             Box::new(move |state| {
                 self.expressions.evaluate(template, scope, &jq::from_json(state)).map(|value| is_true(&value))
             })
