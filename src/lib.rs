@@ -21,6 +21,8 @@ mod command;
 
 mod shortcut;
 
+mod resource;
+
 mod pipeline;
 
 mod auth;

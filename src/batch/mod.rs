@@ -1,7 +1,9 @@
-//! Batches: NDJSON in, NDJSON out in the same order. Every line is checked before any is sent.
+//! Batches: NDJSON lines or a table's rows in, NDJSON out in the same order. Every one is checked before any is sent.
 
 mod keys;
+mod lines;
 mod read;
+mod rows;
 mod spelling;
 
 use std::sync::OnceLock;
@@ -11,27 +13,93 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use crate::command::Selection;
-use crate::engine::{Collected, Collector, Controls, Input, Mode, Notice, NoticeKind, Observer, Plan, Risk};
-use crate::error::{Effect, Error, Kind, Result, Spelling, Task};
+use crate::engine::{
+    Collected, Collector, Controls, Input, Key, Mode, Notice, NoticeKind, Observer, Order, Plan, Risk,
+};
+use crate::error::{Effect, Error, Hint, Kind, Result, Spelling, Task};
 use crate::interrupt::{self, WindDown};
 use crate::pipeline::{Demand, require_consent};
+use crate::resource::Listings;
 use crate::{parallel, text};
-use spelling::Lines;
+pub use lines::Lines;
+use read::Planner;
+pub use rows::Rows;
+use spelling::Words;
 
 /// After this many failures in a row, the rest is not sent.
 const MAX_FAILURES_IN_A_ROW: usize = 5;
 
 struct Entry {
     id: Value,
+    has_own_id: bool,
     plan: Plan,
     risk: Risk,
     /// Whether its key is derived from the batch's.
     has_batch_key: bool,
 }
 
+/// So many items are planned at a time, so that memory does not grow with their number.
+const PLANNED_AT_ONCE: usize = 1000;
+
+/// Where a batch's orders come from.
+pub trait Source {
+    fn count(&self) -> usize;
+
+    /// What one of them is called.
+    fn unit(&self) -> &'static str;
+
+    /// The number by which the caller knows one.
+    fn number(&self, index: usize) -> usize;
+
+    /// The same, for a message.
+    fn place(&self, index: usize) -> String {
+        self.number(index).to_string()
+    }
+
+    fn item(&self, shared: &Shared, index: usize) -> Result<Item>;
+
+    /// What to do about items that are wrong.
+    fn advice(&self) -> Hint;
+
+    fn spelling<'a>(&'a self, shared: &'a Shared) -> Words<'a> {
+        Words { command_line: shared.command_line, columns: None }
+    }
+
+    /// Whether two items may not ask for one resource, and running them all again is safe.
+    fn is_desired_state(&self) -> bool {
+        false
+    }
+
+    fn listings(&self) -> Listings {
+        Listings::default()
+    }
+
+    /// A result as it is printed.
+    fn shown(&self, result: Value) -> Value {
+        result
+    }
+
+    /// What the caller must know of how it was read.
+    fn notice(&self) -> Option<Notice> {
+        None
+    }
+}
+
+pub struct Item {
+    /// Null where it has none of its own.
+    id: Value,
+    /// Of what it says, where the batch has a key.
+    digest: String,
+    order: Order,
+}
+
 pub struct Batch<'a> {
     shared: &'a Shared<'a>,
-    entries: Vec<Entry>,
+    source: &'a dyn Source,
+    planner: Planner<'a>,
+    /// The first entries, as they were checked.
+    first: Vec<Entry>,
+    writes: bool,
 }
 
 /// What every line starts from.
@@ -39,14 +107,9 @@ pub struct Shared<'a> {
     pub selection: &'a Selection,
     pub input: &'a Input,
     pub controls: &'a Controls,
+    pub key: Option<&'a Key>,
     /// The spelling of the command that runs the batch.
     pub command_line: &'a dyn Spelling,
-}
-
-impl Shared<'_> {
-    fn spelling(&self) -> Lines<'_> {
-        Lines { command_line: self.command_line }
-    }
 }
 
 /// What came of one line.
@@ -99,34 +162,38 @@ struct Tally {
 
 impl<'a> Batch<'a> {
     /// `observer` opens the files that the lines name, and is asked about the destructive ones.
-    pub fn prepare(shared: &'a Shared, text: &str, observer: &mut dyn Observer) -> Result<Self> {
-        let batch = Self { shared, entries: read::entries(shared, text, observer)? };
-        let (home, mut demand) = (&shared.selection.home, Demand::default());
-        let mut writing = batch.entries.iter().filter(|entry| entry.risk != Risk::Read);
-        writing.try_for_each(|entry| entry.plan.add_demand(&mut demand))?;
+    pub fn prepare(shared: &'a Shared, source: &'a dyn Source, observer: &mut dyn Observer) -> Result<Self> {
+        let (planner, home) = (Planner::new(shared, source, observer)?, &shared.selection.home);
+        let (mut first, mut demand, mut writes, mut destructive) = (Vec::new(), Demand::default(), false, 0);
+        let is_live = shared.selection.settings.mode == Mode::Live;
+        planner.check(observer, |entry| {
+            if entry.risk != Risk::Read {
+                entry.plan.add_demand(&mut demand)?;
+                writes = is_live;
+            }
+            destructive += u64::from(is_live && entry.risk == Risk::Destructive);
+            first.extend((first.len() < PLANNED_AT_ONCE).then_some(entry));
+            Ok(())
+        })?;
         demand.check(&home.paths, home.world.clock.unix_now())?;
-        let destructive = batch.live_risks().filter(|risk| *risk == Risk::Destructive).count();
         if destructive > 0 && !shared.controls.confirmed {
-            require_consent(
-                observer,
-                &format!("this batch, with {},", crate::text::counted(destructive as u64, "such call")),
-            )?;
+            require_consent(observer, &format!("this batch, with {},", text::counted(destructive, "such call")))?;
         }
-        Ok(batch)
+        Ok(Self { shared, source, planner, first, writes })
     }
 
-    /// The risk of each line, unless nothing is really sent.
-    fn live_risks(&self) -> impl Iterator<Item = Risk> {
-        self.entries.iter().map(|entry| entry.risk).filter(|_| self.shared.selection.settings.mode == Mode::Live)
+    fn len(&self) -> usize {
+        self.source.count()
     }
 
-    pub fn len(&self) -> usize {
-        self.entries.len()
-    }
-
-    /// Runs the lines, `concurrency` at a time, and hands each one's outcome to `print` in order.
-    pub fn run(&self, concurrency: usize, print: &mut dyn FnMut(&Value) -> Result<()>) -> Result<Option<Notice>> {
-        let writes = self.live_risks().any(|risk| risk != Risk::Read);
+    /// Runs the items, `concurrency` at a time, and hands each one's outcome to `print` in order.
+    pub fn run(
+        mut self,
+        concurrency: usize,
+        observer: &dyn Observer,
+        print: &mut dyn FnMut(&Value) -> Result<()>,
+    ) -> Result<Option<Notice>> {
+        let (writes, mut first) = (self.writes, Some(std::mem::take(&mut self.first)));
         // Writes that are cut off in flight would stay in doubt for good.
         let _wind_down = writes.then(WindDown::allow);
         let (brake, mut tally, mut printed) = (Brake::default(), Tally::default(), 0);
@@ -141,19 +208,32 @@ impl<'a> Batch<'a> {
             brake.note(entry, &outcome);
             outcome.map(Box::new).map_or_else(Outcome::Failed, Outcome::Done)
         };
-        let finished = parallel::in_order(&self.entries, concurrency, run_one, |entry, outcome| {
-            printed += 1;
-            tally.count(&outcome);
-            print(&self.line_out(entry, outcome))
+        let finished = (0..self.len()).step_by(PLANNED_AT_ONCE).try_for_each(|start| {
+            let planned = || {
+                (start..self.len().min(start + PLANNED_AT_ONCE))
+                    .map(|index| self.planner.entry(index, observer))
+                    .collect()
+            };
+            parallel::in_order(&first.take().map_or_else(planned, Ok)?, concurrency, run_one, |entry, outcome| {
+                printed += 1;
+                tally.count(&outcome);
+                print(&self.line_out(entry, outcome))
+            })
         });
         match finished {
             Ok(()) if self.shared.selection.settings.mode == Mode::Mock => {
                 self.verdict(&tally).map(|()| Some(Notice::mock()))
             }
-            Ok(()) => self.verdict(&tally).map(|()| tally.notice()),
+            Ok(()) => self.verdict(&tally).map(|()| {
+                tally
+                    .notice(self.source.unit())
+                    .into_iter()
+                    .chain(self.source.notice())
+                    .reduce(|all, next| all.and(Some(next)))
+            }),
             // Once outcomes cannot be printed the batch stops, and for writes that is no success.
             Err(error) if writes && (printed < self.len() || error.kind != Kind::OutputClosed) => {
-                let stopped = format!("the batch stopped after line {printed} of {}", self.len());
+                let stopped = format!("the batch stopped after {} {printed} of {}", self.source.unit(), self.len());
                 Err(error.within(stopped).into_kind(Kind::Incomplete).suggest(Task::ListWrites))
             }
             Err(error) => Err(error),
@@ -168,15 +248,19 @@ impl<'a> Batch<'a> {
         let whole_failure =
             errors.first().filter(|_| *succeeded == 0 && errors.iter().all(|error| !error.kind.is_partial()));
         let counts = format!(
-            "{succeeded} of {} lines succeeded, {} failed and {unsent} were not sent",
+            "{succeeded} of {} {}s succeeded, {} failed and {unsent} were not sent",
             self.len(),
+            self.source.unit(),
             errors.len()
         );
-        let spelling = self.shared.spelling();
+        let spelling = self.source.spelling(self.shared);
         let cause = errors.first().map_or("The batch was interrupted".to_owned(), |first| {
             format!("The first failure: {}", first.message().spell(&spelling))
         });
-        let hint = match (self.shared.controls.key.is_some(), whole_failure) {
+        let hint = match (self.shared.key.is_some(), whole_failure) {
+            (false, None) if self.source.is_desired_state() => {
+                "Mend the cause and run the same command: it writes only what is left.".into()
+            }
             (true, _) if errors.iter().any(|error| error.effect == Effect::InDoubt) => {
                 "Keep the key. Settle each line whose outcome is unknown, as it suggests, and run the same command."
                     .into()
@@ -201,10 +285,16 @@ impl<'a> Batch<'a> {
             Outcome::Done(collected) => {
                 let Collected { value, notice } = *collected;
                 let mut line = json!({"id": entry.id, "ok": true});
-                line["result"] = value;
+                line["result"] = self.source.shown(value);
                 if let Some(notice) = notice {
                     let redactor = &self.shared.selection.home.world.redactor;
                     line["notice"] = json!(notice.kind);
+                    let next = notice
+                        .next
+                        .as_ref()
+                        .filter(|_| notice.kind == NoticeKind::Pending)
+                        .and_then(|next| self.source.spelling(self.shared).again(next));
+                    next.into_iter().for_each(|next| line["next"] = redactor.redact_unmistakable(&next).into());
                     notice
                         .location
                         .into_iter()
@@ -217,7 +307,7 @@ impl<'a> Batch<'a> {
                 .suggest("Mend the cause, and send this line again."),
         };
         let redactor = &self.shared.selection.home.world.redactor;
-        json!({"id": entry.id, "ok": false, "error": error.to_json(&self.shared.spelling(), redactor)})
+        json!({"id": entry.id, "ok": false, "error": error.to_json(&self.source.spelling(self.shared), redactor)})
     }
 }
 
@@ -240,10 +330,10 @@ impl Tally {
     }
 
     /// A line's own notice is lost to `--jq` and `--columns`.
-    fn notice(&self) -> Option<Notice> {
-        let sign = format!("more pages exist for {}", text::counted(self.partial, "line"));
+    fn notice(&self, unit: &str) -> Option<Notice> {
+        let sign = format!("more pages exist for {}", text::counted(self.partial, unit));
         let others = self.unfinished.iter().map(|(kind, lines)| {
-            Notice::new(*kind, format!("{} had the notice {}", text::counted(*lines, "line"), json!(kind)))
+            Notice::new(*kind, format!("{} had the notice {}", text::counted(*lines, unit), json!(kind)))
         });
         (self.partial > 0)
             .then(|| Notice::one_page(&sign, None))

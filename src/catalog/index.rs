@@ -1,12 +1,15 @@
 //! What the index holds under which key.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::source::Stamp;
-use super::{job_reads, routes, search, store};
-use crate::model::{Info, Operation, Risk};
+use super::{job_reads, pairing, routes, search, store};
+use crate::model::schema::Schemas;
+use crate::model::{Derivation, Info, Operation, Risk};
 use crate::openapi::Compiled;
 use crate::{parallel, text};
 
@@ -81,6 +84,22 @@ pub fn build(compiled: &Compiled, stamps: Vec<Stamp>, source: String) -> Vec<u8>
     Contents::of(compiled).into_index(stamps, source)
 }
 
+/// The shared schemas of a description that has no index yet, each parsed when it is first needed.
+struct Shared<'a>(HashMap<&'a str, (&'a [u8], OnceLock<Option<Value>>)>);
+
+impl<'a> Shared<'a> {
+    fn of(compiled: &'a Compiled) -> Self {
+        Self(compiled.shared.iter().map(|(id, json)| (id.as_str(), (&json[..], OnceLock::new()))).collect())
+    }
+}
+
+impl Schemas for Shared<'_> {
+    fn schema(&self, id: &str) -> Option<&Value> {
+        let (json, parsed) = self.0.get(id)?;
+        parsed.get_or_init(|| serde_json::from_slice(json).ok()).as_ref()
+    }
+}
+
 /// Everything that does not depend on where the description is kept.
 pub struct Contents<'a> {
     compiled: &'a Compiled,
@@ -106,11 +125,24 @@ impl<'a> Contents<'a> {
             }
         }
         entries.extend(aliases.iter().map(|(alias, names)| (format!("{ALIAS}{alias}"), encode(names))));
-        let groups = groups(&operations, &compiled.topics);
+        let pairings = pairing::pair(&operations, &Shared::of(compiled));
+        let mut groups = groups(&operations, &compiled.topics);
+        for pairing in pairings.iter().rev() {
+            let (group, word) = pairing.name.rsplit_once('.').unwrap_or(("", &pairing.name));
+            groups
+                .get_mut(group)
+                .into_iter()
+                .for_each(|group| group.commands.insert(0, (word.to_owned(), pairing.summary().to_owned())));
+            entries.push((format!("{}{}", pairing::DERIVED, pairing.name), encode(pairing)));
+            if pairing.derivation == Derivation::Ensure {
+                entries.push((format!("{}{}", pairing::MADE_BY, pairing.own), encode(&pairing.name)));
+            }
+        }
+        entries.push((pairing::ALL_DERIVED.to_owned(), encode(&pairings)));
         entries.extend(groups.iter().map(|(name, group)| (format!("{GROUP}{name}"), encode(group))));
         entries.extend(routes::build(&operations));
         entries.extend(job_reads::build(&operations));
-        entries.extend(search::build(&operations));
+        entries.extend(search::build(&operations, &pairings));
         Self { compiled, entries }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Api, index};
 use crate::error::Result;
-use crate::model::{self, Operation, Risk};
+use crate::model::{self, Location, Operation, Risk};
 use crate::text;
 
 const OF_JOBS: &str = "job-reads";
@@ -14,7 +14,11 @@ pub fn build(operations: &[&Operation]) -> impl Iterator<Item = (String, Vec<u8>
     let mut lists: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for operation in operations.iter().filter(|operation| operation.risk == Risk::Read && !operation.hidden) {
         let path = operation.path_and_query().0;
-        if model::is_job_path(path) {
+        let takes_a_job = operation
+            .parameters
+            .iter()
+            .any(|own| own.required && own.location == Location::Query && model::is_job_id(&own.name));
+        if model::is_job_path(path) || takes_a_job {
             lists.entry(OF_JOBS.to_owned()).or_default().push(&operation.name);
         }
         let last = path.rsplit('/').find(|segment| !segment.is_empty() && !model::is_aspect_word(segment));

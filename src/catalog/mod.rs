@@ -4,6 +4,7 @@
 mod changes;
 mod index;
 mod job_reads;
+mod pairing;
 pub mod registry;
 mod routes;
 pub mod search;

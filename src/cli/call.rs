@@ -22,6 +22,9 @@ pub fn run(invocation: &Invocation, api: Arc<Api>, command: &Command, words_used
     }
     let mut terminal = Terminal::new(invocation);
     let order = order(invocation, api, command, words_used, &terminal)?;
+    if let Some(file) = &options.each_row {
+        return super::batch::of_rows(invocation, &mut terminal, order, file);
+    }
     let outcome = Engine::at(selection.home.clone()).run(&order, &mut terminal);
     let outcome =
         outcome.map_err(|error| if terminal.has_begun() { error } else { with_help(invocation, &order, error) });

@@ -12,6 +12,7 @@ use crate::command::{Selection, discover};
 use crate::config::{Home, Key};
 use crate::error::{Control, Result};
 use crate::model::{BUILT_INS, member_name};
+use crate::request::dotted::{self, Nested};
 use crate::request::{Flag, Typed};
 use crate::world::World;
 use crate::{json, text};
@@ -115,7 +116,12 @@ fn candidates(world: &Arc<World>, before: &[String], current: &str) -> Result<Ca
     Ok(match named.map_or_else(|| resolve::resolve(&selection, &words), by_name)? {
         Resolved::Command { api, command, .. } => {
             let flags = command.flags(&api);
-            match awaiting.and_then(|name| Flag::find(&flags, &name).filter(|flag| !flag.is_switch()).cloned()) {
+            let named = |name: String| {
+                Flag::find(&flags, &name).cloned().or_else(|| Some(Nested::find(&flags, &name)?.ok()?.leaf))
+            };
+            let holder = current.strip_prefix("--").and_then(|name| name.rsplit_once('.')).map(|(holder, _)| holder);
+            let fields = holder.map(|holder| dotted::members(&flags, holder)).unwrap_or_default();
+            match awaiting.and_then(named).filter(|flag| !flag.is_switch()) {
                 Some(flag) => bare(flag.values().into_iter().map(json::to_text)),
                 None => {
                     let about = |flag: &Flag| {
@@ -131,6 +137,7 @@ fn candidates(world: &Arc<World>, before: &[String], current: &str) -> Result<Ca
                     flags
                         .iter()
                         .map(|flag| (format!("--{}", flag.name), about(flag)))
+                        .chain(fields.into_iter().map(|(name, about)| (format!("--{name}"), about)))
                         .chain(members)
                         .chain(common.filter(|_| wants_flag))
                         .collect()

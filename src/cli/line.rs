@@ -90,6 +90,7 @@ impl Token {
         match self {
             Self::Word(word) => vec![word.clone()],
             Self::Flag(name, Typed::Nothing) => vec![format!("--{name}")],
+            Self::Flag(name, Typed::Json(value)) => vec![format!("--{name}={}", json::to_text(value))],
             Self::Flag(name, Typed::Following(value)) if as_flag(value).is_none() => {
                 vec![format!("--{name}"), value.clone()]
             }
@@ -193,7 +194,15 @@ impl Line {
             Again::Corrected(corrections) => corrections.iter().try_for_each(|correction| line.correct(correction))?,
             Again::Raw { api, method, url, headers, body, with } => {
                 // What was asked of a write is not asked of the read that looks at its result.
-                let of_writes = ["idempotency-key", "if-not-exists", "yes", "content-type"];
+                let of_writes = [
+                    "idempotency-key",
+                    "if-not-exists",
+                    "yes",
+                    "content-type",
+                    "ocli-match-on",
+                    "ocli-edit-with",
+                    "ocli-each-row",
+                ];
                 let is_input = |token: &Token| {
                     ["data", "params", "from-file", "api"]
                         .iter()

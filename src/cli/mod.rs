@@ -1,9 +1,11 @@
 //! The command line: words in, and data, one error or notice, and an exit code out.
 
+mod batch;
 mod builtin;
 mod call;
 mod complete;
 mod curl;
+mod editor;
 mod help;
 mod line;
 mod local;

@@ -25,7 +25,7 @@ const fn flag(control: Control, value: &'static str, about: &'static str) -> Res
     Reserved { control, value, about }
 }
 
-pub const RESERVED: [Reserved; 34] = [
+pub const RESERVED: [Reserved; 37] = [
     flag(Control::Help, "", "Show examples and flags"),
     flag(Control::Format, "json|ndjson|table|csv|yaml|pretty|curl", "Default: json in a pipe, pretty on a terminal"),
     flag(Control::Jq, "FILTER", "Filter the result; strings print raw"),
@@ -42,7 +42,10 @@ pub const RESERVED: [Reserved; 34] = [
     flag(Control::Mock, "", "Answer from the description, with no network"),
     flag(Control::Yes, "", "Agree to a destructive call"),
     flag(Control::IdempotencyKey, "KEY", "Make a write safe to run again"),
-    flag(Control::IfNotExists, "", "Count \"already exists\" as done"),
+    flag(Control::IfNotExists, "", "Look first, and create nothing if it is there"),
+    flag(Control::MatchOn, "FIELD", "The field by which +ensure looks; may be repeated"),
+    flag(Control::EditWith, "JQ", "For +edit: a filter that changes the resource"),
+    flag(Control::EachRow, "FILE|-", "Run once for each row of CSV, NDJSON, JSON or YAML"),
     flag(Control::PageAll, "", "Fetch every page, as one array"),
     flag(Control::PageLimit, "N", "Fetch at most N pages"),
     flag(Control::PageDelay, "MS", "Wait between pages"),
@@ -80,6 +83,7 @@ pub struct Options {
     /// Without the command's own flags, and with `params` still unread.
     pub input: Input,
     pub params: Data,
+    pub each_row: Option<String>,
 }
 
 fn data(value: &str) -> Data {
@@ -110,7 +114,10 @@ impl Options {
                     .map_err(|_| "takes no value".to_owned()),
                 Typed::Joined(_) | Typed::Following(_)
                     if seen.contains(&name)
-                        && !matches!(reserved.control, Control::Header | Control::FromFile | Control::Columns) =>
+                        && !matches!(
+                            reserved.control,
+                            Control::Header | Control::FromFile | Control::Columns | Control::MatchOn
+                        ) =>
                 {
                     Err("is given twice".to_owned())
                 }
@@ -218,6 +225,9 @@ impl Options {
             Control::PageDelay => {
                 self.controls.pages.delay = Duration::from_millis(value.parse::<u32>().map_err(drop)?.into())
             }
+            Control::MatchOn => self.controls.match_on.extend(value.split(',').map(|field| field.trim().to_owned())),
+            Control::EditWith => self.controls.edit_with = owned,
+            Control::EachRow => self.each_row = owned,
             Control::WaitUntil => self.controls.wait.until = owned,
             Control::WaitFail => self.controls.wait.fail = owned,
             Control::WaitTimeout => self.controls.wait.timeout = Some(time::duration(value).map_err(drop)?),

@@ -141,6 +141,6 @@ impl Usage for AsTyped {
     }
 
     fn words(&self, setting: &Setting) -> Vec<String> {
-        Token::of(setting).arguments()
+        Line::default().spell(&Token::of(setting))
     }
 }

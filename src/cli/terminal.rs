@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::Invocation;
+use super::editor::Draft;
 use super::local::LocalFiles;
 use super::output::{self, ListPrinter, Printer, Progress};
 use crate::engine::{Cancellation, Consent, Layout, Notice, Observer, Reply, Response, Source, Watcher};
@@ -24,6 +25,7 @@ pub struct Terminal<'a> {
     has_filtered_envelope: bool,
     /// What the printing has to add.
     notice: Option<Notice>,
+    draft: Option<Draft>,
 }
 
 enum Output {
@@ -45,6 +47,7 @@ impl<'a> Terminal<'a> {
             wait: None,
             has_filtered_envelope: false,
             notice: None,
+            draft: None,
         }
     }
 
@@ -62,6 +65,7 @@ impl<'a> Terminal<'a> {
 
     /// Ends the output after a success, and gives the notice as it holds for this line.
     pub fn finish(mut self, notice: Option<Notice>) -> Result<Option<Notice>> {
+        self.draft.take().into_iter().for_each(Draft::discard);
         // Where nothing was printed, nothing takes a file's place.
         if let Output::List(list) = std::mem::replace(&mut self.output, Output::Finished) {
             self.close(list.finish()?)?;
@@ -83,6 +87,7 @@ impl<'a> Terminal<'a> {
 
     /// Ends the output after a failure. The pages of a list that came before it are kept.
     pub fn abandon(self, mut error: Error) -> Error {
+        error.remarks.extend(self.draft.map(|draft| format!("Your edit is kept in {}", draft.0.display()).into()));
         let (Output::List(list), Kind::Incomplete) = (self.output, error.kind) else { return error };
         match list.finish() {
             Ok(printer) => error
@@ -106,6 +111,14 @@ impl Watcher for Terminal<'_> {
         let is_yes = world.stdin.read(|input| input.read_line(&mut answer)).is_ok()
             && matches!(answer.trim(), "y" | "Y" | "yes");
         if is_yes { Consent::Given } else { Consent::Refused }
+    }
+
+    fn can_edit(&self) -> bool {
+        self.invocation.world().is_interactive()
+    }
+
+    fn edit(&mut self, resource: &Value) -> Result<Value> {
+        self.draft.insert(Draft::of(resource)?).edit(self.invocation.world())
     }
 
     fn uploading(&mut self, sent: u64, total: u64) {

@@ -7,7 +7,7 @@ use crate::catalog::{Api, Entry};
 use crate::error::{ApiChoice, Error, Plain, Result, Setting, Task};
 use crate::json::{self, Object};
 use crate::model::schema::{Type, View};
-use crate::model::{Location, Operation, member_name};
+use crate::model::{Location, Operation, Pairing, Risk, member_name};
 use crate::request::{Flag, example};
 use crate::shortcut::{Shortcut, library};
 use crate::text;
@@ -74,6 +74,19 @@ impl Describer<'_> {
         }))
     }
 
+    fn derived_entry(&self, api: &Api, pairing: &Pairing) -> Value {
+        json!({
+            "name": pairing.name,
+            "command": self.usage.command(self.selection, api, &pairing.name),
+            "tier": 1,
+            "operation_id": null,
+            "method": null,
+            "path": null,
+            "summary": pairing.summary(),
+            "risk": Risk::Write,
+        })
+    }
+
     /// Every command in a group, or with the empty name in the API.
     pub fn all_commands(&self, api: &Api, group: &str) -> Result<Vec<Value>> {
         let prefix = member_name(group, "");
@@ -83,7 +96,17 @@ impl Describer<'_> {
             .iter()
             .filter(|entry| entry.name.starts_with(&prefix) || entry.name == group)
             .map(|entry| self.generated_entry(api, entry));
-        Ok(shortcuts.iter().filter_map(|shortcut| self.shortcut_entry(api, shortcut).ok()).chain(generated).collect())
+        let mut pairings = api.pairings()?;
+        pairings.retain(|pairing| {
+            pairing.name.starts_with(&prefix) && shortcuts.iter().all(|own| own.name != pairing.name)
+        });
+        let derived = pairings.iter().map(|pairing| self.derived_entry(api, pairing));
+        Ok(shortcuts
+            .iter()
+            .filter_map(|shortcut| self.shortcut_entry(api, shortcut).ok())
+            .chain(derived)
+            .chain(generated)
+            .collect())
     }
 
     /// A command, or a group's members, by dotted name. `field` opens one nested field.
@@ -123,6 +146,23 @@ impl Describer<'_> {
             }
             Command::Generated(operation) => {
                 (self.generated_entry(api, &Entry::of(operation)), generated(api, operation, parameters, self.usage)?)
+            }
+            Command::Derived(resource) => {
+                let steps: Vec<&str> = resource.operations().map(|operation| operation.name.as_str()).collect();
+                let scopes: indexmap::IndexSet<String> =
+                    resource.operations().flat_map(|operation| operation.scopes()).collect();
+                let example: Vec<String> =
+                    resource.example(api).iter().flat_map(|setting| self.usage.words(setting)).collect();
+                let response = json!({"action": "created|updated|unchanged", "changes": [{"path": "string", "from": "any", "to": "any"}], "resource": "object"});
+                let details = json!({
+                    "parameters": parameters,
+                    "steps": steps,
+                    "body": body(api, &resource.own, true),
+                    "response": response,
+                    "scopes": scopes,
+                    "example": example,
+                });
+                (self.derived_entry(api, &resource.pairing), details)
             }
             Command::Shortcut(shortcut) => {
                 let operations = shortcut.operations(api)?;
@@ -234,7 +274,7 @@ fn parameter(flag: &Flag, usage: &dyn Usage) -> Value {
 /// One nested field in full: `response.user`, `body.items.price`, or a path from a flag's name.
 fn open_field(api: &Api, command: &Command, path: &str) -> Result<Value> {
     let flags = command.flags(api);
-    let operation = if let Command::Generated(operation) = command { Some(operation) } else { None };
+    let operation = command.operation();
     let samples = operation.map(|operation| api.samples(operation)).transpose()?.unwrap_or_default();
     let mut steps =
         path.trim_start_matches('-').split('.').map(|step| step.trim_end_matches("[]").trim_end_matches('*'));

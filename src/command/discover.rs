@@ -53,6 +53,9 @@ pub fn search(selection: &Selection, query: &str, in_all: bool, limit: usize) ->
         );
     }
     hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+    // A hand-written shortcut takes the place of a derived one.
+    let mut seen = std::collections::HashSet::new();
+    hits.retain(|hit| seen.insert(hit.name.clone()));
     Ok(hits.iter().take(limit).map(|hit| json!({"name": hit.name, "summary": hit.summary})).collect())
 }
 

@@ -71,7 +71,7 @@ fn likeness(typed: &str, word: &str, is_near: bool) -> f32 {
     } else if ["replace", "put"].contains(&typed.as_str()) && (own == "replace" || own.ends_with("-put")) {
         SAME_METHOD
     } else if verb_row(own).is_some_and(|row| verb_row(&typed) == Some(row)) {
-        SYNONYM
+        if own == word { SYNONYM } else { SYNONYM * MOVED_VERB }
     } else if strsim::damerau_levenshtein(&typed, own) <= 1 + own.len() / 6 {
         TYPO
     } else if is_near {
@@ -87,6 +87,7 @@ pub fn is_safe_to_run(home: &Home, api: &Api, typed: &[String], name: &str) -> b
     let risk = match Command::named(home, api, name) {
         Ok(Some(Command::Generated(operation))) => Some(operation.risk),
         Ok(Some(Command::Shortcut(shortcut))) => shortcut.risk(api).ok(),
+        Ok(Some(Command::Derived(resource))) => Some(resource.own.risk),
         _ => None,
     };
     let typed: Vec<String> =

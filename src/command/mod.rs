@@ -14,6 +14,7 @@ use crate::error::{ApiChoice, Error, Result, Task};
 use crate::model::Operation;
 use crate::pipeline::{self, Settings};
 use crate::request::{self, Flag};
+use crate::resource::Resource;
 use crate::shortcut::{Shortcut, library};
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
@@ -22,6 +23,7 @@ const PROGRAM: &str = env!("CARGO_PKG_NAME");
 pub enum Command {
     Generated(Arc<Operation>),
     Shortcut(Arc<Shortcut>),
+    Derived(Arc<Resource>),
     Raw { method: String, path: String },
 }
 
@@ -29,7 +31,13 @@ impl Command {
     /// The command with exactly this dotted name.
     pub fn named(home: &Home, api: &Api, name: &str) -> Result<Option<Self>> {
         if name.contains('+') {
-            return Ok(library::find(home, api, name)?.map(|shortcut| Self::Shortcut(Arc::new(shortcut))));
+            if let Some(shortcut) = library::find(home, api, name)? {
+                return Ok(Some(Self::Shortcut(Arc::new(shortcut))));
+            }
+            return api
+                .pairing(name)?
+                .map(|pairing| Ok(Self::Derived(Arc::new(Resource::of(api, pairing)?))))
+                .transpose();
         }
         Ok(api.operation(name)?.map(Self::Generated))
     }
@@ -38,7 +46,17 @@ impl Command {
         match self {
             Self::Generated(operation) => &operation.name,
             Self::Shortcut(shortcut) => &shortcut.name,
+            Self::Derived(resource) => &resource.pairing.name,
             Self::Raw { .. } => "api",
+        }
+    }
+
+    /// The operation whose flags it has.
+    pub fn operation(&self) -> Option<&Arc<Operation>> {
+        match self {
+            Self::Generated(operation) => Some(operation),
+            Self::Derived(resource) => Some(&resource.own),
+            Self::Shortcut(_) | Self::Raw { .. } => None,
         }
     }
 
@@ -46,6 +64,7 @@ impl Command {
         match self {
             Self::Generated(operation) => request::flags_of(api, operation, operation.preferred_content()),
             Self::Shortcut(shortcut) => shortcut.flags(api),
+            Self::Derived(resource) => resource.flags(api),
             Self::Raw { .. } => Vec::new(),
         }
     }

@@ -25,7 +25,13 @@ pub struct Servers {
 impl Servers {
     pub fn new(world: &World, name: Option<&str>, info: &Info, profile: &Profile, flag: Option<&str>) -> Result<Self> {
         let variable = format!("{}BASE_URL", super::variable_prefix(name));
-        let is_beaten = profile.is_asked_for && profile.has_own_server();
+        let own_prefix = super::variable_prefix(name.map(|name| format!("{name}-{}", profile.name)).as_deref());
+        let has_own_credential = || {
+            ["TOKEN", "PASSWORD", "CLIENT_SECRET"]
+                .iter()
+                .any(|ending| world.variable(&format!("{own_prefix}{ending}")).is_some())
+        };
+        let is_beaten = profile.has_own_server() && (profile.is_asked_for || has_own_credential());
         let parse = |place: Phrase, url: Option<&str>| {
             url.map(model::http_url)
                 .transpose()

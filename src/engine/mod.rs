@@ -41,6 +41,7 @@ use crate::parallel;
 use crate::pipeline::Session;
 pub use crate::pipeline::{Consent, Mode, Preview, Settings, Watcher, dry_run_report};
 pub use crate::request::{Data, GivenFlag, Input, Typed};
+use crate::resource::Listings;
 use crate::shortcut::library;
 pub use crate::transport::{Reply, Response};
 use crate::world::World;
@@ -50,6 +51,8 @@ use crate::world::World;
 pub struct Engine {
     home: Home,
     sessions: Mutex<Vec<Arc<Session>>>,
+    /// Only for the length of a batch is a list read once.
+    listings: Option<Arc<Listings>>,
 }
 
 /// A command of any tier, with the API that it belongs to. [`Engine::find`] gives one.
@@ -94,7 +97,12 @@ impl Engine {
     }
 
     pub(crate) fn at(home: Home) -> Self {
-        Self { home, sessions: Mutex::default() }
+        Self { home, sessions: Mutex::default(), listings: None }
+    }
+
+    /// One whose orders share what they list.
+    pub(crate) fn sharing(home: Home, listings: Listings) -> Self {
+        Self { listings: Some(Arc::new(listings)), ..Self::at(home) }
     }
 
     /// A command by dotted name or operationId, which may start with an API's name, or as `METHOD /path`.
@@ -124,7 +132,12 @@ impl Engine {
         if self.home.world.forces_dry_run() && !settings.mode.is_dry() {
             settings.mode = Mode::DryRun;
         }
-        Plan::new(self.session(&order.command.api, &settings)?, order, &|path, limit| observer.open(path, limit))
+        Plan::new(
+            self.session(&order.command.api, &settings)?,
+            order,
+            &|path, limit| observer.open(path, limit),
+            self.listings.clone(),
+        )
     }
 
     fn session(&self, api: &Arc<Api>, settings: &Settings) -> Result<Arc<Session>> {

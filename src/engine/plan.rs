@@ -11,8 +11,9 @@ use crate::command::Command;
 use crate::error::{Control, Effect, Error, Kind, Result, phrase};
 use crate::model::{Call, Location, Notice, PageLimits, Risk, Rows, Wait};
 use crate::pipeline::repeat::Repeat;
-use crate::pipeline::{Demand, Mode, Preview, Session, waiting};
+use crate::pipeline::{Demand, Mode, Preview, Session, Unwatched, Watcher, waiting};
 use crate::request::{self, Data, Input, Opener};
+use crate::resource::{self, Listings};
 use crate::shortcut::{Finished, Run};
 use crate::{files, json, text};
 
@@ -22,20 +23,44 @@ pub struct Plan {
     job: Job,
     is_keyed: bool,
     wait: Wait,
+    match_on: Vec<String>,
+    listings: Option<Arc<Listings>>,
 }
 
 enum Job {
     Single(Call),
     AllPages(Call, PageLimits),
     Shortcut(Box<Run>),
+    Derived(Box<resource::Run>),
 }
 
 impl Job {
-    fn bind(session: &Session, Order { command, input, controls, .. }: &Order, open: Opener) -> Result<Self> {
+    fn bind(
+        session: &Session,
+        Order { command, input, controls, .. }: &Order,
+        open: Opener,
+        listings: &Option<Arc<Listings>>,
+    ) -> Result<Self> {
         if controls.key.as_ref().is_some_and(|key| key.given.trim().is_empty()) {
             return Err(Error::input(phrase!(Control::IdempotencyKey, " is empty")));
         }
+        let (is_derived, looks) = (matches!(command.command, Command::Derived(_)), controls.if_not_exists);
+        if !is_derived && (controls.edit_with.is_some() || !looks && !controls.match_on.is_empty()) {
+            let message = phrase!(
+                Control::EditWith,
+                " is for +edit, and ",
+                Control::MatchOn,
+                " for +ensure or ",
+                Control::IfNotExists
+            );
+            return Err(Error::usage(message));
+        }
         let mut call = match &command.command {
+            Command::Derived(resource) => {
+                let run =
+                    resource::Run::new(session, Arc::clone(resource), input, open, controls.clone(), listings.clone())?;
+                return Ok(Self::Derived(Box::new(run)));
+            }
             Command::Generated(operation) => session.binder(open).bind(operation, input)?,
             Command::Raw { method, path } => {
                 let mut input = input.clone();
@@ -50,6 +75,9 @@ impl Job {
         };
         (call.key, call.confirmed, call.if_not_exists) =
             (controls.key.clone(), controls.confirmed, controls.if_not_exists);
+        if looks {
+            resource::check_can_look(session, &call, &controls.match_on)?;
+        }
         let rule = call.operation.job.rule.clone().filter(|_| controls.wait.follows_job);
         for (name, value) in rule.into_iter().flat_map(|rule| rule.body) {
             if call.get(Location::Body, &name).is_none() {
@@ -63,6 +91,7 @@ impl Job {
         match self {
             Self::Single(call) | Self::AllPages(call, _) => session.check(call),
             Self::Shortcut(run) => Ok(run.risk()),
+            Self::Derived(run) => run.check(session),
         }
     }
 
@@ -73,6 +102,7 @@ impl Job {
                 rows: Rows::of(&call.operation),
                 columns: call.operation.columns.clone(),
             },
+            Self::Derived(_) => Layout { is_paged: false, rows: Rows::none(), columns: Vec::new() },
             Self::Shortcut(run) => Layout {
                 is_paged: run.is_paged(),
                 rows: Rows::at(run.shortcut.file.rows.as_deref()),
@@ -83,8 +113,13 @@ impl Job {
 }
 
 impl Plan {
-    pub(super) fn new(session: Arc<Session>, order: &Order, open: Opener) -> Result<Self> {
-        let job = Job::bind(&session, order, open).map_err(|error| error.masked(session.redactor()))?;
+    pub(super) fn new(
+        session: Arc<Session>,
+        order: &Order,
+        open: Opener,
+        listings: Option<Arc<Listings>>,
+    ) -> Result<Self> {
+        let job = Job::bind(&session, order, open, &listings).map_err(|error| error.masked(session.redactor()))?;
         let wait = order.controls.wait.clone();
         let only_limits_steps = !wait.is_asked() && matches!(&job, Job::Shortcut(run) if run.waits());
         if wait != Wait::default() && !only_limits_steps {
@@ -94,14 +129,24 @@ impl Plan {
             let filters = phrase!(Control::WaitUntil, " and ", Control::WaitFail);
             return Err(Error::usage(phrase!(filters, " judge one reply, so they cannot go with ", Control::PageAll)));
         }
-        Ok(Self { session, job, is_keyed: order.controls.key.is_some(), wait })
+        Ok(Self {
+            session,
+            job,
+            is_keyed: order.controls.key.is_some(),
+            wait,
+            match_on: order.controls.match_on.clone(),
+            listings,
+        })
     }
 
     /// Applies every check that needs nothing sent, policy among them, and gives the highest risk.
     pub fn check(&self) -> Result<Risk> {
         let risk = match &self.job {
             Job::Single(call) => self.session.check(call),
-            _ => self.preview().map(|previews| previews.iter().map(|preview| preview.risk).max().unwrap_or_default()),
+            Job::Derived(run) => run.check(&self.session),
+            _ => self
+                .preview(&mut Unwatched)
+                .map(|previews| previews.iter().map(|preview| preview.risk).max().unwrap_or_default()),
         };
         risk.map_err(|error| error.masked(self.session.redactor()))
     }
@@ -117,6 +162,7 @@ impl Plan {
             {
                 Some(self.session.fingerprint(call)?)
             }
+            Job::Derived(run) => Some(run.fingerprint(&self.session)?),
             // Its bound flags may rest on the clock.
             Job::Shortcut(run) if run.risk() != Risk::Read => {
                 let given = input.params.iter().filter(|(_, value)| !value.is_null());
@@ -144,6 +190,11 @@ impl Plan {
         }
     }
 
+    /// For an ensure: what tells its resource from every other, and the same in words.
+    pub(crate) fn identity(&self) -> Result<Option<(String, String)>> {
+        if let Job::Derived(run) = &self.job { run.identity(&self.session) } else { Ok(None) }
+    }
+
     /// The longest wait that a server may ask for before a call is given up.
     pub fn longest_wait(&self) -> Duration {
         self.session.longest_wait()
@@ -152,10 +203,20 @@ impl Plan {
     /// Carries it out, or in a dry run shows what that would send.
     pub fn run(&self, observer: &mut dyn Observer) -> Result<Outcome> {
         let outcome = observer.begin(&self.job.layout()).and_then(|()| match self.session.settings.mode {
-            Mode::DryRun | Mode::Diff => self.preview().map(Outcome::Previewed),
+            Mode::DryRun | Mode::Diff => self.preview(observer).map(Outcome::Previewed),
             Mode::Mock => self.send(observer).map(|_| Outcome::Done(Some(Notice::mock()))),
             Mode::Live => self.send(observer).map(Outcome::Done),
         });
+        let keeps_listings_true = match &self.job {
+            Job::Derived(run) => {
+                !run.resource.is_edit() && outcome.as_ref().err().is_none_or(|error| error.effect == Effect::NotSent)
+            }
+            Job::Single(call) | Job::AllPages(call, _) => {
+                call.operation.risk == Risk::Read || call.if_not_exists && call.operation.method == "POST"
+            }
+            Job::Shortcut(run) => run.risk() == Risk::Read,
+        };
+        self.listings.iter().filter(|_| !keeps_listings_true).for_each(|listings| listings.forget());
         outcome.map_err(|mut error| {
             if self.is_keyed && error.effect == Effect::Done {
                 error.effect = Effect::Resendable;
@@ -164,7 +225,7 @@ impl Plan {
         })
     }
 
-    fn preview(&self) -> Result<Vec<Preview>> {
+    fn preview(&self, watcher: &mut dyn Watcher) -> Result<Vec<Preview>> {
         let session = &self.session;
         match &self.job {
             Job::Single(call) | Job::AllPages(call, _) if self.wait.is_asked() => {
@@ -175,6 +236,7 @@ impl Plan {
             Job::Single(call) => Ok(vec![session.preview(call, true)?]),
             Job::AllPages(call, _) => Ok(vec![session.preview(&session.first_page(call)?, true)?]),
             Job::Shortcut(run) => run.rehearse(session),
+            Job::Derived(run) => run.preview(session, watcher),
         }
     }
 
@@ -182,6 +244,13 @@ impl Plan {
         let session = &self.session;
         match &self.job {
             Job::Single(call) => self.single(call, observer),
+            Job::Derived(run) => {
+                let (done, notice) = run.execute(session, observer)?;
+                observer
+                    .value(&done)
+                    .map(|()| notice)
+                    .map_err(|error| after_success(error, Risk::Write, Some(done.to_string())))
+            }
             Job::AllPages(call, limits) if self.wait.is_asked() => {
                 let mut result = session.wait(call, &self.wait, session.filters(&self.wait)?, observer)?.call;
                 Arc::make_mut(&mut result.operation).paging.clone_from(&call.operation.paging);
@@ -208,15 +277,20 @@ impl Plan {
 
     fn single(&self, call: &Call, observer: &mut dyn Observer) -> Result<Option<Notice>> {
         let (session, risk, finished) = (&self.session, call.operation.risk, OnceCell::new());
-        let (mut reply, call) = if self.wait.is_asked() {
+        let send = |call: &Call, watcher: &mut dyn Watcher| {
+            if !self.wait.is_asked() {
+                let mut reply = session.send(call, watcher)?;
+                session.note_pending(call, &mut reply, true);
+                return Ok(reply);
+            }
             let waiting::Finished { reply, call } =
-                session.wait(call, &self.wait, session.filters(&self.wait)?, observer)?;
-            (reply, finished.get_or_init(|| call))
-        } else {
-            let mut reply = session.send(call, observer)?;
-            session.note_pending(call, &mut reply, true);
-            (reply, call)
+                session.wait(call, &self.wait, session.filters(&self.wait)?, watcher)?;
+            finished.get_or_init(|| call);
+            Ok(reply)
         };
+        let mut reply =
+            resource::unless_it_exists(session, call, &self.match_on, self.listings.as_deref(), observer, send)?;
+        let call = finished.get().unwrap_or(call);
         let kept =
             reply.first().filter(|_| risk != Risk::Read).map(|first| String::from_utf8_lossy(first).into_owned());
         reply.needs_outline = reply.outline.is_none() && self.session.may_page_in_body(call, &reply);

@@ -42,6 +42,9 @@ controls! {
     Yes "yes",
     IdempotencyKey "idempotency-key",
     IfNotExists "if-not-exists",
+    MatchOn "match-on",
+    EditWith "edit-with",
+    EachRow "each-row",
     PageAll "page-all",
     PageLimit "page-limit",
     PageDelay "page-delay",
@@ -69,7 +72,8 @@ impl Control {
 
     /// Whether an input of the same name keeps that name. This holds for controls that came after the first release.
     pub fn yields(self) -> bool {
-        matches!(self, Self::PageBodies | Self::Wait | Self::WaitUntil | Self::WaitFail | Self::WaitTimeout)
+        use Control::*;
+        matches!(self, PageBodies | Wait | WaitUntil | WaitFail | WaitTimeout | MatchOn | EditWith | EachRow)
     }
 
     /// The control with this name, where no input may have it.

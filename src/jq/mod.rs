@@ -86,6 +86,15 @@ impl Filter {
         }
     }
 
+    /// The same, in any program. Only ocli's own can be started again to run a filter apart.
+    pub fn within(
+        world: &crate::world::World,
+        code: &str,
+        patience: Option<std::time::Duration>,
+    ) -> Result<Self, String> {
+        if world.is_whole_process { Self::compile(code, patience) } else { Program::compile(code, &[]).map(Self::Here) }
+    }
+
     pub fn run(&mut self, input: Val) -> Box<dyn Iterator<Item = Result<Val, String>> + '_> {
         match self {
             Self::Here(program) => Box::new(program.run(input, Vec::new())),
@@ -163,6 +172,15 @@ fn time_functions() -> impl Iterator<Item = Fun<Data>> {
 pub fn as_text(value: &Val) -> Option<&str> {
     match value {
         Val::TStr(bytes) | Val::BStr(bytes) => std::str::from_utf8(bytes).ok(),
+        _ => None,
+    }
+}
+
+/// The bytes of a string that is no text, or that `tobytes` made.
+pub fn as_binary(value: &Val) -> Option<&[u8]> {
+    match value {
+        Val::BStr(bytes) => Some(bytes),
+        Val::TStr(bytes) if as_text(value).is_none() => Some(bytes),
         _ => None,
     }
 }

@@ -18,7 +18,7 @@ use crate::command::describe::{Describer, Usage};
 use crate::command::{Selection, discover};
 use crate::config::Home;
 use crate::engine::{Cancellation, Collector, Controls, Data, Engine, Input, Key, Mode, Order, PageLimits, Wait};
-use crate::error::{Control, Error, Result};
+use crate::error::{Again, Control, Error, Result, phrase};
 use crate::jq::{self, apart::Worker};
 use crate::json;
 use spelling::Arguments;
@@ -65,7 +65,9 @@ impl Server {
 
     fn call(&self, mut selection: Selection, given: CallArguments, collector: Collector) -> Result<Vec<String>> {
         if given.dry_run == Some(true) {
-            selection.settings.mode = Mode::DryRun;
+            selection.settings.mode = if given.diff == Some(true) { Mode::Diff } else { Mode::DryRun };
+        } else if given.diff == Some(true) {
+            return Err(Error::usage(phrase!(Control::Diff, " is for dry runs")).suggest(Again::with(Control::DryRun)));
         }
         let compiles = |code: &String| jq::Filter::compile(code, None).map(drop);
         given.jq.iter().try_for_each(compiles).map_err(|cause| Error::usage(cause).within(Control::Jq))?;
@@ -82,6 +84,7 @@ impl Server {
             data: given.data.map_or(Data::None, |data| Data::Value(parsed(data))),
             headers: selection.headers.clone(),
             no_validate: given.no_validate == Some(true),
+            converts_data: true,
             ..Input::default()
         };
         let controls = Controls {
@@ -94,6 +97,8 @@ impl Server {
                 ..PageLimits::default()
             },
             if_not_exists: given.if_not_exists == Some(true),
+            match_on: given.match_on.as_ref().map(json::strings).unwrap_or_default(),
+            edit_with: given.edit_with,
             wait: Wait::of_json(given.wait, given.wait_until, given.wait_fail, given.wait_timeout)?,
         };
         let order = Order { command, input, controls, settings: selection.settings.clone() };

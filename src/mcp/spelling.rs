@@ -17,14 +17,14 @@ fn setter(name: &Name) -> Setter {
     match name {
         Name::Input(_)
         | Name::Control(
-            Api | Params | Data | Jq | DryRun | PageAll | PageLimit | PageBodies | IdempotencyKey | IfNotExists
-            | NoValidate | Wait | WaitUntil | WaitFail | WaitTimeout,
+            Api | Params | Data | Jq | DryRun | Diff | PageAll | PageLimit | PageBodies | IdempotencyKey | IfNotExists
+            | NoValidate | Wait | WaitUntil | WaitFail | WaitTimeout | MatchOn | EditWith,
         ) => Setter::Call,
         Name::Control(Yes | Header | Mock | Timeout | Retries | Spec | BaseUrl | Profile | As | Verbose) => {
             Setter::Server
         }
         Name::Control(
-            Help | Format | Columns | Output | IncludeHeaders | FromFile | ContentType | Diff | PageDelay,
+            Help | Format | Columns | Output | IncludeHeaders | FromFile | ContentType | PageDelay | EachRow,
         ) => Setter::CommandLine,
     }
 }

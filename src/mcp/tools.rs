@@ -39,6 +39,9 @@ pub struct CallArguments {
     pub if_not_exists: Option<bool>,
     pub no_validate: Option<bool>,
     pub page_bodies: Option<bool>,
+    pub diff: Option<bool>,
+    pub match_on: Option<Value>,
+    pub edit_with: Option<String>,
     pub wait_fail: Option<String>,
     pub wait_timeout: Option<Value>,
 }

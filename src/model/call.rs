@@ -83,6 +83,10 @@ pub struct Controls {
     pub pages: PageLimits,
     /// Whether and how to wait for its job.
     pub wait: Wait,
+    /// The fields by which `+ensure`, or `if_not_exists`, knows the resource. By default its natural key.
+    pub match_on: Vec<String>,
+    /// For `+edit`: jq that changes the resource.
+    pub edit_with: Option<String>,
 }
 
 /// Bounds on fetching a list's pages.
@@ -111,6 +115,11 @@ impl Call {
             if_not_exists: false,
             confirmed: false,
         }
+    }
+
+    /// The body, where it is built from values.
+    pub fn fields(&self) -> &Value {
+        if let Body::Value(body) = &self.body { body } else { &Value::Null }
     }
 
     /// The value of a parameter, or with `Location::Body` of the body's field at a dotted path.

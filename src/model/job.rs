@@ -133,8 +133,17 @@ pub fn is_aspect_word(word: &str) -> bool {
         .contains(&word)
 }
 
+/// Whether a name is such as `job_id` or `taskid`.
+pub fn is_job_id(name: &str) -> bool {
+    let name = text::squash(name);
+    name.strip_suffix("id").is_some_and(|start| ["job", "task", "operation"].iter().any(|word| start.ends_with(word)))
+}
+
 /// Whether a path names jobs, or their status.
 pub fn is_job_path(path: &str) -> bool {
     let noun = last_noun(path);
-    noun.iter().rfind(|word| !is_aspect_word(word)).is_some_and(|word| is_job_word(word))
+    // A field of these names leads to a job, and a path of them mostly names a resource.
+    let is_job = |word: &String| is_job_word(word) && !["ticket", "monitor"].contains(&&*text::singular(word));
+    let id = super::placeholders(path).last().filter(|_| path.ends_with('}'));
+    noun.iter().rfind(|word| !is_aspect_word(word)).is_some_and(is_job) || id.is_some_and(is_job_id)
 }

@@ -25,6 +25,10 @@ pub fn essence(media_type: &str) -> String {
     media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
 }
 
+pub fn is_xml(media_type: &str) -> bool {
+    essence(media_type).ends_with("xml")
+}
+
 /// Whether a media type is that of a stream, as Kubernetes' `application/json;stream=watch` is.
 pub fn names_a_stream(media_type: &str) -> bool {
     Media::of(media_type).is_stream() || media_type.contains("stream") && essence(media_type) != BINARY

@@ -1,6 +1,7 @@
 //! Plain data: what a description is lowered to, and what travels down the pipeline.
 
 mod api;
+pub mod brief;
 mod call;
 mod job;
 pub mod media;
@@ -8,6 +9,7 @@ mod notice;
 mod operation;
 mod reads;
 mod request;
+mod resource;
 mod risk;
 mod rows;
 mod rules;
@@ -21,6 +23,7 @@ pub use notice::*;
 pub use operation::*;
 pub use reads::*;
 pub use request::*;
+pub use resource::*;
 pub use risk::*;
 pub use rows::*;
 pub use rules::*;

@@ -6,7 +6,7 @@ use serde_json::Value;
 use wildmatch::WildMatch;
 
 use super::media::Media;
-use super::{Idempotency, Identity, JobSigns, Paging, Requirement, Risk, Server, is_default, media};
+use super::{Idempotency, Identity, JobSigns, Paging, Requirement, ResourceRule, Risk, Server, is_default, media};
 use crate::error::Phrase;
 
 /// The dotted name of `word` within a group. The API's top level is the empty group, and with an empty
@@ -63,6 +63,11 @@ pub struct Operation {
     pub idempotency: Option<Idempotency>,
     #[serde(skip_serializing_if = "is_default")]
     pub job: JobSigns,
+    /// Whether it may answer 409.
+    #[serde(skip_serializing_if = "is_default")]
+    pub may_conflict: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resource: Option<Box<ResourceRule>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub columns: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -78,6 +83,14 @@ impl Operation {
         // `{?a,b}` only repeats the query parameters.
         let sent = self.path.split('#').next().and_then(|sent| sent.split("{?").next()).unwrap_or_default();
         sent.split_once('?').unwrap_or((sent, ""))
+    }
+
+    /// The value of a path parameter in a URL of this operation.
+    pub fn path_value(&self, url: &url::Url, name: &str) -> Option<Value> {
+        let template = self.path_and_query().0.trim_end_matches('/').rsplit('/');
+        let mut pairs = template.zip(url.path().trim_end_matches('/').rsplit('/'));
+        let (_, value) = pairs.find(|(own, _)| *own == format!("{{{name}}}"))?;
+        Some(crate::text::percent_decode(value).into())
     }
 
     /// What stays the same about an operation when its description is updated.
@@ -216,6 +229,9 @@ pub struct Content {
     pub schema: Value,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub encodings: IndexMap<String, Encoding>,
+    /// For XML: the name of its schema, which is the root element's unless the schema gives one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schema_name: Option<String>,
 }
 
 /// What a call does not need, and so is stored apart: the successful reply and the examples.

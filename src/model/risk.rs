@@ -37,6 +37,8 @@ impl Risk {
                 | "prune"
                 | "terminate"
                 | "uninstall"
+                | "truncate"
+                | "drop"
         )
     }
 

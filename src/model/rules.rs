@@ -91,6 +91,11 @@ pub struct ErrorRules {
 }
 
 impl ErrorRules {
+    /// Whether the API is known to refuse what exists already.
+    pub fn names_duplicates(&self) -> bool {
+        self.codes.contains_key(&Kind::AlreadyExists) || self.messages.contains_key(&Kind::AlreadyExists)
+    }
+
     /// What the vendor's codes, or else its message, are known to mean.
     pub fn kind_of(&self, codes: &[String], message: &str) -> Option<Kind> {
         let by_code =

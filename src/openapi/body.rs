@@ -27,10 +27,15 @@ pub fn request<'a>(context: &mut Context<'a>, written: Node<'a>, operation: &mut
             media_type: media_type.to_owned(),
             schema: content.get("schema").map_or_else(|| json!({}), |schema| context.pool.lower(schema)),
             encodings: content.get("encoding").into_iter().flat_map(Node::fields).filter_map(encoding).collect(),
+            schema_name: schema_name(content.get("schema")).filter(|_| media::is_xml(media_type)),
         });
         let examples = parameter::examples(documents, &content).into_iter();
         samples.request_examples.extend(examples.map(|example| (media_type.to_owned(), context.pool.example(example))));
     }
+}
+
+fn schema_name(schema: Option<Node>) -> Option<String> {
+    Some(schema?.get("$ref")?.value.as_str()?.rsplit('/').next()?.to_owned())
 }
 
 fn contents<'a>(context: &Context<'a>, holder: &Resolved<'a>) -> Vec<(&'a str, Resolved<'a>)> {
@@ -53,6 +58,8 @@ pub fn from_parameters<'a>(
     if let Some(whole) = whole {
         operation.body_required = whole.is("required");
         content.schema = parameter::schema(context, whole, None);
+        content.schema_name =
+            schema_name(whole.get("schema")).filter(|_| consumes.iter().any(|name| media::is_xml(name)));
         if consumes.is_empty() {
             consumes.push(media::JSON.to_owned());
         }
@@ -89,6 +96,7 @@ pub fn responses<'a>(
 ) -> bool {
     let documents = context.documents;
     let Some(all) = documents.resolve_or_skip(written, "the responses").map(|all| all.target()) else { return false };
+    operation.may_conflict = all.get("409").is_some();
     let mut successes: Vec<_> = all.fields().filter(|(status, _)| status.starts_with('2')).collect();
     if successes.is_empty() {
         successes.extend(all.fields().filter(|(status, _)| *status == "default"));

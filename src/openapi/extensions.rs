@@ -9,7 +9,7 @@ use crate::text;
 
 const PREFIX: &str = "x-ocli-";
 /// Those of the root, of a path and of an operation.
-const NAMES: [&str; 15] = [
+const NAMES: [&str; 16] = [
     "columns",
     "content-type",
     "errors",
@@ -23,6 +23,7 @@ const NAMES: [&str; 15] = [
     "name",
     "paging",
     "public-names",
+    "resource",
     "risk",
     "wait",
 ];

@@ -5,7 +5,7 @@ use super::naming::Hints;
 use super::node::{Node, Resolved};
 use super::{Context, body, extensions, job, parameter, root, rules};
 use crate::error::{Phrase, phrase};
-use crate::model::{Operation, ReadSigns, Risk, Samples};
+use crate::model::{Operation, ReadSigns, ResourceRule, Risk, Samples};
 use crate::{json, text};
 
 const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
@@ -135,6 +135,10 @@ pub fn lower<'a>(context: &mut Context<'a>, place: &Located<'a>) -> (Operation, 
         .is_some_and(|all| body::responses(context, all, &media_types("produces"), &mut operation, &mut samples));
 
     operation.job = job::lower(documents, written, inherited("x-ocli-wait"));
+    operation.resource = written.get("x-ocli-resource").and_then(|rule| match rule.value.as_bool() {
+        Some(is_on) => Some(Box::new(ResourceRule { none: !is_on, ..ResourceRule::default() })),
+        None => extensions::read(documents, rule),
+    });
     let takes_pages = rules::lower(context, place, written, &in_body, &mut operation);
     let risk = inherited("x-ocli-risk").and_then(|risk| extensions::read(documents, risk));
     let given_name = written.given_name().map(str::to_owned);

@@ -65,7 +65,9 @@ impl<'a> Pool<'a> {
             "default" | "example" if !value.is_null() => (keyword, value.clone()),
             "x-example" => ("example", value.clone()),
             "examples" => ("example", value.get(0)?.clone()),
-            "readOnly" | "deprecated" | "nullable" if value == true => (keyword, value.clone()),
+            "readOnly" | "writeOnly" | "deprecated" | "nullable" if value == true => (keyword, value.clone()),
+            "xml" if value.is_object() => (keyword, value.clone()),
+            "contentEncoding" if value == "base64" && node.get("format").is_none() => ("format", "byte".into()),
             "x-nullable" if value == true => ("nullable", value.clone()),
             _ => return None,
         })

@@ -182,17 +182,6 @@ pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8], redactor: 
 
     let is_exhausted =
         ["x-ratelimit-remaining", "ratelimit-remaining"].iter().any(|name| response.header(name) == Some("0"));
-    let sounds_duplicate = [
-        "already exist",
-        "already_exist",
-        "alreadyexist",
-        "already been taken",
-        "already taken",
-        "already in use",
-        "duplicate",
-    ]
-    .iter()
-    .any(|sign| everything.contains(sign));
     let is_throttled = || {
         let whole = format!(
             "{} {}",
@@ -207,7 +196,7 @@ pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8], redactor: 
         [reply, &reply["error"]].iter().any(|error| error["code"] == 6 || error["status"] == "ALREADY_EXISTS");
     let kind = rules.kind_of(&codes, &everything).unwrap_or_else(|| match response.status {
         200..300 | 400 | 403 | 420 if is_throttled() => Kind::RateLimited,
-        409 if sounds_duplicate || is_grpc_duplicate || everything.contains("exists") => Kind::AlreadyExists,
+        409 if sounds_duplicate(&everything) || is_grpc_duplicate => Kind::AlreadyExists,
         400 | 422 if everything.contains("already exist") => Kind::AlreadyExists,
         400 | 411 | 413 | 414 | 415 | 422 => Kind::InvalidInput,
         401 => Kind::Unauthenticated,
@@ -294,13 +283,29 @@ pub fn wait(rules: &ErrorRules, response: &Response, is_rate_limit: bool, now: T
     })
 }
 
+/// Whether an operation may make something new.
+pub fn creates(operation: &Operation) -> bool {
+    let verb = text::words(operation.verb());
+    let changes =
+        verb.first().is_some_and(|verb| ["update", "patch", "rename", "move", "replace"].contains(&verb.as_str()));
+    operation.risk == Risk::Write && (operation.method == "PUT" || operation.method == "POST" && !changes)
+}
+
 /// Whether an error is the vendor's way to say that what a create would make is there.
 pub fn says_exists(error: &Error, operation: &Operation) -> bool {
     let is_bare_conflict = error.status == Some(409) && error.kind == Kind::Conflict && error.is_unexplained;
-    let changes = text::words(operation.verb())
-        .first()
-        .is_some_and(|verb| ["update", "patch", "rename", "move", "replace"].contains(&verb.as_str()));
-    let creates =
-        operation.risk == Risk::Write && (operation.method == "PUT" || (operation.method == "POST" && !changes));
-    creates && (error.kind == Kind::AlreadyExists || (is_bare_conflict && operation.method == "POST"))
+    creates(operation) && (error.kind == Kind::AlreadyExists || (is_bare_conflict && operation.method == "POST"))
+}
+
+/// Whether an error's words, in lower case, say that the thing itself is there. A port in use, or a duplicate request,
+/// is some other conflict.
+fn sounds_duplicate(said: &str) -> bool {
+    let (words, squashed) = (text::words(said), text::squash(said));
+    let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
+    let is_about_a_key = has(&["name", "key", "entry", "value", "record", "email", "username", "title", "slug", "id"]);
+    ["alreadyexist", "alreadybeentaken", "alreadytaken"].iter().any(|sign| squashed.contains(sign))
+        || has(&["exists"]) && !has(&["no", "not", "longer"])
+        || (squashed.contains("alreadyinuse") || has(&["duplicate"]))
+            && (is_about_a_key || words.len() < 3)
+            && !has(&["request"])
 }

@@ -15,7 +15,7 @@ const UNKNOWN: &str = "{{unknown}}";
 
 pub fn changes(session: &Session, call: &Call, cleared: &Cleared) -> Result<Vec<Value>> {
     let operation = &call.operation;
-    let wanted = if let Body::Value(body) = &call.body { body } else { &Value::Null };
+    let wanted = call.fields();
     let is_create = operation.method == "POST"
         && !["update", "edit", "patch", "modify", "set"].iter().any(|verb| operation.verb().starts_with(verb));
     let mut changes = Vec::new();
@@ -75,7 +75,7 @@ pub fn changes(session: &Session, call: &Call, cleared: &Cleared) -> Result<Vec<
 
 /// For a call that rests on an earlier reply. No change at all would say that it does nothing.
 pub fn unknown(call: &Call, cleared: &Cleared) -> Vec<Value> {
-    let wanted = if let Body::Value(body) = &call.body { body } else { &Value::Null };
+    let wanted = call.fields();
     (cleared.risk != Risk::Read).then(|| change(".", &UNKNOWN.into(), wanted)).into_iter().collect()
 }
 

@@ -36,6 +36,7 @@ mod write;
 use std::sync::{Arc, OnceLock};
 
 pub use breaker::Demand;
+pub use classify::creates;
 pub use fetch::fetcher;
 pub use journal::Journal;
 pub use ledger::{Ledger, Past, State, StoredReply, refusal};
@@ -160,6 +161,10 @@ impl Session {
             }
         }
         Ok(request)
+    }
+
+    pub fn url_of(&self, call: &Call) -> Result<url::Url> {
+        self.encode(call).map(|request| request.url)
     }
 
     fn clear(&self, call: &Call) -> Result<Cleared> {

@@ -18,12 +18,33 @@ pub struct Preview {
     /// Facts that the caller adds, such as a shortcut step's id.
     pub(crate) notes: json::Object,
     changes: Option<Vec<Value>>,
+    /// What the command as a whole would do, where it has read enough to tell.
+    pub(crate) plan: Option<Value>,
     pub(crate) redactor: Redactor,
 }
 
 impl Session {
     /// With `may_read`, a diff looks up what the call would change.
     pub fn preview(&self, call: &Call, may_read: bool) -> Result<Preview> {
+        let (preview, cleared) = (self.preview_alone(call)?, self.clear(call)?);
+        let mut changes = (self.settings.mode == Mode::Diff)
+            .then(|| if may_read { diff::changes(self, call, &cleared) } else { Ok(diff::unknown(call, &cleared)) })
+            .transpose()?;
+        changes.iter_mut().for_each(|changes| self.mask_changes(changes));
+        Ok(Preview { changes, ..preview })
+    }
+
+    pub fn mask_changes(&self, changes: &mut [Value]) {
+        for change in changes {
+            let path = json::to_text(&change["path"]);
+            for side in ["from", "to"] {
+                self.redactor().mask_fields(path.rsplit('.').next().unwrap_or_default(), &mut change[side]);
+            }
+        }
+    }
+
+    /// The request, with no word on what it would change.
+    pub fn preview_alone(&self, call: &Call) -> Result<Preview> {
         let cleared = self.clear(call)?;
         let keyed = key::place(call, 0).filter(|_| cleared.risk != Risk::Read).and_then(|placed| placed.call);
         let mut request = keyed.map_or(Ok(cleared.request.clone()), |keyed| self.encode(&keyed))?;
@@ -34,22 +55,14 @@ impl Session {
         }
         mask_payload(&mut request, self.redactor());
         self.auth.attach(&mut request, &call.operation, cleared.identity, true)?;
-        let mut changes = (self.settings.mode == Mode::Diff)
-            .then(|| if may_read { diff::changes(self, call, &cleared) } else { Ok(diff::unknown(call, &cleared)) })
-            .transpose()?;
-        for change in changes.iter_mut().flatten() {
-            let path = json::to_text(&change["path"]);
-            for side in ["from", "to"] {
-                self.redactor().mask_fields(path.rsplit('.').next().unwrap_or_default(), &mut change[side]);
-            }
-        }
         let operation = Some(call.operation.name.clone()).filter(|name| !name.is_empty());
         Ok(Preview {
             operation,
             risk: cleared.risk,
             request,
             notes: json::Object::new(),
-            changes,
+            changes: None,
+            plan: None,
             redactor: self.redactor().clone(),
         })
     }
@@ -146,5 +159,6 @@ pub fn dry_run_report(previews: &[Preview]) -> Value {
     if previews.iter().any(|preview| preview.changes.is_some()) {
         report["changes"] = previews.iter().flat_map(|preview| preview.changes.iter().flatten().cloned()).collect();
     }
+    previews.iter().filter_map(|preview| preview.plan.clone()).for_each(|plan| json::extend(&mut report, plan));
     report
 }

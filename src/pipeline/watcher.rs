@@ -14,6 +14,16 @@ pub trait Watcher {
         Consent::NobodyToAsk
     }
 
+    /// Whether a person can be given a resource to edit.
+    fn can_edit(&self) -> bool {
+        false
+    }
+
+    /// Lets a person change a resource, and gives it as they left it.
+    fn edit(&mut self, _resource: &serde_json::Value) -> Result<serde_json::Value> {
+        Err(Error::usage("there is nobody to edit it"))
+    }
+
     /// Part of a request's body has left.
     fn uploading(&mut self, _sent: u64, _total: u64) {}
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::input::{self, GivenFlag, Input, Opener, Typed};
-use super::{FileRule, Filler, Flag, Form, Problems, body, coerce, flags_of, secrets};
+use super::{Extent, FileRule, Filler, Flag, Form, Problems, body, coerce, flags_of, secrets};
 use crate::catalog::Api;
 use crate::config::Profile;
 use crate::error::{Control, Error, Name, Phrase, Result, Task, phrase};
@@ -30,6 +30,11 @@ impl Binder<'_> {
 
     /// A generated command's call.
     pub fn bind(&self, operation: &Arc<Operation>, input: &Input) -> Result<Call> {
+        self.bind_to(Extent::Whole, operation, input)
+    }
+
+    /// The same, where with `Extent::Patch` the body holds only the fields that are to change.
+    pub fn bind_to(&self, extent: Extent, operation: &Arc<Operation>, input: &Input) -> Result<Call> {
         if let Some(cause) = &operation.broken {
             return Err(Error::description(phrase!(
                 "the description of ",
@@ -44,7 +49,8 @@ impl Binder<'_> {
         let has_readable_data = problems.is_empty();
         let content = call.content_type.as_deref().and_then(|media_type| operation.content(media_type));
         let is_multipart = call.content_type.as_deref().map(Media::of) == Some(Media::Multipart);
-        let flags = self.flags(operation, content, is_multipart, input);
+        let mut flags = self.flags(operation, content, is_multipart, input);
+        flags.iter_mut().for_each(|flag| flag.required &= extent == Extent::Whole || flag.location != Location::Body);
         if let Some(field) = Flag::find(&flags, "body-data").filter(|_| !has_readable_data) {
             problems.add(phrase!(Control::Data, " is the whole body, and the field named data is ", field.named()));
         }
@@ -69,9 +75,10 @@ impl Binder<'_> {
         let whole = View::any(self.api, content.map(|content| &content.schema));
         secrets::remember(&call, &flags, &whole, self.redactor);
         if has_readable_data && !input.no_validate {
-            body::validate(self.api, &call, content, &flags, &mut problems);
+            body::validate(self.api, &call, content, &flags, extent, &mut problems);
         }
         body::attach_files(&mut call, &files, self.open, &mut problems);
+        body::write_xml(self.api, &mut call, &mut problems);
         problems.finish().map(|()| call)
     }
 
@@ -137,6 +144,7 @@ impl Binder<'_> {
         }
         secrets::remember(&call, &[], &View::any(self.api, []), self.redactor);
         problems.strays(&input.strays, &[]);
+        body::write_xml(self.api, &mut call, &mut problems);
         body::attach_files(&mut call, &files, self.open, &mut problems);
         problems.finish().map(|()| call)
     }
@@ -153,8 +161,13 @@ impl Binder<'_> {
         {
             problems.add(format!("{name} is null, and leaving it out could widen a destructive call"));
         }
-        call.content_type = Some(media_type);
         call.body = body.map_err(|error| problems.add_error(error)).unwrap_or_default();
+        if let (Body::Value(body), Some(content)) =
+            (&mut call.body, operation.content(&media_type).filter(|_| input.converts_data))
+        {
+            *body = coerce::retyped(&View::with_subtypes(self.api, &content.schema), body.take());
+        }
+        call.content_type = Some(media_type);
         call
     }
 }
@@ -177,6 +190,13 @@ impl Form for CallForm<'_> {
     fn parameter(&self, flag: &Flag) -> Option<&Value> {
         let mut arguments = self.call.arguments.iter();
         Some(&arguments.find(|argument| argument.location == flag.location && argument.name == flag.wire)?.value)
+    }
+
+    fn value(&self, flag: &Flag) -> Option<Value> {
+        match (&self.call.body, flag.location) {
+            (Body::Value(body), Location::Body) => body.get(flag.wire).cloned(),
+            _ => self.parameter(flag).cloned(),
+        }
     }
 
     fn put(&mut self, flag: &Flag, value: Value) -> Result<(), Phrase> {

@@ -5,15 +5,17 @@ use serde_json::Value;
 use super::input::{self, Data, Opener};
 use super::validate::Violation;
 use super::{Extent, Flag, Problems};
-use crate::error::{Control, Result, phrase};
+use crate::error::{Control, Error, Result, phrase};
 use crate::model::media::{self, Media};
 use crate::model::schema::{self, Schemas, Type, UNCHECKED, View};
-use crate::model::{Body, Call, Content, Location, Operation, Upload};
+use crate::model::{Body, Call, Content, Location, Operation, Source, Upload};
 use crate::{json, text};
 
 /// Whether the body is built from values. A JSON type with a binary schema means any file.
 pub fn is_structured(schemas: &dyn Schemas, content: &Content) -> bool {
-    Media::of(&content.media_type).is_structured() && View::all(schemas, [&content.schema]).text("format") != "binary"
+    let view = View::all(schemas, [&content.schema]);
+    let has_xml_fields = || media::is_xml(&content.media_type) && view.widened().get("properties").is_some();
+    Media::of(&content.media_type).is_structured() && view.text("format") != "binary" || has_xml_fields()
 }
 
 /// Whether an empty object is a body of the right type.
@@ -56,10 +58,22 @@ pub fn read(
     let is_written_form = media == Media::Form
         && operation.bodies.is_empty()
         && matches!(data, Data::Text(text) if !json::looks_structured(text));
+    if media::is_xml(declared) || media == Media::JsonLines {
+        let is_described_as_xml = || content.is_some_and(|content| is_structured(schemas, content));
+        let body = as_given(data, open).and_then(|(value, source)| match (value, media) {
+            (Some(value), Media::JsonLines) => Ok(lines(&value)),
+            (Some(value), _) if value.is_object() || is_described_as_xml() => Ok(Body::Value(value)),
+            (Some(_), _) => {
+                Err(Error::input(format!("the body is {declared}, and only an object can be written as that")))
+            }
+            (None, _) => source.map_or_else(|| raw(data, open), |source| Ok(Body::Raw(source))),
+        });
+        return (declared.to_owned(), body);
+    }
     if !media.is_structured() || is_written_form || content.is_some_and(|content| !is_structured(schemas, content)) {
         let guessed = || if let Data::File(path) = data { mime_guess::from_path(path).first_raw() } else { None };
         let media_type = if declared.contains('*') { guessed().unwrap_or(media::BINARY) } else { declared };
-        return (media_type.to_owned(), raw(data, media, open));
+        return (media_type.to_owned(), raw(data, open));
     }
     let value = input::read_structured(Control::Data, data, open);
     let is_list = matches!(value, Ok(Some(Value::Array(_))));
@@ -73,14 +87,50 @@ pub fn read(
     (media_type.to_owned(), value.map(|value| value.map_or(Body::None, Body::Value)))
 }
 
-fn raw(data: &Data, media: Media, open: Opener) -> Result<Body> {
+/// For a body that is not JSON: the value, where it was given as one JSON or YAML value, and any file that was opened.
+fn as_given(data: &Data, open: Opener) -> Result<(Option<Value>, Option<Source>)> {
+    /// A longer file is sent as it is, from disk.
+    const LONGEST_CONVERTED: u64 = 64 << 20;
+    let structured = |text: &str| json::looks_structured(text).then(|| json::parse(text).ok()).flatten();
+    Ok(match data {
+        Data::None | Data::Value(Value::String(_)) => (None, None),
+        Data::Value(value) => (Some(value.clone()), None),
+        Data::Text(text) => (structured(text), None),
+        Data::File(path) if [".json", ".yaml", ".yml"].iter().any(|ending| path.ends_with(ending)) => {
+            let (source, as_one_value) = (open(path, input::MAX_PIPED_UPLOAD)?, input::read_file(path, open));
+            (as_one_value.ok(), Some(source))
+        }
+        Data::File(path) => {
+            let source = open(path, input::MAX_PIPED_UPLOAD)?;
+            let bytes = (source.size() <= LONGEST_CONVERTED).then(|| input::read(&source)).transpose()?;
+            (bytes.as_deref().and_then(|bytes| structured(&text::decode(bytes).ok()?)), Some(source.clone()))
+        }
+    })
+}
+
+fn lines(value: &Value) -> Body {
+    Body::Raw(
+        json::items_or_self(value).iter().flat_map(|line| format!("{line}\n").into_bytes()).collect::<Vec<u8>>().into(),
+    )
+}
+
+/// Writes a body of fields as XML, where that is its media type.
+pub fn write_xml(schemas: &dyn Schemas, call: &mut Call, problems: &mut Problems) {
+    let (Body::Value(body), Some(media_type)) = (&call.body, call.content_type.as_deref()) else { return };
+    if media::is_xml(media_type) {
+        let undescribed = Content::default();
+        match super::xml::write(schemas, call.operation.content(media_type).unwrap_or(&undescribed), body) {
+            Ok(xml) => call.body = Body::Raw(xml.into()),
+            Err(cause) => problems.add(format!("the body cannot be written as XML: {cause}")),
+        }
+    }
+}
+
+fn raw(data: &Data, open: Opener) -> Result<Body> {
     let text = match data {
         Data::None => return Ok(Body::None),
         Data::File(path) => return open(path, input::MAX_PIPED_UPLOAD).map(Body::Raw),
         Data::Text(text) | Data::Value(Value::String(text)) => text.clone(),
-        Data::Value(Value::Array(lines)) if media == Media::JsonLines => {
-            lines.iter().map(|line| format!("{line}\n")).collect()
-        }
         Data::Value(value) => value.to_string(),
     };
     Ok(Body::Raw(text.into_bytes().into()))
@@ -112,6 +162,7 @@ pub fn validate(
     call: &Call,
     content: Option<&Content>,
     flags: &[Flag],
+    extent: Extent,
     problems: &mut Problems,
 ) {
     let Some(content) = content else { return };
@@ -128,8 +179,7 @@ pub fn validate(
     if media == Media::JsonPatch && body.is_array() && !view.widened().types().contains(&Type::Array) {
         return;
     }
-    let mut violations =
-        super::check(&view, body, if media == Media::MergePatch { Extent::Patch } else { Extent::Whole });
+    let mut violations = super::check(&view, body, if media == Media::MergePatch { Extent::Patch } else { extent });
     let is_told = |name: &str| violations.iter().any(|told| told.path.is_empty() && told.extra_field() == Some(name));
     let unlisted: Vec<_> = unlisted_fields(schemas, content, body)
         .into_iter()

@@ -2,9 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Flag, validate};
+use super::{Flag, bytes, validate};
 use crate::json;
 use crate::model::schema::{Type, View};
+
+/// The fields by which one record refers to another, the surest first.
+pub const REFERENCES: [&str; 8] = ["id", "uuid", "uid", "key", "slug", "login", "username", "name"];
 
 /// The value of a flag that was given once or more.
 pub fn from_texts(flag: &Flag, texts: &[String]) -> Result<Value, String> {
@@ -81,6 +84,9 @@ pub fn from_json(flag: &Flag, value: Value) -> Value {
             .map(|item| if fits(item) { None } else { reread(item) }.unwrap_or_else(|| item.clone()))
             .collect();
     }
+    if let Some(encoded) = value.as_str().filter(|_| bytes::is_bytes(&flag.view())).and_then(bytes::marked) {
+        return encoded.into();
+    }
     if types.is_empty()
         || (value == "" && !flag.splits_commas())
         || value.is_array()
@@ -95,6 +101,41 @@ pub fn from_json(flag: &Flag, value: Value) -> Value {
         .unwrap_or(value)
 }
 
+/// A value with each text in it converted to the type that its schema has there, where that is no text.
+pub fn retyped(view: &View, value: Value) -> Value {
+    let types = view.types();
+    match value {
+        Value::String(text) if bytes::is_bytes(view) => bytes::marked(&text).unwrap_or(text).into(),
+        Value::String(text) if !types.is_empty() && !types.contains(&Type::String) => readings(view, &text)
+            .map_or_else(|_| text.as_str().into(), |all| best(all, |read| validate::accepts(view, read))),
+        Value::Array(items) => {
+            let each = view.items().widened();
+            items.into_iter().map(|item| retyped(&each, item)).collect()
+        }
+        Value::Object(fields) => {
+            let field = |(name, field): (String, Value)| (retyped(&view.property(&name).widened(), field), name);
+            fields.into_iter().map(field).map(|(field, name)| (name, field)).collect()
+        }
+        other => other,
+    }
+}
+
+/// A value from a reply as a request takes it: where the schema wants a plain value, a whole record gives its id or name.
+pub fn as_reference(view: &View, value: &Value) -> Value {
+    let types = view.types();
+    match value {
+        Value::Array(items) => {
+            let each = view.items().widened();
+            items.iter().map(|item| as_reference(&each, item)).collect()
+        }
+        Value::Object(_) if !types.is_empty() && !types.contains(&Type::Object) => {
+            let fits = |field: &&Value| types.iter().any(|kind| kind.admits(field));
+            REFERENCES.iter().filter_map(|key| value.get(key)).find(fits).unwrap_or(value).clone()
+        }
+        _ => value.clone(),
+    }
+}
+
 /// The first reading that the schema accepts, or else the first, for validation to explain.
 fn best(mut readings: Vec<Value>, is_valid: impl Fn(&Value) -> bool) -> Value {
     let chosen = if readings.len() > 1 { readings.iter().position(is_valid) } else { None };
@@ -103,6 +144,9 @@ fn best(mut readings: Vec<Value>, is_valid: impl Fn(&Value) -> bool) -> Value {
 
 /// What one text may mean, in order of preference: structure, then text, then a number or boolean.
 fn readings(view: &View, text: &str) -> Result<Vec<Value>, String> {
+    if bytes::is_bytes(view) {
+        return bytes::read(text).map(|encoded| vec![encoded.into()]);
+    }
     let types = view.types();
     let allows = |value: &Value| types.is_empty() || types.iter().any(|kind| kind.admits(value));
     let parsed = json::parse(text);

@@ -3,8 +3,9 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use super::dotted::Nested;
 use super::input::{self, GivenFlag, Input, Opener, Typed};
-use super::{Extent, Flag, Problems, coerce};
+use super::{Extent, Flag, Problems, bytes, coerce};
 use crate::config::Profile;
 use crate::error::{Correction, Phrase, Result, Slip, phrase};
 use crate::model::Location;
@@ -18,6 +19,11 @@ pub trait Form {
 
     /// The value that `put` gave a flag that is no field of the body.
     fn parameter(&self, flag: &Flag) -> Option<&Value>;
+
+    /// The value of any flag, where it has one.
+    fn value(&self, flag: &Flag) -> Option<Value> {
+        self.parameter(flag).cloned()
+    }
 
     fn put(&mut self, flag: &Flag, value: Value) -> Result<(), Phrase>;
 
@@ -34,6 +40,15 @@ pub struct Filler<'a> {
     pub open: Opener<'a>,
 }
 
+/// What the caller gave for one flag.
+struct Given<'a> {
+    flag: Flag<'a>,
+    nested: Option<Nested<'a>>,
+    texts: Vec<String>,
+    json: Option<Value>,
+    is_from_file: bool,
+}
+
 impl Filler<'_> {
     /// Puts in what the caller gave.
     pub fn take_given(&self, form: &mut dyn Form, problems: &mut Problems) {
@@ -48,19 +63,25 @@ impl Filler<'_> {
                 None => problems.unknown_parameter(name, self.flags),
             }
         }
-        for (flag, texts) in self.texts(problems).into_values() {
-            let value = coerce::from_texts(flag, &texts);
+        let mut given: Vec<Given> = self.given(problems).into_values().collect();
+        // An object comes before its fields, which then win over it.
+        given.sort_by_key(|given| given.nested.as_ref().map(|nested| nested.path.len()));
+        for Given { flag, nested, texts, json, is_from_file } in given {
+            let value =
+                json.map_or_else(|| coerce::from_texts(&flag, &texts), |json| Ok(coerce::retyped(&flag.view(), json)));
             // A file's text is one item.
-            let is_typed = |text: &String| {
-                let mut given = self.input.flags.iter();
-                given.any(|given| matches!(&given.value, Typed::Following(own) | Typed::Joined(own) if own == text))
-            };
-            if let ([text], Ok(value)) = (&texts[..], &value)
-                && is_typed(text)
-            {
-                self.check_commas(flag, text, value, problems);
+            if let ([text], Ok(value), false) = (&texts[..], &value, is_from_file) {
+                self.check_commas(&flag, text, value, problems);
             }
-            put(form, flag, value, problems);
+            let Some(nested) = nested else {
+                put(form, &flag, value, problems);
+                continue;
+            };
+            let mut whole = form.value(&nested.parent).unwrap_or_default();
+            match value.and_then(|value| nested.set(&mut whole, value)) {
+                Ok(()) => put(form, &nested.parent, Ok(whole), problems),
+                Err(cause) => problems.bad_field(&nested, cause),
+            }
         }
     }
 
@@ -99,14 +120,27 @@ impl Filler<'_> {
         by_wire.or_else(|| parameters().find(|flag| flag.name == name)).or_else(|| parameters().find(is_respelled))
     }
 
-    /// The texts that were given for each flag, by its name.
-    fn texts(&self, problems: &mut Problems) -> IndexMap<&str, (&Flag<'_>, Vec<String>)> {
-        let mut texts: IndexMap<&str, (&Flag, Vec<String>)> = IndexMap::new();
+    /// What was given for each flag or nested field, by its name.
+    fn given(&self, problems: &mut Problems) -> IndexMap<String, Given<'_>> {
+        let mut all: IndexMap<String, Given> = IndexMap::new();
         for given in &self.input.flags {
-            let Some(flag) = Flag::find(self.flags, &given.name) else {
-                problems.unknown_flag(given, self.flags, &self.input.flags);
-                continue;
+            let found = Flag::find(self.flags, &given.name).map(|flag| Ok((flag.clone(), None)));
+            let nested =
+                || Some(Nested::find(self.flags, &given.name)?.map(|nested| (nested.leaf.clone(), Some(nested))));
+            let (flag, nested) = match found.or_else(nested) {
+                Some(Ok(found)) => found,
+                Some(Err(hint)) => {
+                    problems.unknown_field(&given.name, self.flags, &hint);
+                    continue;
+                }
+                None => {
+                    problems.unknown_flag(given, self.flags, &self.input.flags);
+                    continue;
+                }
             };
+            let name = nested.as_ref().map_or_else(|| flag.name.clone(), Nested::full_name);
+            let blank = || Given { flag: flag.clone(), nested, texts: Vec::new(), json: None, is_from_file: false };
+            let flag = &flag;
             let text = match &given.value {
                 Typed::Following(word) if flag.is_switch() => {
                     word_after_switch(given, flag, word, problems);
@@ -118,16 +152,24 @@ impl Filler<'_> {
                     flag.named().set_to("--VALUE"),
                     ")"
                 )),
+                Typed::Json(value) => {
+                    all.entry(name).or_insert_with(blank).json = Some(value.clone());
+                    continue;
+                }
                 Typed::Joined(text) | Typed::Following(text) => Ok(text.clone()),
                 Typed::File(path) if flag.is_file() => Ok(path.clone()),
                 Typed::File(path) => from_file(flag, path, self.open).map_err(|error| error.message()),
             };
             match text {
-                Ok(text) => texts.entry(&flag.name).or_insert((flag, Vec::new())).1.push(text),
+                Ok(text) => {
+                    let own = all.entry(name).or_insert_with(blank);
+                    own.texts.push(text);
+                    own.is_from_file |= matches!(given.value, Typed::File(_));
+                }
                 Err(cause) => problems.bad_value(flag, cause),
             }
         }
-        texts
+        all
     }
 
     /// Text that was given once for a list, and may be one item or several.
@@ -188,6 +230,9 @@ fn word_after_switch(given: &GivenFlag, flag: &Flag, word: &str, problems: &mut 
 fn from_file(flag: &Flag, path: &str, open: Opener) -> Result<String> {
     let view = flag.view();
     let types = view.types();
+    if bytes::is_bytes(&view) || types == [Type::Array] && bytes::is_bytes(&view.items()) {
+        return Ok(format!("base64:{}", bytes::encode(&input::read_bytes(path, open)?)));
+    }
     if types == [Type::Object] {
         return Ok(input::read_file(path, open)?.to_string());
     }

@@ -28,6 +28,8 @@ pub struct Input {
     pub content_type: Option<String>,
     /// Whether to send input that the description forbids.
     pub no_validate: bool,
+    /// Whether text in `data` is converted to the type of its field too.
+    pub converts_data: bool,
     /// Words that belong to no flag.
     pub strays: Vec<String>,
 }
@@ -52,6 +54,8 @@ pub enum Typed {
     Following(String),
     /// The path of a file that holds the value.
     File(String),
+    /// A value that has its type already.
+    Json(Value),
 }
 
 /// A request's body.
@@ -77,7 +81,7 @@ pub fn file_name(path: &str) -> String {
     name.map_or_else(|| "stdin".to_owned(), |name| name.to_string_lossy().into_owned())
 }
 
-fn read(source: &Source) -> Result<Cow<'_, [u8]>> {
+pub fn read(source: &Source) -> Result<Cow<'_, [u8]>> {
     match source {
         Source::Bytes(bytes) => Ok(Cow::Borrowed(bytes)),
         Source::File { path, .. } => files::read_input(path, MAX_PARSED_BYTES).map(Cow::Owned),
@@ -86,6 +90,10 @@ fn read(source: &Source) -> Result<Cow<'_, [u8]>> {
 
 fn unusable(path: &str, cause: &str) -> Error {
     Error::input(format!("cannot read {}: {cause}", if path == "-" { "standard input" } else { path }))
+}
+
+pub fn read_bytes(path: &str, open: Opener) -> Result<Vec<u8>> {
+    read(&open(path, MAX_PARSED_BYTES)?).map(Cow::into_owned)
 }
 
 pub fn read_text(path: &str, open: Opener) -> Result<String> {

@@ -1,11 +1,10 @@
 //! What a flag or a value that does not exist was probably meant as.
 
 use indexmap::IndexSet;
-use serde_json::{Value, json};
 
 use super::{Flag, GivenFlag, Typed, coerce};
 use crate::error::{Control, Correction, Name, Phrase, Slip, phrase};
-use crate::model::schema::{Type, View};
+use crate::model::schema::Type;
 use crate::text;
 
 const MOST_LISTED: usize = 15;
@@ -70,15 +69,6 @@ pub fn nearest_parameter<'a>(name: &str, wires: &[&'a str]) -> Option<&'a str> {
     text::nearest(name, wires.iter().copied()).first().or_else(meant).copied()
 }
 
-/// An object with `text` at a dotted path, in the type that its schema has there.
-fn nested(view: &View, path: &str, text: &str) -> Value {
-    let (key, rest) = path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
-    let key = view.properties().into_keys().find(|own| text::kebab(own) == key).unwrap_or(key);
-    let view = view.property(key).widened();
-    let typed = || text.parse().ok().filter(|_| !view.types().contains(&Type::String)).unwrap_or_else(|| json!(text));
-    json!({key: rest.map_or_else(typed, |rest| nested(&view, rest, text))})
-}
-
 /// A hint for an unknown flag, and the correction where there is one. `given` is every flag of the call.
 pub fn of_flag(typed: &GivenFlag, flags: &[Flag], given: &[GivenFlag]) -> (Phrase, Option<Correction>) {
     let name = typed.name.as_str();
@@ -99,13 +89,6 @@ pub fn of_flag(typed: &GivenFlag, flags: &[Flag], given: &[GivenFlag]) -> (Phras
     }
     if let Some(flag) = own(name.strip_suffix("-file")).filter(|flag| !flag.is_file()) {
         return instead(Name::Control(Control::FromFile), Some(&format!("{}={value}", flag.name)));
-    }
-    if let Some((parent, field)) = name.split_once('.')
-        && let Some(parent) = own(Some(parent))
-    {
-        let whole = nested(&parent.view(), field, if matches!(typed.value, Typed::Nothing) { "true" } else { value })
-            .to_string();
-        return (phrase!("an object is given whole, as JSON: ", parent.named().set_to(whole)), None);
     }
     let is_given = |name: &str| given.iter().any(|given| given.name == name);
     let names: Vec<&str> = flags.iter().map(|flag| flag.name.as_str()).collect();

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::dotted::Nested;
 use super::validate::Violation;
 use super::{Flag, GivenFlag, misspelling};
 use crate::error::{Again, Control, Correction, Error, Fault, Hint, Kind, Name, Phrase, Result, Slip, phrase};
@@ -46,6 +47,21 @@ impl Problems {
     pub fn bad_value(&mut self, flag: &Flag, cause: impl Into<Phrase>) {
         self.explained.push(flag.name.clone());
         self.add(about(flag, phrase!(": ", cause.into())));
+    }
+
+    pub fn bad_field(&mut self, field: &Nested, cause: String) {
+        self.explained.push(field.parent.name.clone());
+        self.add(Fault {
+            text: phrase!(Name::given(&field.leaf.name), ": {cause}"),
+            input: Some(field.leaf.input_name()),
+        });
+    }
+
+    /// A dotted flag that starts with one of `flags`, and leads to no field.
+    pub fn unknown_field(&mut self, typed: &str, flags: &[Flag], hint: &str) {
+        self.explained
+            .extend(Flag::find(flags, typed.split('.').next().unwrap_or_default()).map(|flag| flag.name.clone()));
+        self.usage(phrase!("unknown flag ", Name::given(typed), " ({hint})"), Vec::new());
     }
 
     pub fn usage(&mut self, fault: impl Into<Fault>, corrections: Vec<Correction>) {

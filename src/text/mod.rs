@@ -54,6 +54,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     safe.into()
 }
 
+/// Whether a spreadsheet would run this cell.
+pub fn is_formula(cell: &str) -> bool {
+    cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@'])
+}
+
 pub fn one_line(text: &str) -> String {
     printable(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned()
 }

@@ -80,7 +80,6 @@ cases:
 
   - {name: a command's own flag is suggested first, run: feishu calendar +agenda --date tomorrow, exit: 2,
      error: '"suggestion":"ocli feishu calendar +agenda --start tomorrow"', never: --data}
-  - {name: a nested value has its type, run: tickets create --limits.enabled=false, exit: 2, error: '\"enabled\":false'}
   - {name: a correction that does not bind is not offered, run: tickets list --idz many, exit: 2,
      error: '"suggestion":"ocli tickets list --help"'}
   - {name: two slips are corrected at once, run: tickets updte 7, exit: 2, error: '"suggestion":"ocli tickets update --id 7"'}

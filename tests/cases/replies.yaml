@@ -2,7 +2,7 @@ about: A good status alone is not the answer.
 apis:
   t:
     paths:
-      /things: {get: {}, post: {}}
+      /things: {get: {}, post: {responses: {"409": {}}}}
       /things/{id}: {get: {}, put: {}, delete: {}}
       /things/{id}/status: {get: {x-ocli-name: things.status}}
       /graphql: {post: {x-ocli-name: graphql.send}}

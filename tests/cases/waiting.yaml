@@ -218,3 +218,34 @@ cases:
       - {request: GET /servers/1, reply: {body: {size: small}}}
       - {request: GET /servers/1, reply: {body: {size: big}}}
     result: {size: big}
+  - name: a result within the state is heard
+    run: tasks get --task-id 9 --wait
+    exchanges: [{request: GET /tasks/9, reply: {body: {state: {name: COMPLETED, result: {name: FAILED}}}}}]
+    exit: 1
+  - name: as is a count of failures under any name
+    run: tasks get --task-id 9 --wait
+    exchanges: [{request: GET /tasks/9, reply: {body: {status: finished, max_errors: 5, errored_operations: 2}}}]
+    exit: 1
+    error: errored_operations
+  - name: and an item's own error
+    run: tasks get --task-id 9 --wait
+    exchanges: [{request: GET /tasks/9, reply: {body: {status: completed, results: [{id: 1}, {error: Refused}]}}}]
+    exit: 1
+  - name: a run that is terminated may have succeeded
+    run: tasks get --task-id 9 --wait
+    exchanges: [{request: GET /tasks/9, reply: {body: {state: {life_cycle_state: TERMINATED, result_state: SUCCESS}}}}]
+  - name: a reply that is only an id is a job's
+    run: servers start --id 4 --wait
+    exchanges:
+      - {request: POST /servers/4/start, reply: {body: {data: "UPID:7"}}}
+      - {request: "GET /tasks/UPID:7", reply: {body: {status: done}}}
+  - name: a record's own state or foreign key gets no notice
+    run: issues create
+    exchanges: [{request: POST /issues, reply: {status: 201, body: {id: 1, task_id: 3, status: pending}}}]
+  - name: a wait that has seen a reboot begin is taken up by a read
+    run: servers reboot --id 4 --wait --wait-timeout 0.1
+    exchanges:
+      - {request: POST /servers/4/reboot, reply: {status: 202}}
+      - {request: GET /servers/4, reply: {body: {id: 4, status: rebooting}}}
+    exit: 8
+    error: ocli api GET

@@ -97,7 +97,7 @@ fn text_and_binary_bodies_are_sent_byte_for_byte() {
         assert_eq!((request.header("content-type"), &request.body), (Some(media_type), &bytes));
         api.ocli.run_with_input("things create --data -", &bytes).ok();
         assert_eq!(api.server.take_one().body, bytes);
-        assert_eq!(api.sends("things create --data '{ \"a\" : 1 }'").text(), "{ \"a\" : 1 }");
+        assert_eq!(api.sends("things create --data '<a> 1 </a>'").text(), "<a> 1 </a>");
     }
 }
 

@@ -21,6 +21,7 @@ mod references;
 mod refusals;
 mod registry;
 mod remote;
+mod rows;
 mod schemas;
 mod servers;
 mod styles;

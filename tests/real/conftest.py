@@ -64,3 +64,15 @@ def keyring(ocli):
     with servers.keyring(ocli.folder / "keyring") as session:
         ocli.env |= session.env
         yield session
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory):
+    with servers.kubernetes(tmp_path_factory.mktemp("kubernetes")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def django(tmp_path_factory):
+    with servers.django(tmp_path_factory.mktemp("django")) as server:
+        yield server

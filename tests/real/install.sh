@@ -14,5 +14,6 @@ provide kubernetes from_conda kubernetes-server=1.34.3 etcd=3.4.16
 provide vault from_conda vault=2.0.1
 provide autorest from_npm @microsoft.azure/autorest.testserver@3.3.51
 provide oidc from_npm oidc-provider@9.16.1
-provide venv from_pypi fastapi==0.170.9 mcp==2.4.1 pexpect==4.9.0 pytest==9.2.0 \
+provide venv from_pypi django==5.2.20 djangorestframework==3.18.3 djangorestframework-simplejwt==5.5.1 \
+    drf-spectacular==0.30.0 fastapi==0.170.9 mcp==2.4.1 pexpect==4.9.0 pytest==9.2.0 \
     python-multipart==0.0.34 requests==2.34.2 ruff==0.17.8 uvicorn==0.54.0

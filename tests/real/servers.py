@@ -239,6 +239,25 @@ def fastapi(folder):
         yield f"http://127.0.0.1:{port}"
 
 
+@dataclass
+class Django:
+    url: str
+    password: str
+    token: str
+    log: Path
+
+
+@contextmanager
+def django(folder):
+    """The application in apps/inventory.py, whose one user is alice."""
+    [port] = free_ports(1)
+    log = folder / f"{Path(sys.executable).name}.log"
+    server = Django(f"http://127.0.0.1:{port}", secrets.token_hex(12), secrets.token_hex(20), log)
+    command = [sys.executable, APPS / "inventory.py", str(port), server.password, server.token]
+    with running(command, folder, lambda: listens(port)):
+        yield server
+
+
 @contextmanager
 def oidc_provider(folder):
     """The provider in apps/provider.mjs. Yields its URL."""

@@ -45,3 +45,14 @@ def test_read_only_takes_a_range_only_once_it_is_named(ocli):
     ocli.ok(suggestion[suggestion.index("config set") :])
     ocli.ok(EVERY_KEY)
     ocli.fails(7, "run KV_DeleteRange --yes --data", json.dumps({"key": encoded("k0")}))
+
+
+def test_text_and_a_binary_file_are_put_and_read_back(ocli):
+    blob = bytes(range(256)) * 3
+    (ocli.folder / "blob").write_bytes(blob)
+    ocli.ok("run KV_Put --key text:greeting --value text:hello")
+    ocli.ok("run KV_Put --key text:blob --from-file value=blob")
+    assert ocli.ok("run KV_Range --key text:greeting --jq", ".kvs[0].value | @base64d").text == "hello\n"
+    ocli.ok("run KV_Range --key text:blob --output copy --jq", ".kvs[0].value | @base64d | tobytes")
+    assert (ocli.folder / "copy").read_bytes() == blob
+    assert "text:name" in ocli.fails(2, "run KV_Range --key name")["message"]

@@ -7,15 +7,7 @@ import subprocess
 
 import pytest
 
-import servers
-
 DESCRIPTIONS = ["/openapi/v2", "/openapi/v3/api/v1"]
-
-
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    with servers.kubernetes(tmp_path_factory.mktemp("kubernetes")) as server:
-        yield server
 
 
 @pytest.fixture(params=DESCRIPTIONS, ids=["v2", "v3"])

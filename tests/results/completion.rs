@@ -22,7 +22,7 @@ fn commands_flags_and_values_are_completed() {
     let (ocli, server) = shop::open();
     let cases: [(&str, &[&str]); 13] = [
         ("t ord", &["orders"]),
-        ("orders +", &["+count"]),
+        ("orders +", &["+count", "+ensure"]),
         ("orders notes ''", &["list", "create"]),
         ("--api feishu calendar +ag", &["+agenda"]),
         ("orders create --title x --qu", &["--quantity"]),

@@ -126,10 +126,20 @@ fn a_write_in_doubt_is_resent_only_within_the_apis_window() {
     }
 }
 
+fn refusing_writes(status: u16, message: &'static str) -> Server {
+    Server::new(move |request| {
+        if request.method == "GET" {
+            Reply::json(200, json!([]))
+        } else {
+            Reply::json(status, json!({"message": message}))
+        }
+    })
+}
+
 #[test]
 fn if_not_exists_turns_already_exists_into_a_notice_in_every_tier() {
     for (status, message) in [(409, "it already exists"), (422, "name already exists"), (400, "spoken for")] {
-        let server = Server::new(move |_| Reply::json(status, json!({"message": message})));
+        let server = refusing_writes(status, message);
         let ocli =
             open(&with(shop(), json!({"x-ocli-errors": {"messages": {"already_exists": ["spoken for"]}}})), &server);
         for line in CREATES {
@@ -143,12 +153,15 @@ fn if_not_exists_turns_already_exists_into_a_notice_in_every_tier() {
 fn if_not_exists_hides_no_other_failure() {
     for (line, status, message, code) in [
         (CREATES[1], 409, "the shop is locked", 5),
+        (CREATES[1], 409, "the base branch no longer exists", 5),
+        (CREATES[1], 409, "port 80 is already in use", 5),
+        (CREATES[1], 409, "Duplicate request in progress", 5),
         (CREATES[1], 422, "name is too short", 2),
         (CREATES[1], 500, "oops", 8),
         ("items update --id 7 --name b", 409, "that name already exists", 5),
         ("items delete --id 7 --yes", 409, "an order exists for it", 5),
     ] {
-        let server = Server::new(move |_| Reply::json(status, json!({"message": message})));
+        let server = refusing_writes(status, message);
         let run = open_shop(&server).run(&format!("{line} --if-not-exists"));
         assert!([code, 2].contains(&run.code), "{line}, {message}: exit {}, {}", run.code, run.stderr);
     }

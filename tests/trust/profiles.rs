@@ -89,3 +89,16 @@ fn logging_out_removes_what_a_killed_login_left() {
     ocli.run("auth logout").ok();
     assert!(!kept(&ocli).values().any(|content| content.contains(MARKER)));
 }
+
+#[test]
+fn a_profiles_own_token_does_not_follow_the_environments_server() {
+    let (usual, own) = (Server::ok(), Server::ok());
+    let document = crate::support::description(serde_json::json!({"/pets": {"get": {}}}));
+    let ocli = crate::support::Ocli::with_api(&document, &usual)
+        .env("OCLI_T_BASE_URL", &usual.url())
+        .env("OCLI_T_B_TOKEN", "token-of-b");
+    ocli.run(&format!("config set t.base-url {} --profile b", own.url())).ok();
+    ocli.run("config set t.profile b").ok();
+    ocli.run("pets list").ok();
+    assert_eq!((own.take_one().header("authorization"), usual.received().len()), (Some("Bearer token-of-b"), 0));
+}

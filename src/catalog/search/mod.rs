@@ -8,7 +8,7 @@ mod weights;
 
 use super::{Api, index};
 use crate::error::Result;
-use crate::model::{self, Location, Operation};
+use crate::model::{self, Derivation, Location, Operation, Pairing};
 use crate::{json, parallel};
 use query::{Intent, Query};
 use rank::{Candidate, FIELDS, Ranked};
@@ -99,15 +99,38 @@ fn encode(operation: &Operation) -> Vec<u8> {
     subject.encode()
 }
 
-pub fn build(operations: &[&Operation]) -> Vec<(String, Vec<u8>)> {
+/// A derived shortcut is found by what sets it apart, so that it does not crowd out its own operation.
+fn encode_derived(pairing: &Pairing) -> Vec<u8> {
+    let (method, keywords) = match pairing.derivation {
+        Derivation::Ensure => ("POST", "upsert sure exists missing idempotent sync apply"),
+        Derivation::Edit => ("PATCH", "keep preserve losing only"),
+    };
+    let (name, path) = (&pairing.name, pairing.name.split('.').collect());
+    Subject {
+        name,
+        summary: "",
+        method,
+        path,
+        keywords: keywords.to_owned(),
+        detail: String::new(),
+        standing: weights::DERIVED,
+    }
+    .encode()
+}
+
+pub fn build(operations: &[&Operation], pairings: &[Pairing]) -> Vec<(String, Vec<u8>)> {
     let usable: Vec<_> =
         operations.iter().filter(|operation| !operation.hidden && operation.broken.is_none()).collect();
     let terms = parallel::map(&usable, usable.len() > index::WORTH_THREADS, |operation| encode(operation));
-    let labels = usable.chunks(LABELS_A_BLOCK).enumerate().map(|(number, block)| {
-        let labels: Vec<_> = block.iter().map(|operation| (&operation.name, &operation.summary)).collect();
-        (format!("{LABELS}{number}"), index::encode(&labels))
-    });
-    labels.chain([(TERMS.to_owned(), terms.concat())]).collect()
+    let labels = usable.iter().map(|operation| (operation.name.as_str(), operation.summary.as_str()));
+    let labels: Vec<_> =
+        labels.chain(pairings.iter().map(|pairing| (pairing.name.as_str(), pairing.summary()))).collect();
+    let blocks = labels
+        .chunks(LABELS_A_BLOCK)
+        .enumerate()
+        .map(|(number, block)| (format!("{LABELS}{number}"), index::encode(&block)));
+    let terms = terms.into_iter().chain(pairings.iter().map(encode_derived)).flatten().collect();
+    blocks.chain([(TERMS.to_owned(), terms)]).collect()
 }
 
 fn candidates(encoded: &[u8]) -> impl Iterator<Item = Candidate<'_>> + Clone {

@@ -24,6 +24,7 @@ pub const SINGULAR_GET: f32 = 1.0;
 
 // What a command has whatever the query.
 pub const DEPRECATED: f32 = -0.8;
+pub const DERIVED: f32 = -4.0;
 pub const DRAFT: f32 = -2.0;
 pub const PATH_SEGMENT: f32 = -0.15;
 /// Times the logarithm of the name's length.

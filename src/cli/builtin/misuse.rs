@@ -18,9 +18,16 @@ pub(super) fn unusable_flag<'a>(invocation: &'a Invocation, built_in: &BuiltIn) 
         }
         _ => &["data", "params", "from-file"],
     };
-    invocation.line.tokens.iter().find_map(|token| {
+    let takes_no_rows = invocation.line.tokens.iter().find_map(|token| {
+        if let Token::Flag(name, _) = token {
+            Some(name).filter(|_| token.control() == Some(crate::error::Control::EachRow))
+        } else {
+            None
+        }
+    });
+    takes_no_rows.or(invocation.line.tokens.iter().find_map(|token| {
         if let Token::Flag(name, _) = token { unusable.contains(&name.as_str()).then_some(name) } else { None }
-    })
+    }))
 }
 
 pub(super) fn unknown_member(invocation: &Invocation, node: &clap::Command, path: &[String], typed: &str) -> Error {

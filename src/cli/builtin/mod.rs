@@ -14,17 +14,13 @@ use serde_json::{Value, json};
 pub use pages::{completions, page, reference, summaries};
 
 use super::line::Token;
-use super::output::Progress;
 use super::spelling::{self, AsTyped};
-use super::terminal::Terminal;
 use super::{Exit, Invocation, call};
-use crate::batch::{Batch, Shared};
 use crate::command::describe::Describer;
 use crate::command::{Command, discover};
-use crate::engine::Observer;
 use crate::error::{Error, Result};
+use crate::mcp;
 use crate::pipeline::audit;
-use crate::{mcp, request};
 use grammar::BuiltIn;
 
 const SKILL: &str = include_str!("SKILL.md");
@@ -59,9 +55,12 @@ pub fn run(invocation: &Invocation) -> Result<Exit> {
     let built_in = BuiltIn::try_parse_from(std::iter::once("ocli".to_owned()).chain(arguments))
         .map_err(|cause| misuse::refused_by_grammar(&cause, &node).or_suggest(help.clone()))?;
     if let Some(flag) = misuse::unusable_flag(invocation, &built_in) {
-        return Err(
-            Error::usage(format!("--{flag} does not apply to `ocli {}`", words[..depth].join(" "))).suggest(help)
-        );
+        return Err(Error::usage(format!(
+            "--{} does not apply to `ocli {}`",
+            flag.trim_start_matches(super::line::OWN_PREFIX),
+            words[..depth].join(" ")
+        ))
+        .suggest(help));
     }
     match built_in {
         BuiltIn::Api { .. } | BuiltIn::Run { .. } => Err(Error::usage(format!(
@@ -76,7 +75,7 @@ pub fn run(invocation: &Invocation) -> Result<Exit> {
         BuiltIn::Spec(command) => spec::run(invocation, command),
         BuiltIn::Auth(command) => auth::run(invocation, command),
         BuiltIn::Config(command) => config::run(invocation, command),
-        BuiltIn::Batch { file, concurrency } => batch(invocation, &file, concurrency.into()),
+        BuiltIn::Batch { file, concurrency } => super::batch::of_lines(invocation, &file, concurrency.into()),
         BuiltIn::Audit { limit } => {
             let mut attempts = audit::read(&selection.home.paths)?;
             attempts.retain(|attempt| options.api.as_ref().is_none_or(|api| attempt["api"] == *api));
@@ -107,27 +106,6 @@ fn schema(invocation: &Invocation, name: &str, all: bool, field: Option<&str>) -
     }
     let described = describer.schema(name, field).or_else(|error| pages::describe(name).ok_or(error))?;
     invocation.print(&described)
-}
-
-fn batch(invocation: &Invocation, file: &str, concurrency: usize) -> Result<Exit> {
-    let Invocation { options, selection, .. } = invocation;
-    let (mut terminal, spelling) = (Terminal::new(invocation), invocation.spelling());
-    let lines = request::read_text(file, &|path, limit| terminal.open(path, limit))?;
-    let mut printer = invocation.printer()?;
-    let shared = Shared { selection, input: &options.input, controls: &options.controls, command_line: &spelling };
-    let batch = Batch::prepare(&shared, &lines, &mut terminal)?;
-    let progress = Progress::count(invocation.world(), "lines", Some(batch.len() as u64), true);
-    let (mut stream, mut done) = (printer.stream(), 0);
-    let outcome = batch.run(concurrency, &mut |line| {
-        done += 1;
-        progress.set(done);
-        progress.aside(|| stream.push(line))
-    });
-    drop(progress);
-    // The outcomes are the record of what was done, so they are kept even when some lines failed.
-    let printed = stream.finish().and_then(|()| printer.finish());
-    invocation.tell(outcome.and_then(|notice| printed.map(|()| notice))?);
-    Ok(if options.settings.mode.is_dry() { Exit::DryRun } else { Exit::Done })
 }
 
 impl Invocation<'_> {

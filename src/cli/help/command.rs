@@ -5,12 +5,13 @@ use serde_json::Value;
 use super::example_words;
 use super::page::{self, Page};
 use crate::catalog::Api;
+use crate::cli::line::{Line, Token};
 use crate::cli::{builtin, spelling};
 use crate::command::{Command, Selection, describe};
 use crate::config::Profile;
 use crate::error::{Control, Result, Spelling};
 use crate::model::schema::{Type, View};
-use crate::model::{Location, Operation, Risk};
+use crate::model::{Location, Operation, Risk, member_name};
 use crate::pipeline::waiting;
 use crate::request::Flag;
 use crate::{json, secret, text};
@@ -29,6 +30,28 @@ pub fn command(selection: &Selection, api: &Api, command: &Command, spelling: &d
             generated_examples(&mut page, api, operation, &flags, &start, &lister);
             notes = generated_notes(api, operation, &flags, spelling);
             (page, operation.risk)
+        }
+        Command::Derived(resource) => {
+            let mut page = Page::new(resource.pairing.summary());
+            page.heading("Examples:");
+            let words =
+                resource.example(api).into_iter().flat_map(|setting| Line::default().spell(&Token::of(&setting)));
+            if !page.example(&start.iter().cloned().chain(words).collect::<Vec<_>>(), 14) {
+                page.example(&shlex::split(&lister).unwrap_or_default(), 3);
+            }
+            let own = |control: Control| spelling.setting(&control.into());
+            notes.push(match resource.is_edit() {
+                true => {
+                    format!("Give fields, or {} JQ. With neither, a terminal opens $EDITOR", own(Control::EditWith))
+                }
+                false => format!(
+                    "It looks by name or the like, or by {} FIELD. For a file: {} FILE",
+                    own(Control::MatchOn),
+                    own(Control::EachRow)
+                ),
+            });
+            notes.push("Prints {action, changes, resource}. --dry-run --diff shows the plan".to_owned());
+            (page, resource.own.risk)
         }
         Command::Shortcut(shortcut) => {
             let mut page = Page::new(&shortcut.file.summary);
@@ -135,7 +158,9 @@ fn generated_notes(api: &Api, operation: &Operation, flags: &[Flag], spelling: &
         notes.push(format!("Starts a job: add {} to follow it to its end", spelling.setting(&Control::Wait.into())));
     }
     if operation.method == "PUT" && flags.iter().any(|flag| flag.location == Location::Body && !flag.required) {
-        notes.push("A PUT replaces the whole: the server may clear each field that you leave out".to_owned());
+        let edit = member_name(operation.name.rsplit_once('.').map_or("", |(group, _)| group), "+edit");
+        let keeps = if matches!(api.pairing(&edit), Ok(Some(_))) { ". +edit keeps them" } else { "" };
+        notes.push(format!("A PUT replaces the whole: the server may clear each field that you leave out{keeps}"));
     }
     if let Some(content) = operation.preferred_content() {
         let view = View::all(api, [&content.schema]);
@@ -149,6 +174,9 @@ fn generated_notes(api: &Api, operation: &Operation, flags: &[Flag], spelling: &
                 view.type_name()
             ));
         }
+    }
+    if flags.iter().any(|flag| flag.declarations.iter().any(|schema| schema["format"] == "byte")) {
+        notes.push("For bytes, give text:WORDS, base64:DATA, or --from-file FLAG=PATH".to_owned());
     }
     if flags.iter().any(|flag| flag.declarations.iter().any(|schema| schema["format"] == "date-time")) {
         notes.push("A date-time is RFC 3339: 2027-03-01T09:00:00Z".to_owned());
@@ -168,7 +196,7 @@ fn flag_row(flag: &Flag, profile: Option<&Profile>) -> (String, String) {
     let view = flag.view();
     let kind = match view.text("format") {
         _ if flag.is_switch() => String::new(),
-        format @ ("time" | "date" | "date-time") => format.to_owned(),
+        format @ ("time" | "date" | "date-time" | "byte") => format.to_owned(),
         _ => flag.type_name(),
     };
     let bound = |keywords: [&str; 2]| {

@@ -106,10 +106,10 @@ pub fn group(selection: &Selection, api: &Api, name: &str) -> Result<String> {
             let shortcut = library::find(&selection.home, api, &member_name(name, &word));
             shortcuts.push((
                 word,
-                shortcut
-                    .ok()
-                    .flatten()
-                    .map_or_else(|| "(broken: ocli spec check)".to_owned(), |shortcut| shortcut.file.summary),
+                shortcut.map_or_else(
+                    |_| "(broken: ocli spec check)".to_owned(),
+                    |own| own.map_or(about, |own| own.file.summary),
+                ),
             ));
         } else if group.commands.iter().any(|(command, _)| *command == word) {
             commands.push((word, format!("{count}{about}")));

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::columns;
-use crate::json;
+use crate::{json, text};
 
 pub fn render(items: &[Value], asked: &[String]) -> String {
     let columns = if asked.is_empty() { columns::all(items) } else { asked.to_vec() };
@@ -23,6 +23,5 @@ pub fn render(items: &[Value], asked: &[String]) -> String {
 /// Keeps a spreadsheet from running a cell as a formula. A plain number is none.
 fn inert(cell: String) -> String {
     let is_number = || cell.strip_prefix(['+', '-']).is_some_and(|digits| digits.parse::<serde_json::Number>().is_ok());
-    let is_live = cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_live && !is_number() { format!("'{cell}") } else { cell }
+    if text::is_formula(cell.trim_start_matches('\'')) && !is_number() { format!("'{cell}") } else { cell }
 }

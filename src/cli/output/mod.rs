@@ -9,7 +9,7 @@ pub mod report;
 mod sink;
 mod stream;
 mod table;
-mod yaml;
+pub mod yaml;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -175,6 +175,10 @@ impl Printer {
                 let output = output.map_err(|cause| filter_failed(cause, self.filter_advice))?;
                 if !is_direct {
                     values.push(jq::to_json(&output).map_err(|cause| filter_failed(cause, self.filter_advice))?);
+                    continue;
+                }
+                if let Some(bytes) = jq::as_binary(&output) {
+                    lines.extend(bytes);
                     continue;
                 }
                 match jq::as_text(&output) {

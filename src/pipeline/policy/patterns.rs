@@ -108,7 +108,8 @@ impl<'a> Patterns<'a> {
         {
             return Ok(None);
         }
-        let shortcuts = (self.shortcuts)(api);
+        let mut shortcuts = (self.shortcuts)(api);
+        shortcuts.extend(api.pairings()?.into_iter().map(|pairing| pairing.name));
         let all = || self.entries().iter().map(|entry| &entry.name).chain(&shortcuts).map(String::as_str);
         let mut earlier = self.entries().iter().flat_map(|entry| &entry.earlier);
         let is_named = |name: &str| names(pattern, prefix.as_deref(), name);

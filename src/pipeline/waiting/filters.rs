@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::polls::Look;
 use super::words::Meaning;
-use crate::jq::{self, Filter, Program, Val};
+use crate::jq::{self, Filter, Val};
 use crate::world::World;
 
 pub const GONE: &str = "gone";
@@ -32,11 +32,7 @@ pub struct Filters<'a> {
 pub fn compile(world: &World, code: &str, needs_all: bool, limit: Duration) -> Result<Test<'static>, String> {
     const MOST_VALUES: usize = 1 << 20;
     const MARGIN: Duration = Duration::from_secs(60);
-    // Only ocli's own program can be started again to run a filter apart.
-    let mut filter = match world.is_whole_process {
-        true => Filter::compile(code, Some(limit + MARGIN))?,
-        false => Filter::Here(Program::compile(code, &[])?),
-    };
+    let mut filter = Filter::within(world, code, Some(limit + MARGIN))?;
     Ok(Box::new(move |state| {
         let truths = filter.run(jq::from_json(state)).take(MOST_VALUES);
         let truths = truths.map(|value| Ok(!matches!(value?, Val::Null | Val::Bool(false))));

@@ -45,6 +45,8 @@ pub struct Follower<'a, 'f> {
     /// Whether the work has been seen going on, so that a state of rest is not the one from before.
     has_seen_running: bool,
     has_seen_accepted: bool,
+    /// The last state, in short.
+    said: Option<String>,
     /// The last reply with a good status.
     pub last: Option<Answer>,
     /// What the last poll said, whatever its status.
@@ -63,6 +65,7 @@ impl<'a, 'f> Follower<'a, 'f> {
             same,
             has_seen_running: false,
             has_seen_accepted: false,
+            said: None,
             last: None,
             state,
         }
@@ -71,6 +74,14 @@ impl<'a, 'f> Follower<'a, 'f> {
     /// The write's own reply has shown the resource at work.
     pub fn saw_running(&mut self) {
         self.has_seen_running = true;
+    }
+
+    /// The track, as a later wait can take it up: once the resource has been seen at work, its state is fresh.
+    pub fn track_so_far(&self) -> Track {
+        let has_goal =
+            self.start.and_then(Start::action).is_some_and(|(_, action)| !words::goals_of(action).is_empty());
+        let is_fresh = self.track.watched == Watched::Resource && self.has_seen_running && !has_goal;
+        Track { watched: if is_fresh { Watched::NewResource } else { self.track.watched }, ..self.track.clone() }
     }
 
     fn waits_for_removal(&self) -> bool {
@@ -131,6 +142,7 @@ impl<'a, 'f> Follower<'a, 'f> {
         if let Some(look) = self.filters.judge(body, &said) {
             return look;
         }
+        self.has_seen_running |= self.said.replace(said.clone()).is_some_and(|earlier| earlier != said);
         let meaning = match (self.track.watched, meaning) {
             _ if self.waits_for_removal() => self.of_removal(body, state.as_ref()),
             (_, meaning) if status == 202 => {

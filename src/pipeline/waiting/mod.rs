@@ -295,7 +295,7 @@ impl Session {
         let ended = polls::until_ended(&self.home.world.clock, wait.limit(), given, watcher, &mut |watcher| {
             follower.look(watcher)
         });
-        let Follower { track, last, state, .. } = follower;
+        let (track, Follower { last, state, .. }) = (follower.track_so_far(), follower);
         // Only the ledger keeps a secret that the first reply had.
         *raw = Some(self.as_raw_wait(&start, &track, wait).filter(|_| secrets.is_empty()));
         let look = ended.map_err(|error| {

@@ -46,6 +46,9 @@ fn shared_steps<'a>(one: &'a str, other: &'a str) -> impl Iterator<Item = (&'a s
 
 /// The kind of job that a field is the id of, if it is named so: `task` for `task_id`, `task.id` or `task`.
 fn job_kind(leaf: &Leaf) -> Option<String> {
+    if let Some(kind) = leaf.key().strip_suffix("id").filter(|kind| model::is_job_word(kind)) {
+        return Some(kind.to_owned());
+    }
     let kind = owner(leaf).pop().filter(|kind| model::is_job_word(kind))?;
     let is_bare = text::words(leaf.key()).last() == Some(&kind);
     // `"action": "opened"` and `"progress": 40` name nothing.
@@ -173,7 +176,7 @@ impl Reads<'_> {
         ids.retain(|leaf| {
             leaf.path.len() < 4 && is_id_like(leaf) && (is_receipt || job_kind(leaf).is_some()) && !start.was_sent(leaf)
         });
-        if ids.is_empty() || !start.is_accepted() && ids.iter().all(|leaf| job_kind(leaf).is_none()) {
+        if ids.is_empty() || !start.is_bare_receipt() && ids.iter().all(|leaf| job_kind(leaf).is_none()) {
             return None;
         }
         let mut names: IndexSet<String> = api.job_reads().ok()?.into_iter().collect();
@@ -220,7 +223,7 @@ impl Reads<'_> {
             let fit = match kind {
                 _ if key == text::squash(&input) && !state::is_id(&key) && key != "name" => Fit::Named,
                 Some(kind) if noun.contains(&kind) => Fit::Named,
-                _ if !start.is_accepted() || !is_general => return None,
+                _ if !start.is_bare_receipt() || !is_general => return None,
                 Some(kind) if ANY_WORK.contains(&kind.as_str()) => Fit::OfAJob,
                 None if is_lone && is_small => Fit::Alone,
                 _ => return None,
@@ -299,7 +302,8 @@ fn id_input<'a>(read: &'a Operation, flags: &[Flag<'a>]) -> Option<&'a str> {
         read.path_and_query().0.rsplit('/').find(|segment| !segment.is_empty() && !model::is_aspect_word(segment))?;
     let is_an_id = |flag: &&Flag| {
         let words = text::words(flag.wire);
-        let is_named_so = matches!(&words[..], [.., job, id] if model::is_job_word(job) && state::is_id(id));
+        let is_named_so = model::is_job_id(flag.wire)
+            || matches!(&words[..], [.., job, id] if model::is_job_word(job) && state::is_id(id));
         matches!(flag.location, Location::Query | Location::Body)
             && flag.required
             && (is_named_so || state::is_id(flag.wire))

@@ -75,11 +75,10 @@ impl Session {
         let finder = Finder::new(self, &start);
         let (is_pending, track) = match finder.find(self.has_begun(&start), false) {
             Finding::Complete | Finding::Failed => return,
-            Finding::Lost => (
-                finder.says_unfinished() && (start.is_accepted() || finder.is_job) || operation.job.rule.is_some(),
-                None,
-            ),
-            Finding::Follow(track) => (finder.is_sure_of(&track) && !self.is_over_by_rule(&start, &track), Some(track)),
+            Finding::Lost => (finder.is_sure(None), None),
+            Finding::Follow(track) => {
+                (finder.is_sure(Some(&track)) && !self.is_over_by_rule(&start, &track), Some(track))
+            }
         };
         if !is_pending {
             return;

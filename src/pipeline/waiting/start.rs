@@ -7,7 +7,7 @@ use super::state::{self, State};
 use super::words::{self, Meaning, Subject};
 use crate::catalog::Api;
 use crate::model::schema::View;
-use crate::model::{self, Body, Call, Location, Operation};
+use crate::model::{self, Call, Location, Operation};
 use crate::transport::Response;
 use crate::{json, text};
 
@@ -103,8 +103,18 @@ impl Start<'_> {
         self.response.status == 202
     }
 
+    /// Whether the reply is a 202, or nothing but one text that may be a job's id.
+    pub fn is_bare_receipt(&self) -> bool {
+        let only = match json::fields(self.body).collect::<Vec<_>>()[..] {
+            [(key, only)] if ["data", "result", "value"].contains(&key.as_str()) => only,
+            _ => self.body,
+        };
+        self.is_accepted()
+            || only.as_str().is_some_and(|id| id.contains(char::is_numeric) && !id.contains(char::is_whitespace))
+    }
+
     pub fn sent(&self) -> &Value {
-        if let Body::Value(body) = &self.call.body { body } else { &Value::Null }
+        self.call.fields()
     }
 
     /// Whether the caller gave this value, so that it cannot be a new job's id.
@@ -145,7 +155,7 @@ impl Start<'_> {
             words::goals_of(action).contains(&word.as_str())
                 || !is_going_on && word.starts_with(&stem) && word.ends_with("ed")
         };
-        !(is_going_on && subject.is_job)
+        !(is_going_on && subject.is_job && self.is_accepted())
             && (leaves(self.sent()).iter().any(is_sent) || self.action().is_some_and(is_goal))
     }
 
@@ -170,10 +180,6 @@ impl Start<'_> {
 
     /// A raw call has no arguments, so its URL is held against the operation's path.
     pub fn path_value(&self, name: &str) -> Option<Value> {
-        let template = self.operation().path_and_query().0.trim_end_matches('/').rsplit('/');
-        let mut pairs = template.zip(self.url.path().trim_end_matches('/').rsplit('/'));
-        pairs
-            .find(|(own, _)| own.trim_matches(['{', '}']) == name && own.starts_with('{'))
-            .map(|(_, value)| text::percent_decode(value).into())
+        self.operation().path_value(&self.url, name)
     }
 }

@@ -37,7 +37,7 @@ pub fn is_record(value: &Value) -> bool {
 
 /// The reply, and what it wraps, the outermost first.
 pub fn holders(reply: &Value) -> Vec<Holder<'_>> {
-    const PARTS: [&str; 7] = ["properties", "attributes", "status", "state", "result", "output", "lifecycle"];
+    const PARTS: [&str; 8] = ["properties", "attributes", "status", "state", "stage", "result", "output", "lifecycle"];
     const ASIDES: [&str; 9] =
         ["links", "meta", "metadata", "request", "input", "params", "parameters", "error", "spec"];
     let reply = if let [only] = json::items(reply) { only } else { reply };
@@ -50,7 +50,10 @@ pub fn holders(reply: &Value) -> Vec<Holder<'_>> {
                 || !is_record(value) && !is_last(&ASIDES)
                 || matches!(&words[..], [only] if is_job_word(only))
         };
-        let inner = json::fields(value).filter(|(key, inner)| inner.is_object() && is_wrapped(key));
+        let alone = |inner| if let ([only], false) = (json::items(inner), is_record(value)) { only } else { inner };
+        let inner = json::fields(value)
+            .map(|(key, inner)| (key, alone(inner)))
+            .filter(|(key, inner)| inner.is_object() && is_wrapped(key));
         let inner: Vec<_> =
             inner.map(|(key, value)| Holder { path: [&path[..], &[key.as_str()]].concat(), value }).collect();
         found.extend(inner);
@@ -64,9 +67,16 @@ fn rank(key: &str, holder: &Holder, subject: &Subject) -> Option<u8> {
     let words = text::words(key);
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let is_own = |word: &str| is_job_word(word) || subject.own_words.iter().any(|own| own == word);
-    let is_within_state = holder.path.last().is_some_and(|last| ["status", "state"].contains(last));
-    let is_address =
-        || json::fields(holder.value).any(|(key, _)| ["city", "zip", "postalcode"].contains(&&*text::squash(key)));
+    let is_within_state = holder
+        .path
+        .iter()
+        .rev()
+        .find(|key| **key != "result")
+        .is_some_and(|last| ["status", "state"].contains(last) || last.ends_with("stage"));
+    let is_address = || {
+        subject.own_words.iter().any(|word| word.starts_with("address"))
+            || json::fields(holder.value).any(|(key, _)| ["city", "zip", "postalcode"].contains(&&*text::squash(key)))
+    };
     match words[..] {
         ["state"] if is_address() => None,
         [.., "provisioning" | "lifecycle" | "cycle" | "processing" | "runtime", "state" | "status"] => Some(0),
@@ -151,6 +161,29 @@ fn is_set(value: &Value) -> bool {
     }
 }
 
+fn counts_failures(key: &str) -> bool {
+    const LIMITS: [&str; 9] =
+        ["max", "limit", "allowed", "threshold", "retries", "attempts", "timeout", "rate", "policy"];
+    let words = text::words(key);
+    words.iter().any(|word| word.starts_with("fail") || word.starts_with("error"))
+        && !words.iter().any(|word| LIMITS.contains(&word.as_str()))
+}
+
+/// What a list of conditions says, in the form that Kubernetes has made common.
+fn conditioned_state(holder: &Holder) -> Option<State> {
+    let state = |condition: &Value| {
+        let (kind, status) = (condition["type"].as_str()?, condition["status"].as_str()?);
+        let meaning = match (kind, status) {
+            ("Failed", "True") | ("Succeeded", "False") => Meaning::Failed,
+            ("Ready" | "Complete" | "Succeeded", "True") => Meaning::Succeeded,
+            ("Ready" | "Complete" | "Succeeded", _) => Meaning::Running,
+            _ => return None,
+        };
+        Some(State { meaning, word: format!("{kind}: {status}"), is_named: false })
+    };
+    json::items(&holder.value["conditions"]).iter().filter_map(state).max_by_key(|state| state.meaning)
+}
+
 /// What says that work which has ended went badly: a conclusion, an error, or a count of failures.
 fn bad_outcome(holder: &Holder, subject: &Subject) -> Option<State> {
     let is_count = |key: &str| {
@@ -173,6 +206,12 @@ fn bad_outcome(holder: &Holder, subject: &Subject) -> Option<State> {
                 | "cancelled" | "canceled" | "aborted" | "timedout" | "exitcode" | "exitstatus",
                 value,
             ) if is_set(value) => Meaning::Failed,
+            (_, Value::Number(_)) if is_set(value) && counts_failures(key) => Meaning::Failed,
+            ("results" | "items", Value::Array(all))
+                if all.iter().any(|each| is_set(&each["error"]) || is_set(&each["errors"])) =>
+            {
+                Meaning::Failed
+            }
             _ => return None,
         };
         let word = match value.as_str().filter(|word| subject.meaning(word) == meaning && !word.contains(' ')) {
@@ -210,7 +249,16 @@ pub fn read(reply: &Value, subject: &Subject, listed: Listed) -> Option<State> {
             Some(named) if named.meaning == Meaning::Unknown => {
                 Some(flagged.filter(|flagged| flagged.meaning == Meaning::Running).unwrap_or(named))
             }
-            named => named.or(flagged).or_else(|| stray_state(holder, subject)),
+            // Databricks ends every run as TERMINATED, and says beside it how.
+            Some(named)
+                if named.word.eq_ignore_ascii_case("terminated")
+                    && json::fields(holder.value).any(|(key, outcome)| {
+                        bare(key) == "resultstate" && subject.meaning(&json::to_text(outcome)) == Meaning::Succeeded
+                    }) =>
+            {
+                Some(State { meaning: Meaning::Succeeded, ..named })
+            }
+            named => named.or_else(|| conditioned_state(holder)).or(flagged).or_else(|| stray_state(holder, subject)),
         }
     };
     // An envelope's `"status": "success"` is about the call, and gives way to whatever it wraps.

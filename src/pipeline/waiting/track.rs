@@ -13,6 +13,7 @@ use crate::model::{self, Call, JOB_HEADERS, Link, WaitRule};
 use crate::pipeline::Session;
 use crate::{json, text};
 
+const JOB_HEADER: &str = "the job's header";
 const NEW_RESOURCE: &str = "the new resource";
 
 /// What a poll reads.
@@ -30,6 +31,7 @@ pub enum Watched {
     Removal,
 }
 
+#[derive(Clone)]
 pub struct Track {
     pub read: Call,
     pub watched: Watched,
@@ -51,7 +53,7 @@ pub struct Finder<'a> {
     pub reads: Reads<'a>,
     /// The state in the first reply.
     pub state: Option<State>,
-    pub is_job: bool,
+    is_job: bool,
 }
 
 impl<'a> Finder<'a> {
@@ -80,15 +82,20 @@ impl<'a> Finder<'a> {
             || self.state.as_ref().is_some_and(|state| state.meaning == Meaning::Running && state.is_named)
     }
 
-    /// Whether a track shows that there is a job, and was not found only to read a state that is in doubt.
-    pub fn is_sure_of(&self, track: &Track) -> bool {
-        let has_rule = self.reads.start.operation().job.rule.is_some();
-        // A to-do is also called a task.
-        let is_what_was_made =
-            model::last_noun(&track.read.operation.path) == model::last_noun(&self.reads.start.operation().path);
-        self.says_unfinished()
-            || has_rule
-            || track.watched == Watched::Job && track.sign != NEW_RESOURCE && !is_what_was_made
+    /// Whether there is surely a job. An order may be `pending` and an advert for a job `open`, with the write long done.
+    pub fn is_sure(&self, track: Option<&Track>) -> bool {
+        let start = self.reads.start;
+        let word = self.state.as_ref().filter(|_| self.says_unfinished()).map(|state| text::squash(&state.word));
+        let is_at_work = word.is_some_and(|word| {
+            words::is_provisioning(&word)
+                || self.is_job && start.operation().method == "POST" && !words::may_be_at_rest(&word)
+        });
+        let has_own_id = state::holders(start.body).iter().any(|holder| state::is_record(holder.value));
+        let is_a_job_apart = track.is_some_and(|track| {
+            track.watched == Watched::Job && (track.sign != NEW_RESOURCE && !has_own_id || track.sign == JOB_HEADER)
+        });
+        let wraps_a_job = json::fields(start.body).any(|(key, _)| model::is_job_word(key)) && self.says_unfinished();
+        start.is_accepted() || start.operation().job.rule.is_some() || is_at_work || is_a_job_apart || wraps_a_job
     }
 
     /// `has_begun` is a rule's word on whether there is a job. `insists` asks for a track even to a complete reply.
@@ -124,7 +131,10 @@ impl<'a> Finder<'a> {
                 self.by_resource()
                     .filter(|_| is_open || self.is_job && meaning.is_none() && start.operation().method == "POST")
             })
-            .or_else(|| Self::track(self.reads.of_job_id(true), Watched::Job, "the job's id").filter(|_| is_open))
+            .or_else(|| {
+                Self::track(self.reads.of_job_id(true), Watched::Job, "the job's id")
+                    .filter(|_| is_open || start.is_bare_receipt())
+            })
             .or_else(|| self.by_same_resource().filter(|_| is_open || meaning.is_none() && sets_going));
         match (found, &self.state) {
             (_, Some(state))
@@ -155,11 +165,8 @@ impl<'a> Finder<'a> {
     /// Whether the reply is little more than a new job's id.
     fn names_a_job(&self) -> bool {
         let start = self.reads.start;
-        let is_job_id = |leaf: &Leaf| {
-            matches!(&text::words(leaf.key())[..], [.., job, id] if ["job", "task", "operation"].contains(&job.as_str()) && state::is_id(id))
-                && !state::is_record(leaf.holder)
-                && !start.was_sent(leaf)
-        };
+        let is_job_id =
+            |leaf: &Leaf| model::is_job_id(leaf.key()) && !state::is_record(leaf.holder) && !start.was_sent(leaf);
         leaves(start.body).iter().filter(|leaf| leaf.path.len() < 3).any(is_job_id)
             && self.state.as_ref().is_none_or(|state| ["ok", "success"].contains(&state.word.to_lowercase().as_str()))
     }
@@ -234,7 +241,7 @@ impl<'a> Finder<'a> {
                 "the Location header",
             )
         };
-        Self::track(at(&JOB_HEADERS), Watched::Job, "the job's header").or_else(location)
+        Self::track(at(&JOB_HEADERS), Watched::Job, JOB_HEADER).or_else(location)
     }
 
     /// Google's operations are read at their name, below the API's version.

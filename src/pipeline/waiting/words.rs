@@ -154,6 +154,14 @@ pub fn goals_of(action: &str) -> &'static [&'static str] {
     }
 }
 
+pub fn is_provisioning(state: &str) -> bool {
+    ["creating", "provisioning", "updating", "deleting", "deploying", "initializing", "notdone"].contains(&state)
+}
+
+pub fn may_be_at_rest(state: &str) -> bool {
+    ALIVE.contains(&state) || state == "new"
+}
+
 pub fn says_deleted(state: &str) -> bool {
     ["deleted", "terminated", "destroyed", "removed", "deletecomplete"].contains(&text::squash(state).as_str())
 }

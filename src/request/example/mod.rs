@@ -74,6 +74,12 @@ pub(crate) fn settings(api: &Api, operation: &Operation) -> Vec<Setting> {
     settings
 }
 
+/// A valid value for one field.
+pub(crate) fn of_field(api: &Api, flag: &Flag) -> Option<Vec<Setting>> {
+    let value = maker::input(api, flag.declarations.first()?, flag.wire);
+    (is_presentable(&value) && validate::accepts(&flag.constraints(), &value)).then(|| flag_settings(flag, &value))?
+}
+
 /// A made body with the short values of the description's own example in its fields. One that needs no
 /// field takes the example's first, since an empty body shows nothing.
 fn borrowed(made: &Value, example: &Value) -> Option<Value> {

@@ -114,7 +114,7 @@ impl<'a> Performance<'a> {
     fn reply_to(&mut self, Visit { index, call, scope, .. }: &Visit) -> Result<Reply> {
         let Self { run, session, .. } = *self;
         let Some(wait) = run.wait_of(*index) else {
-            let mut reply = session.send(call, self.watcher)?;
+            let mut reply = self.send_once(call)?;
             session.note_pending(call, &mut reply, false);
             self.has_pending_job |= call.operation.risk != Risk::Read && reply.is_pending;
             return Ok(reply);
@@ -124,7 +124,7 @@ impl<'a> Performance<'a> {
             let finished = session.wait(call, &wait, filters, self.watcher);
             return finished.map(|finished| finished.reply).map_err(|error| self.taken_up(error));
         }
-        let first = session.send(call, self.watcher)?;
+        let first = self.send_once(call)?;
         let is_replayed = first.notice.as_ref().is_some_and(|notice| notice.kind == NoticeKind::Replayed);
         let reply = first.first().and_then(|json| jq::parse(json).ok()).unwrap_or_default();
         session.follow(call, first, &wait, filters, false, self.watcher).map(|finished| finished.reply).map_err(
@@ -139,6 +139,13 @@ impl<'a> Performance<'a> {
                 self.taken_up(error.with_effect(Effect::NotSent))
             },
         )
+    }
+
+    fn send_once(&mut self, call: &Call) -> Result<Reply> {
+        let session = self.session;
+        crate::resource::unless_it_exists(session, call, &[], None, self.watcher, |call, watcher| {
+            session.send(call, watcher)
+        })
     }
 
     /// Nothing is undone under a job that may still be running. The same run, with its key, goes on waiting.
