@@ -33,6 +33,7 @@ location /private/ {{
 }}
 location /open-apis/ {{ return 200 '{json.dumps({"code": 0, "data": {"items": [EVENT]}})}'; }}
 location = /feed {{ try_files /pages/$arg_cursor =404; }}
+location /sites/ {{ access_log hosts.log; }}
 location = /records {{ sendfile on; }}
 location /files/ {{ sendfile on; default_type application/octet-stream; dav_methods PUT; client_max_body_size 0; }}
 """
@@ -52,6 +53,8 @@ def document(paths):
 
 
 NEW_ITEM = {"application/json": {"schema": {"type": "object", "properties": {"title": {"type": "string"}}}}}
+HOST_FIELDS = {"name": {"type": "string"}, "size": {"type": "integer"}, "note": {"type": "string"}}
+NEW_HOST = {"application/json": {"schema": {"type": "object", "properties": HOST_FIELDS}}}
 BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 OWN_DOCUMENTS = {
     "small": {
@@ -65,6 +68,10 @@ OWN_DOCUMENTS = {
     "bulk": {
         "/records": {"get": operation("records.list")},
         "/feed": {"get": operation("feed.list", parameter("cursor", "query"))},
+        "/sites/{site}/hosts": {
+            "get": operation("hosts.list", parameter("site", "path")),
+            "post": operation("hosts.create", parameter("site", "path"), body=NEW_HOST),
+        },
         "/files/{name}": {
             "get": operation("files.get", parameter("name", "path")),
             "put": operation("files.put", parameter("name", "path"), body=BYTES),

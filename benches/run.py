@@ -323,6 +323,24 @@ def batch(rig, report):
 
 
 @section
+def rows(rig, report):
+    """`+ensure --each-row`, for rows that all exist"""
+    ocli, large = rig.home("bulk"), 2000 if rig.quick else 100_000
+    log, commands = rig.folder / "hosts.log", []
+    for count in (large, large // 10):
+        hosts = [{"id": number, "name": f"host-{number}", "size": number % 9, "note": TITLE} for number in range(count)]
+        rig.write(f"www/sites/{count}/hosts", json.dumps(hosts))
+        lines = "".join(f"{host['name']},{host['size']},{TITLE}\n" for host in hosts)
+        file = rig.write(f"hosts-{count}.csv", f"Name,Size,Note\n{lines}")
+        commands.append(ocli(f"bulk hosts +ensure --site {count} --each-row {file}", '"unchanged"', times=count))
+    memory, requests = commands[0].megabytes(), len(log.read_text().splitlines())
+    report.add(f"Requests for {large:,} rows", str(requests), target="1", met=requests == 1)
+    report.under(f"{large:,} rows, memory", memory, 100, "MB")
+    many, few = medians(commands, rig.runs(3))
+    report.within(f"{large:,} rows", many, f"ten times {large // 10:,} rows", few * 10, SAME)
+
+
+@section
 def ledger(rig, report):
     """Keyed writes with a full ledger"""
     count = 1000 if rig.quick else 100_000

@@ -24,6 +24,7 @@ pub(super) fn ranked(home: &Home, api: &Api, query: &str, limit: usize) -> Resul
         } else {
             "GET"
         },
+        cues: "",
         standing: SHORTCUT_STANDING,
     });
     api.search(query, &subjects.collect::<Vec<_>>(), limit)

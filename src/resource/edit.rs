@@ -34,7 +34,9 @@ impl Run {
         }
         let current = Current::read(session, &self.resource, self.read(session)?, watcher)?;
         let mut wanted = current.draft();
-        compare::merge(&mut wanted, &current.resource, given);
+        if given.is_object() {
+            compare::merge(&mut wanted, &current.resource, given);
+        }
         if let Some(filter) = filter {
             wanted = self.filtered(&current, &wanted, filter)?;
         }

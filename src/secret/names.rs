@@ -42,7 +42,9 @@ pub fn is_sensitive_name(name: &str) -> bool {
         _ if ABOUT.contains(&last) => false,
         _ if words.iter().any(is_said) => true,
         "authorization" | "cookie" | "auth" | "pass" | "sessionid" => true,
-        "tokens" | "secrets" | "passwords" if words.len() < 3 => !has(OF_A_PLACE, "token"),
+        // Other tokens are counted, as in `max_tokens`.
+        "tokens" => words.len() == 1 || has(OF_ACCESS, "token") || has(&["refresh"], "token"),
+        "secrets" | "passwords" => true,
         _ if last.ends_with("token") => !has(OF_A_PLACE, "token") && !last.ends_with("pagetoken"),
         _ => last.ends_with("key") && (has(OF_ACCESS, "key") || has(SECRET, "key")),
     }

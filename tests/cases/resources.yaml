@@ -15,7 +15,7 @@ apis:
       /hosts:
         get:
           parameters:
-            - {name: page, in: query, schema: {type: integer}}
+            - {name: page, in: query, schema: {type: integer, default: 1}}
             - {name: include_archived, in: query, schema: {type: boolean}}
         post: &takes {requestBody: {content: {application/json: {schema: &host {$ref: "#/components/schemas/Host"}}}}}
       /hosts/{id}:
@@ -34,7 +34,7 @@ cases:
   - name: it looks through every page and past the default filter before it creates
     run: hosts +ensure --name web --size 2
     exchanges:
-      - {request: "GET /hosts?include_archived=true&page=1", reply: {body: [{id: 1, name: db}], headers: {x-total-count: "2"}}}
+      - {request: "GET /hosts?include_archived=true", reply: {body: [{id: 1, name: db}], headers: {x-total-count: "2"}}}
       - {request: "GET /hosts?include_archived=true&page=2", reply: {body: [{id: 2, name: mail}], headers: {x-total-count: "2"}}}
       - {request: 'POST /hosts {"name":"web","size":2}', reply: {status: 201, body: {id: 3, name: web, size: 2}}}
     result:
@@ -56,7 +56,8 @@ cases:
   - name: a PUT keeps the other fields, known or not, and drops those that are the server's
     run: hosts +ensure --name web --size 3
     exchanges:
-      - {request: {method: GET, path: /hosts}, reply: {body: [{id: 3, name: web, size: 2}], headers: {x-total-count: "1"}}}
+      - {request: {method: GET, path: /hosts}, reply: {body: [{id: 3, name: web, size: 2}]}}
+      - {request: {method: GET, path: /hosts}, reply: {body: []}}
       - {request: GET /hosts/3, reply: {body: {id: 3, name: web, size: 2, note: old, email: null, rack: 7, created_at: x}, headers: {etag: '"a"'}}}
       - request: {method: PUT, path: /hosts/3, headers: {if-match: '"a"'}, body: {name: web, size: 3, note: old, rack: 7}}
         reply: {body: {id: 3, name: web, size: 3, note: old, email: null}}
@@ -84,7 +85,7 @@ cases:
     exit: 2
   - {name: with no key there is no look, run: teams +ensure --size 2, exit: 2, error: --match-on}
   - name: what a PUT makes is looked for at its own path
-    run: buckets +ensure --path-name logs --size 1
+    run: buckets +ensure --name logs --size 1
     exchanges:
       - {request: GET /buckets/logs, reply: {status: 404}}
       - {request: 'PUT /buckets/logs {"size":1}', reply: {status: 201}}
@@ -103,6 +104,11 @@ cases:
       - {request: {method: PATCH, path: /teams/1, headers: {if-match: '"a"'}, body: {size: 2}}, reply: {status: 412}}
     exit: 5
     error: changed after it was read
+  - name: a filter alone loses nothing in a PUT
+    run: hosts +edit --id 1 --edit-with '.size += 1'
+    exchanges:
+      - {request: GET /hosts/1, reply: {body: {id: 1, name: a, size: 1}}}
+      - {request: 'PUT /hosts/1 {"name":"a","size":2}', reply: {body: {id: 1, name: a, size: 2}}}
   - name: a keyed filter is applied once
     run: teams +edit --id 1 --edit-with '.size += 1' --idempotency-key k
     exchanges:
@@ -154,4 +160,4 @@ cases:
       - {request: 'POST /teams {"name":"web"}', reply: {body: {id: 2, name: web}}}
   - {name: it is found by search, run: search make sure that a team exists --limit 1, says: [teams.+ensure]}
   - {name: help for a PUT points to it, run: hosts update --help, says: [+edit keeps them]}
-  - {name: policy binds it, run: teams +ensure --name a, exit: 7, env: {OCLI_POLICY_FILE: p.toml}, files: {p.toml: "[api.t]\ndeny = ['teams.+ensure']\n"}, error: policy forbids}
+  - {name: policy binds it, run: teams +ensure --name a, exit: 7, env: {OCLI_POLICY_FILE: p.toml}, files: {p.toml: "[apis.t]\ndeny = ['teams.+ensure']\n"}, error: policy forbids}

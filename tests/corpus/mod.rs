@@ -2,6 +2,7 @@
 //! `overlay-cases/`.
 
 mod feishu;
+mod resources;
 mod search;
 
 use std::collections::BTreeSet;

@@ -106,7 +106,7 @@ def test_an_edit_loses_nothing_and_yields_to_a_change_in_between(ocli, subject):
     theirs = f"{shlex.quote(str(ocli.binary))} {edit} --{subject.field} %s >/dev/null"
     code, shown = by_hand(theirs % "theirs")
     [kept] = Path(ocli.folder).glob("ocli-edit-*.yaml")
-    assert (code, kept.name in shown, "mine" in kept.read_text()) == (5, True, True)
+    assert (code, kept.name in shown, "mine" in kept.read_text()) == (5, True, True), shown
     assert read() == before.replace("first", "theirs")
     ocli.ok(f"{edit} --{subject.field} second")
     assert by_hand("")[0] == 0

@@ -128,8 +128,10 @@ fn a_write_in_doubt_is_resent_only_within_the_apis_window() {
 
 fn refusing_writes(status: u16, message: &'static str) -> Server {
     Server::new(move |request| {
-        if request.method == "GET" {
+        if request.method == "GET" && request.path().ends_with("/items") {
             Reply::json(200, json!([]))
+        } else if request.method == "GET" {
+            Reply::json(404, json!({}))
         } else {
             Reply::json(status, json!({"message": message}))
         }

@@ -34,6 +34,8 @@ pub struct Rows {
     headings: Vec<(String, String)>,
     /// The fields of the command's reply, as an export has them.
     replied: Vec<String>,
+    /// Those of them that are records of their own, such as an owner.
+    related: Vec<String>,
     /// The columns that hold something which a user may expect to be written, and is not.
     passed_over: RefCell<indexmap::IndexSet<String>>,
 }
@@ -71,7 +73,7 @@ impl Rows {
             Command::Derived(resource) => resource.operations().collect(),
             _ => command.operation().into_iter().collect(),
         };
-        let mut replied = Vec::new();
+        let (mut replied, mut related) = (Vec::new(), Vec::new());
         for samples in reads.into_iter().map(|operation| api.samples(operation)) {
             let samples = samples?;
             let reply = View::any(&**api, [&samples.schema]);
@@ -82,9 +84,12 @@ impl Rows {
                 .chain([reply.clone()])
                 .collect::<Vec<_>>();
             let records = inner.iter().flat_map(|view| [view.clone(), view.items().widened()]);
-            replied.extend(
-                records.flat_map(|record| record.properties().into_keys().map(text::squash).collect::<Vec<_>>()),
-            );
+            for record in records {
+                for key in record.properties().into_keys() {
+                    replied.push(text::squash(key));
+                    related.extend(record.property(key).widened().get("properties").map(|_| text::squash(key)));
+                }
+            }
         }
         let first =
             (table.len() > 0).then(|| table.row(0).ok()).flatten().into_iter().flatten().map(|(heading, _)| heading);
@@ -110,6 +115,7 @@ impl Rows {
             columns: RefCell::default(),
             headings,
             replied,
+            related,
             passed_over: RefCell::default(),
         })
     }
@@ -181,7 +187,8 @@ impl Rows {
             let holds_records = |text: &str| {
                 json::looks_structured(text)
                     && text.contains('{')
-                    && !flag.view().types().contains(&model::schema::Type::String)
+                    && (!flag.view().types().contains(&model::schema::Type::String)
+                        || self.related.contains(&text::squash(&heading)))
             };
             let value = match &cell {
                 Cell::Text(text) if holds_records(text) => json::parse(text).map(|value| as_taken(&value)),

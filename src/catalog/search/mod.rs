@@ -27,6 +27,8 @@ pub struct Subject<'a> {
     /// The fixed segments of its path.
     pub path: Vec<&'a str>,
     pub keywords: String,
+    /// Words that call for this very command, and outweigh a low standing.
+    pub cues: &'a str,
     /// Its description and inputs.
     pub detail: String,
     /// The points that it has whatever the query. Meeting every word of a query gives about ten.
@@ -53,7 +55,7 @@ impl Subject<'_> {
             self.summary.trim_end_matches(" for the authenticated user"),
         );
         let keywords = [&self.keywords, &self.name[name.len()..], &self.summary[summary.len()..]].join(" ");
-        let mut fields = [name, summary, &path, &keywords, &self.detail, noun, verb].map(terms::of_text);
+        let mut fields = [name, summary, &path, &keywords, &self.detail, self.cues, noun, verb].map(terms::of_text);
         let [name, summary, .., verbs] = &mut fields;
         verbs.truncate(1);
         verbs.extend(summary.first());
@@ -91,6 +93,7 @@ fn encode(operation: &Operation) -> Vec<u8> {
         method: &operation.method,
         keywords: format!("{} {}", operation.id.as_deref().unwrap_or_default(), operation.keywords.join(" ")),
         detail: detail(operation),
+        cues: "",
         standing: weights::DEPRECATED * f32::from(operation.deprecated)
             + weights::DRAFT * f32::from(is_draft)
             + weights::PATH_SEGMENT * path.len() as f32,
@@ -101,17 +104,18 @@ fn encode(operation: &Operation) -> Vec<u8> {
 
 /// A derived shortcut is found by what sets it apart, so that it does not crowd out its own operation.
 fn encode_derived(pairing: &Pairing) -> Vec<u8> {
-    let (method, keywords) = match pairing.derivation {
-        Derivation::Ensure => ("POST", "upsert sure exists missing idempotent sync apply"),
-        Derivation::Edit => ("PATCH", "keep preserve losing only"),
+    let (method, cues) = match pairing.derivation {
+        Derivation::Ensure => ("POST", "ensure upsert sure unless idempotent"),
+        Derivation::Edit => ("PATCH", "keeping preserving losing"),
     };
-    let (name, path) = (&pairing.name, pairing.name.split('.').collect());
+    let (name, path) = (&pairing.name, pairing.name.split('.').filter(|word| !word.starts_with('+')).collect());
     Subject {
         name,
         summary: "",
         method,
         path,
-        keywords: keywords.to_owned(),
+        keywords: cues.to_owned(),
+        cues,
         detail: String::new(),
         standing: weights::DERIVED,
     }

@@ -4,7 +4,7 @@ use super::query::{Intent, Query};
 use super::terms::{self, Term};
 use super::weights;
 
-pub const FIELDS: usize = 7;
+pub const FIELDS: usize = 8;
 const NAME: usize = 0;
 const SUMMARY: usize = 1;
 const PATH: usize = 2;
@@ -12,9 +12,10 @@ const PATH: usize = 2;
 const KEYWORDS: usize = 3;
 /// The description and the inputs.
 const DETAIL: usize = 4;
+const CUES: usize = 5;
 /// The last noun of the path: the thing acted on.
-const NOUN: usize = 5;
-const VERB: usize = 6;
+const NOUN: usize = 6;
+const VERB: usize = 7;
 
 pub struct Candidate<'a> {
     pub intent: Intent,
@@ -136,6 +137,7 @@ pub fn rank<'a>(query: &Query, candidates: impl Iterator<Item = Candidate<'a>> +
         {
             score += points * asked.explained(candidate.fields[field]);
         }
+        score += weights::CUE * f32::from(met.iter().any(|met| met[CUES] == 1.0));
         score += met[0][VERB]
             * match query.intent {
                 Some(_) => weights::SAME_VERB,

@@ -18,6 +18,8 @@ pub const PATH_EXPLAINED: f32 = 2.5;
 /// in "fork repo".
 pub const SAME_VERB: f32 = 0.6;
 pub const SAME_UNKNOWN_VERB: f32 = 2.2;
+/// For a word that calls for this very command, as "upsert" does for `+ensure`. It is set, and not fitted.
+pub const CUE: f32 = 6.0;
 /// For a list where the query reads in the plural, and for a get where it reads in the singular.
 pub const PLURAL_LIST: f32 = 3.0;
 pub const SINGULAR_GET: f32 = 1.0;
