@@ -41,6 +41,15 @@ paths:
       summary: Get a pet
       responses:
         "200": {$ref: "#/components/responses/Pet"}
+    put:
+      summary: Replace a pet
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Pet"}
+      responses:
+        "200": {$ref: "#/components/responses/Pet"}
     delete:
       summary: Remove a pet
       responses:

@@ -32,6 +32,10 @@ fn starts_with_one_of(operation: &Operation, verbs: &[&str]) -> bool {
     operation.verb().split('-').next().is_some_and(|first| verbs.contains(&first))
 }
 
+fn gives_json(read: &Operation) -> bool {
+    read.produces.is_empty() || read.produces.iter().any(|name| Media::of(name).is_json() || name == "*/*")
+}
+
 /// What is left of a verb without its plain start: `-label` of `create-label`.
 fn object_of(operation: &Operation) -> String {
     let words = operation.verb().split('-').skip_while(|word| CREATING.contains(word) || UPDATING.contains(word));
@@ -113,6 +117,11 @@ impl<'a> Pairer<'a> {
             return None;
         }
         let body = self.body(create).filter(|body| is_by_put || body.get("properties").is_some())?;
+        let is_file = |key: &&str| body.property(key).widened().text("format") == "binary";
+        let needed = Some(body.required()).filter(|required| !required.is_empty());
+        if needed.unwrap_or_else(|| body.properties().into_keys().collect()).iter().any(is_file) {
+            return None;
+        }
         let has_item_path = self.by_shape.contains_key(&item);
         let get = (self.referred_to(&rule.get).or_else(|| self.at(&item, "GET")))
             .or_else(|| self.sibling(create, &["get"]).filter(|get| !has_item_path && get.path.ends_with('}')))
@@ -148,7 +157,7 @@ impl<'a> Pairer<'a> {
         let is_one = |get: &&Operation| get.verb() != "list" && !get.verb().starts_with("list-") || own.ends_with('}');
         let get = named
             .or(self.at(&own, "GET").filter(is_one))
-            .filter(|get| get.risk == Risk::Read && self.body(update).is_some())?;
+            .filter(|get| get.risk == Risk::Read && gives_json(get) && self.body(update).is_some())?;
         Some(Pairing {
             name: member_name(group_of(update), &format!("+edit{}", object_of(update))),
             derivation: Derivation::Edit,

@@ -88,6 +88,7 @@ impl Server {
             ..Input::default()
         };
         let controls = Controls {
+            known_id: None,
             key: given.idempotency_key.filter(|key| !key.is_empty()).map(|given| Key { given, part: None }),
             confirmed: self.allows_destructive,
             all_pages: given.page_all == Some(true) || given.page_bodies == Some(true) || given.page_limit.is_some(),

@@ -85,6 +85,8 @@ pub struct Controls {
     pub wait: Wait,
     /// The fields by which `+ensure`, or `if_not_exists`, knows the resource. By default its natural key.
     pub match_on: Vec<String>,
+    /// For `+ensure`: the id that the resource had when it was exported, which a create does not take.
+    pub known_id: Option<Value>,
     /// For `+edit`: jq that changes the resource.
     pub edit_with: Option<String>,
 }

@@ -3,11 +3,12 @@
 use serde_json::Value;
 
 use super::run::{Done, changed_meanwhile};
+use super::shape::Shape;
 use super::update::Current;
 use super::{Run, compare};
 use crate::error::{Control, Error, Kind, Result, phrase};
 use crate::jq::{self, Filter};
-use crate::model::Call;
+use crate::model::{self, Call};
 use crate::pipeline::{Session, Watcher};
 use crate::request::{self, Extent};
 use crate::{json, text};
@@ -74,6 +75,12 @@ impl Run {
         else {
             return Err(wrong("it must give an object".to_owned()));
         };
+        let is_dropped = |key: &&String| !changed.contains_key(*key);
+        let (writable, fixed): (Vec<_>, Vec<_>) =
+            json::fields(&whole).map(|(key, _)| key).filter(is_dropped).partition(|key| draft.get(key).is_some());
+        if writable.len() > 1 && !fixed.is_empty() && !self.may_lose {
+            return Err(wrong(format!("it gives a new object, which would clear {}", text::listing(&writable, 8))));
+        }
         changed.retain(|key, value| draft.get(key).is_some() || whole.get(key) != Some(value));
         let changed = Value::Object(changed);
         self.check_changes(current, draft, &changed).map(|()| changed)
@@ -84,19 +91,7 @@ impl Run {
             return Err(Error::input("the resource must stay an object; nothing was written"));
         }
         let (patch, written) = (compare::merge_patch(draft, changed), &current.shape.written);
-        let is_known = |key: &str| {
-            written.properties().contains_key(key)
-                || written.get("properties").is_none()
-                || draft.get(key).is_some()
-                || written.get("additionalProperties").is_some_and(|others| others != false)
-        };
-        let fixed = json::fields(&patch).map(|(key, _)| key).filter(|key| !current.shape.takes(key) || !is_known(key));
-        let fixed = fixed.map(|key| {
-            format!(
-                "{key} cannot be written{}",
-                text::did_you_mean(key, written.properties().into_keys().filter(|own| own != key))
-            )
-        });
+        let fixed = unwritable("", &current.shape, draft, &patch).into_iter();
         let violations = request::check(written, &patch, Extent::Patch)
             .into_iter()
             .map(|violation| format!("{}{}", violation.path.join("."), violation.predicate()));
@@ -107,4 +102,26 @@ impl Run {
             Err(Error::of_faults(Kind::InvalidInput, faults).within("nothing was written"))
         }
     }
+}
+
+/// A fault for each field of a patch that the body does not take.
+fn unwritable(path: &str, shape: &Shape, draft: &Value, patch: &Value) -> Vec<String> {
+    let written = &shape.written;
+    let is_known = |key: &str| {
+        written.properties().contains_key(key)
+            || written.get("properties").is_none()
+            || draft.get(key).is_some()
+            || written.get("additionalProperties").is_some_and(|others| others != false)
+    };
+    let faults = |(key, inner): (&String, &Value)| {
+        let name = model::member_name(path, key);
+        let hint = match shape.wrapper() {
+            Some(wrapper) if wrapper == key => return unwritable(&name, &shape.field(key), &draft[key], inner),
+            _ if shape.takes(key) && is_known(key) => return Vec::new(),
+            Some(wrapper) => format!(" (the fields are within .{wrapper})"),
+            None => text::did_you_mean(key, written.properties().into_keys().filter(|own| own != key)),
+        };
+        vec![format!("{name} cannot be written{hint}")]
+    };
+    json::fields(patch).flat_map(faults).collect()
 }

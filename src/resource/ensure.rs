@@ -55,7 +55,7 @@ impl Run {
             Found::None(_) if mode == Mode::Diff => return Ok(created(wanted.clone(), None, Some(self.call.clone()))),
             Found::None(claim) => claim,
         };
-        claim.record(session, &Value::Null)?;
+        claim.record(&look, &Value::Null)?;
         let (resource, notice) = match self.send(session, &self.call, watcher) {
             Ok(made) => made,
             // Another machine may have been quicker.
@@ -73,13 +73,14 @@ impl Run {
         let mut whole = wanted.clone();
         json::extend(&mut whole, resource.clone());
         // It is made, whether or not that can be recorded.
-        let _ = claim.record(session, &whole);
+        let _ = claim.record(&look, &whole);
         look.note(None, &whole);
         Ok(created(if resource.is_null() { whole } else { resource }, notice, None))
     }
 
     fn bring_in_line(&self, session: &Session, look: &Look, record: Value, watcher: &mut dyn Watcher) -> Result<Done> {
         let (resource, given) = (&*self.resource, self.call.fields());
+        let given = &look.key.as_ref().map_or_else(|| given.clone(), |key| key.spelled_as(&record, given));
         let listed = Current::listed(session, resource, record.clone());
         let as_read = Shape { written: listed.shape.written.clone(), read: resource.replied(session) };
         let in_list = compare(&record, given, &listed.shape);
@@ -154,7 +155,7 @@ fn resource_of(session: &Session, create: &Call) -> Result<Option<Resource>> {
 pub fn check_can_look(session: &Session, create: &Call, match_on: &[String]) -> Result<()> {
     let is_refused_by_server = create.operation.may_conflict || session.api.info.errors.names_duplicates();
     let cause = match resource_of(session, create)?
-        .map(|resource| Look::new(session, &resource, create, match_on, None).map(drop))
+        .map(|resource| Look::new(session, &resource, create, match_on, None, None).map(drop))
     {
         Some(Ok(())) => return Ok(()),
         Some(Err(error)) if !match_on.is_empty() => return Err(error),
@@ -185,7 +186,7 @@ pub fn unless_it_exists(
     let may_look = create.if_not_exists && session.settings.mode == Mode::Live && !session.was_sent(create)?;
     let resource = may_look.then(|| resource_of(session, create)).transpose()?.flatten();
     let Some(look) =
-        resource.as_ref().and_then(|resource| Look::new(session, resource, create, match_on, listings).ok())
+        resource.as_ref().and_then(|resource| Look::new(session, resource, create, match_on, None, listings).ok())
     else {
         return send(create, watcher);
     };
@@ -200,11 +201,11 @@ pub fn unless_it_exists(
         Ok(reply)
     };
     let Found::None(mut claim) = look.find(true, true, watcher)? else { return skipped() };
-    claim.record(session, &Value::Null)?;
+    claim.record(&look, &Value::Null)?;
     let reply = send(create, watcher)?;
     let mut made = create.fields().clone();
     json::extend(&mut made, reply.first().and_then(|json| json::parse_reply(json).ok()).unwrap_or_default());
-    let _ = claim.record(session, &made);
+    let _ = claim.record(&look, &made);
     look.note(None, &made);
     Ok(reply)
 }

@@ -112,7 +112,7 @@ impl Key {
             // It may be referred to by any of its names.
             Value::Object(_) | Value::Array(_) => String::new(),
             plain if paths.len() == 1 || plain.is_string() && paths.first() == Some(path) => {
-                json::to_text(&plain).trim().to_lowercase()
+                loosely(&json::to_text(&plain))
             }
             _ => String::new(),
         };
@@ -121,8 +121,25 @@ impl Key {
 
     /// What tells the wanted resource from every other.
     pub fn identity(&self, body: &Value) -> String {
-        Value::from_iter(self.paths.iter().map(|path| json::to_text(&value_at(body, path)).trim().to_owned()))
-            .to_string()
+        let part = |path: &String| {
+            let given = json::to_text(&value_at(body, path));
+            if self.is_chosen && !path.to_lowercase().contains("email") {
+                given.trim().to_owned()
+            } else {
+                loosely(&given)
+            }
+        };
+        Value::from_iter(self.paths.iter().map(part)).to_string()
+    }
+
+    /// A body with the key spelled as a record has it.
+    pub fn spelled_as(&self, record: &Value, body: &Value) -> Value {
+        let mut body = body.clone();
+        for path in self.paths.iter().filter(|path| json::find(record, path).is_some_and(|own| own.as_str() > Some("")))
+        {
+            json::find_mut(&mut body, path).into_iter().for_each(|given| *given = value_at(record, path));
+        }
+        body
     }
 
     pub fn matches(&self, record: &Value, body: &Value) -> bool {
@@ -151,6 +168,11 @@ impl Key {
             .filter(|_| !(self.is_chosen || is_by_identifier && self.matches(record, body)));
         fields.filter(|(path, key)| is_telling(key) && differs(path)).map(|(path, _)| path).next()
     }
+}
+
+/// A name without what servers change in it when they make it a slug.
+fn loosely(name: &str) -> String {
+    name.trim().to_lowercase().replace([' ', '_'], "-")
 }
 
 pub fn value_at(record: &Value, path: &str) -> Value {

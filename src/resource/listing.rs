@@ -44,6 +44,7 @@ pub struct Listing {
     /// As JSON, which takes a fraction of the memory.
     records: Vec<Box<str>>,
     by_key: HashMap<u64, Vec<u32>>,
+    ids: HashSet<u64>,
 }
 
 /// The digests under which a record or a wanted body is filed.
@@ -134,6 +135,8 @@ pub struct Selection<'a> {
     /// The one body that it is for, unless it is shared.
     pub only_for: Option<&'a Value>,
     pub is_lean: bool,
+    /// Whether a row is described as having the key, so that one which lacks it has it unset.
+    pub is_key_described: bool,
 }
 
 impl Selection<'_> {
@@ -154,11 +157,20 @@ impl Selection<'_> {
 }
 
 impl Listing {
+    pub fn has_id(&self, id: &Value) -> bool {
+        self.ids.contains(&digest(&json::to_text(id)))
+    }
+
     /// A list that is not proven whole is an error, since what it lacks may be what is looked for.
     pub fn take(session: &Session, list: &Call, selection: &Selection, watcher: &mut dyn Watcher) -> Result<Self> {
-        let mut listing = Self { taken_at: session.clock().unix_now(), records: Vec::new(), by_key: HashMap::new() };
+        let mut listing = Self {
+            taken_at: session.clock().unix_now(),
+            records: Vec::new(),
+            by_key: HashMap::new(),
+            ids: HashSet::new(),
+        };
         let wanted: Option<Vec<u64>> = selection.only_for.map(|body| digests(selection.key, body).collect());
-        let (mut seen, mut shows_key) = (HashSet::new(), None);
+        let mut shows_key = selection.is_key_described.then_some(true);
         let unproven = |error: Error| match error.kind {
             Kind::Incomplete => error
                 .within("nothing was written, since the list did not come whole")
@@ -183,7 +195,7 @@ impl Listing {
                         .as_ref()
                         .is_none_or(|wanted| digests(selection.key, &record).any(|own| wanted.contains(&own)));
                     // Two calls may both give a record, and two records may look the same.
-                    if is_wanted && (record.get("id").is_none() || seen.insert(digest(&record["id"]))) {
+                    if record.get("id").is_none_or(|id| listing.ids.insert(digest(&json::to_text(id)))) && is_wanted {
                         listing.add(selection.key, &selection.kept(record));
                     }
                 }

@@ -26,12 +26,18 @@ struct Made {
     /// The plain fields by which it can be read.
     #[serde(default)]
     record: Value,
+    /// Where the server has spelled the key otherwise: the key that it was given.
+    #[serde(default)]
+    asked: Option<String>,
 }
 
 pub struct Look<'a> {
     session: &'a Session,
     resource: &'a Resource,
     create: &'a Call,
+    /// The create's fields, and the known id where the resource is looked for by that.
+    wanted: Value,
+    known_id: Option<&'a Value>,
     /// `None` where the create's own path names the resource.
     pub key: Option<Key>,
     list: Option<Call>,
@@ -53,6 +59,7 @@ impl<'a> Look<'a> {
         resource: &'a Resource,
         create: &'a Call,
         match_on: &[String],
+        known_id: Option<&'a Value>,
         listings: Option<&'a Listings>,
     ) -> Result<Self> {
         let rule = create.operation.resource.as_ref().map(|rule| &rule.key[..]).filter(|_| match_on.is_empty());
@@ -67,8 +74,12 @@ impl<'a> Look<'a> {
             .and_then(|get| model::placeholders(&get.path).last());
         let by_get = by_get.map(|name| [name.to_owned()]);
         let chosen = by_get.as_ref().map_or(rule.unwrap_or(match_on), |name| &name[..]);
+        let mut wanted = create.fields().clone();
+        if let Some(id) = known_id.filter(|_| chosen.iter().any(|field| field == "id")) {
+            wanted["id"] = id.clone();
+        }
         let key = (create.operation.method != "PUT" || resource.list.is_some())
-            .then(|| Key::of(create.fields(), chosen, &noun))
+            .then(|| Key::of(&wanted, chosen, &noun))
             .transpose()?;
         let list = resource
             .list
@@ -77,7 +88,7 @@ impl<'a> Look<'a> {
             .transpose()?;
         let name = (list.as_ref().map(|list| session.fingerprint(list)).transpose()?, &key, &session.settings.profile);
         let listing = listings.map(|listings| listings.slot(&name)).unwrap_or_default();
-        Ok(Self { session, resource, create, key, list, listings, listing })
+        Ok(Self { session, resource, create, wanted, known_id, key, list, listings, listing })
     }
 
     /// The calls that look.
@@ -86,23 +97,18 @@ impl<'a> Look<'a> {
             Some(list) => {
                 super::listing::calls(self.session, list).iter().map(|call| self.session.first_page(call)).collect()
             }
-            None => Ok(self
-                .resource
-                .reads_of(self.session, self.create, self.create.fields())
-                .into_iter()
-                .take(1)
-                .collect()),
+            None => Ok(self.resource.reads_of(self.session, self.create, &self.wanted).into_iter().take(1).collect()),
         }
     }
 
     /// What tells the wanted resource from every other.
     pub fn identity(&self) -> Result<String> {
-        let key = self.key.as_ref().map(|key| format!("{:?} {}", key.paths, key.identity(self.create.fields())));
+        let key = self.key.as_ref().map(|key| format!("{:?} {}", key.paths, key.identity(&self.wanted)));
         Ok(format!("{} {}", self.session.url_of(self.create)?, key.unwrap_or_default()))
     }
 
     pub fn describe(&self) -> String {
-        self.key.as_ref().map_or_else(|| "this path".to_owned(), |key| key.describe(self.create.fields()))
+        self.key.as_ref().map_or_else(|| "this path".to_owned(), |key| key.describe(&self.wanted))
     }
 
     /// The one record with the wanted key, as it is now.
@@ -126,7 +132,7 @@ impl<'a> Look<'a> {
 
     /// Every record with the wanted key. With `is_fresh`, an earlier line's listing will not do.
     pub fn matches(&self, is_fresh: bool, watcher: &mut dyn Watcher) -> Result<Vec<Value>> {
-        let body = self.create.fields();
+        let body = &self.wanted;
         let (Some(list), Some(key)) = (&self.list, &self.key) else {
             return Ok(self.read(body, watcher)?.map(|current| current.resource).into_iter().collect());
         };
@@ -134,13 +140,14 @@ impl<'a> Look<'a> {
         let listing = match slot.take().filter(|_| !is_fresh) {
             Some(listing) => slot.insert(listing),
             None => {
-                let written = Resource::body(self.session, self.create);
+                let (written, row) = (Resource::body(self.session, self.create), self.resource.listed(self.session));
+                let is_key_described = key.paths.iter().all(|path| row.properties().contains_key(path.as_str()));
                 let (only_for, is_lean) =
                     (self.listings.is_none().then_some(body), self.listings.is_some_and(|all| all.are_lean));
                 slot.insert(Listing::take(
                     self.session,
                     list,
-                    &Selection { key, written: &written, only_for, is_lean },
+                    &Selection { key, written: &written, only_for, is_lean, is_key_described },
                     watcher,
                 )?)
             }
@@ -152,7 +159,7 @@ impl<'a> Look<'a> {
 
     /// A record that is nearly the wanted one is neither changed nor doubled on a guess.
     fn unless_in_doubt(&self, key: &Key, exact: Vec<Value>, near: Vec<Value>) -> Result<Vec<Value>> {
-        let body = self.create.fields();
+        let body = &self.wanted;
         let is_named_alike = |record: &&Value| {
             key.name.as_ref().is_some_and(|name| key::value_at(record, name) == key::value_at(body, name))
         };
@@ -170,13 +177,16 @@ impl<'a> Look<'a> {
                     vec![name.clone(), path],
                 ),
                 (None, Some(record)) => {
-                    (format!("the {}, in another letter case", key.describe(record)), vec![name.clone()])
+                    (format!("the {}, spelled a little otherwise", key.describe(record)), vec![name.clone()])
                 }
                 (None, None) => return Ok(same),
             };
         let both = crate::error::Phrase::join(paths.iter().map(|path| Control::MatchOn.set_to(path)), " ");
-        let to_change =
-            (paths.len() > 1).then(|| phrase!("To change that one, add ", Control::MatchOn.set_to(name), ". "));
+        let to_change = if paths.len() > 1 {
+            phrase!("To change that one, add ", Control::MatchOn.set_to(name), ". ")
+        } else {
+            phrase!("To use that one, spell the {name} as it does. ")
+        };
         Err(Error::new(
             Kind::Conflict,
             format!("one exists with {what}, which may or may not be the one meant; nothing was written"),
@@ -204,26 +214,44 @@ impl<'a> Look<'a> {
         let one = |is_fresh, watcher: &mut dyn Watcher| {
             self.only(self.matches(is_fresh, watcher)?.into_iter().take(most).collect())
         };
-        if let Some(record) = one(false, watcher)? {
-            return Ok(Found::One(record));
-        }
-        if !may_write {
-            return Ok(Found::None(Claim(None)));
+        let found = one(false, watcher);
+        match found {
+            Ok(Some(record)) => return Ok(Found::One(record)),
+            Err(error) if !may_write || error.kind != Kind::Conflict => return Err(error),
+            Ok(None) if !may_write => return self.check_not_renamed().map(|()| Found::None(Claim(None))),
+            _ => {}
         }
         let (journal, earlier) =
             Journal::open::<Made>(Journal::path(&self.session.home.paths, ["ensure", &self.identity()?]))?;
         let looked_at = parallel::lock(&self.listing).as_ref().map_or(started, |listing| listing.taken_at);
-        if let Some(made) = earlier.last().filter(|made| made.at >= looked_at - LAG) {
-            let mut record = self.create.fields().clone();
+        let is_recent = earlier.last().is_some_and(|made| made.at >= looked_at - LAG);
+        let is_own =
+            |made: &&Made| made.asked.as_ref().map_or(is_recent && found.is_ok(), |asked| *asked == self.describe());
+        if let Some(made) = earlier.last().filter(is_own).filter(|made| !made.record.is_null()) {
+            let mut record = self.wanted.clone();
             json::extend(&mut record, made.record.clone());
-            let read = if made.record.is_null() { None } else { self.read(&record, watcher)? };
-            if let Some(record) =
-                read.map(|current| Ok(current.resource)).or_else(|| one(true, watcher).transpose()).transpose()?
-            {
-                return Ok(Found::One(record));
+            if let Some(current) = self.read(&record, watcher)? {
+                return Ok(Found::One(current.resource));
             }
         }
-        Ok(Found::None(Claim(Some(journal))))
+        found?;
+        if let Some(record) = is_recent.then(|| one(true, watcher)).transpose()?.flatten() {
+            return Ok(Found::One(record));
+        }
+        self.check_not_renamed().map(|()| Found::None(Claim(Some(journal))))
+    }
+
+    /// An exported row whose name is new, and whose id is not, may be a renaming or a copy from another server.
+    fn check_not_renamed(&self) -> Result<()> {
+        let is_taken = |id: &&Value| parallel::lock(&self.listing).as_ref().is_some_and(|listing| listing.has_id(id));
+        let Some(id) = self.known_id.filter(is_taken) else { return Ok(()) };
+        let message =
+            format!("none has {}, and the id {} is another's; nothing was written", self.describe(), json::to_text(id));
+        Err(Error::new(Kind::Conflict, message).suggest(phrase!(
+            "To change that one, add ",
+            Control::MatchOn.set_to("id"),
+            ". To make a new one, leave out its id."
+        )))
     }
 
     /// Keeps the shared listing true after a write.
@@ -240,7 +268,7 @@ impl<'a> Look<'a> {
 
 impl Claim {
     /// Records that the create is about to be sent, or with its `resource` that it has been.
-    pub fn record(&mut self, session: &Session, resource: &Value) -> Result<()> {
+    pub fn record(&mut self, look: &Look, resource: &Value) -> Result<()> {
         let is_id = |(key, value): &(&String, &Value)| {
             let is_named_so =
                 shape::is_managed(key) || ["uuid", "uid", "sid", "number", "slug", "pk"].contains(&key.as_str());
@@ -249,7 +277,12 @@ impl Claim {
         let ids = resource
             .is_object()
             .then(|| json::fields(resource).filter(is_id).map(|(key, id)| (key.clone(), id.clone())).collect());
-        let made = Made { at: session.clock().unix_now(), record: ids.unwrap_or_default() };
+        let mut made = Made { at: look.session.clock().unix_now(), record: ids.unwrap_or_default(), asked: None };
+        if let Some(key) = look.key.as_ref().filter(|key| resource.is_object() && !key.matches(resource, &look.wanted))
+        {
+            key.paths.iter().for_each(|path| json::set(&mut made.record, path, key::value_at(resource, path)));
+            made.asked = Some(look.describe());
+        }
         self.0.iter_mut().try_for_each(|journal| journal.append(&made, Durability::Cached))
     }
 }

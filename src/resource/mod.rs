@@ -120,10 +120,13 @@ impl Resource {
             let change = fields.iter().filter(|flag| is_plain(flag)).find_map(|field| example::of_field(api, field));
             settings.extend(change.unwrap_or_else(|| vec![Control::EditWith.set_to(".")]));
         } else if self.own.method != "PUT" {
-            fields.sort_by_key(|flag| {
-                (Some(text::squash(flag.wire)) != by_get, !is_key(flag), !flag.required, !is_plain(flag))
-            });
             let is_given = |flag: &Flag| settings.iter().any(|setting| setting.name.flag() == flag.name);
+            // Another field may belong to another variant.
+            let is_union = self.own.preferred_content().is_some_and(|content| content.schema.get("oneOf").is_some());
+            fields.sort_by_key(|flag| {
+                let is_risky = is_union && !is_given(flag);
+                (Some(text::squash(flag.wire)) != by_get, is_risky, !is_key(flag), !flag.required, !is_plain(flag))
+            });
             let with_value =
                 |field| Some((field, if is_given(field) { Vec::new() } else { example::of_field(api, field)? }));
             if let Some((field, value)) = fields.iter().find_map(with_value) {

@@ -79,14 +79,21 @@ impl Run {
             )),
         };
         fault.map_or(Ok(()), |fault| Err(Error::usage(fault)))?;
-        let run = Self { resource, call, controls, may_lose: input.no_validate, listings };
+        let run = Self {
+            resource,
+            call,
+            controls,
+            may_lose: input.no_validate || session.settings.mode == Mode::Mock,
+            listings,
+        };
         session.check_shortcut(&run.resource.pairing.name)?;
         if run.resource.is_edit() { run.filter(session).map(drop) } else { run.look(session).map(drop) }?;
         Ok(run)
     }
 
     pub(super) fn look<'a>(&'a self, session: &'a Session) -> Result<Look<'a>> {
-        Look::new(session, &self.resource, &self.call, &self.controls.match_on, self.listings.as_deref())
+        let Controls { match_on, known_id, .. } = &self.controls;
+        Look::new(session, &self.resource, &self.call, match_on, known_id.as_ref(), self.listings.as_deref())
     }
 
     /// For an ensure: what tells its resource from every other, and the same in words.
@@ -125,14 +132,16 @@ impl Run {
         }
         let mut done = self.carry_out(session, watcher)?;
         previews.extend(done.unsent.as_ref().map(|write| session.preview_alone(write)).transpose()?);
-        session.mask_changes(&mut done.changes);
         session.redactor().mask_fields("", &mut done.resource);
         previews.first_mut().into_iter().for_each(|first| first.plan = Some(done.to_json()));
         Ok(previews)
     }
 
     fn carry_out(&self, session: &Session, watcher: &mut dyn Watcher) -> Result<Done> {
-        if self.resource.is_edit() { self.edit(session, watcher) } else { self.ensure(session, watcher) }
+        let mut done =
+            if self.resource.is_edit() { self.edit(session, watcher) } else { self.ensure(session, watcher) }?;
+        session.mask_changes(&mut done.changes);
+        Ok(done)
     }
 
     /// With a key, a run that has ended is replayed.
@@ -222,20 +231,29 @@ impl Run {
             > json::fields(&current.resource).count();
         let reread = || Some(Current::read(session, &self.resource, current.read.clone()?, watcher).ok()?.resource);
         let resource = if is_whole { Some(replied) } else { notice.is_none().then(reread).flatten() };
+        let now = resource.as_ref().filter(|_| session.settings.mode == Mode::Live).map(|now| current.shape.draft(now));
         let is_ignored = |change: &&Value| {
-            let now = resource.as_ref().map(|resource| current.shape.draft(resource));
-            now.as_ref()
-                .and_then(|now| json::find(now, change["path"].as_str()?))
-                .is_some_and(|now| *now == change["from"])
+            let path = change["path"].as_str().unwrap_or_default();
+            now.as_ref().is_some_and(|now| match json::find(now, path) {
+                Some(now) => *now == change["from"] && !compare::satisfies(now, &change["to"]),
+                None => {
+                    change["from"].is_null()
+                        && !compare::is_blank(&change["to"])
+                        && current.shape.declares(path)
+                        && current.shape.shows(path)
+                }
+            })
         };
         let ignored: Vec<String> =
             changes.iter().filter(is_ignored).map(|change| json::to_text(&change["path"])).collect();
-        let kept_old = (!ignored.is_empty()).then(|| {
-            Notice::new(
-                NoticeKind::Omitted,
-                format!("the server took the write, and still shows the old {}", text::listing(&ignored, 8)),
-            )
-        });
+        let ignored: Vec<_> = ignored.iter().filter(|path| !session.redactor().is_sensitive_field(path)).collect();
+        let kept_old = format!("the server took the write, and still shows the old {}", text::listing(&ignored, 8));
+        // A read after the write may only lag behind it.
+        if is_whole && notice.is_none() && !ignored.is_empty() {
+            let hint = "Leave that field out, or change it with another of the group's commands.";
+            return Err(Error::new(Kind::Incomplete, kept_old).suggest(hint).with_effect(Effect::Done));
+        }
+        let kept_old = (!ignored.is_empty()).then(|| Notice::new(NoticeKind::Omitted, kept_old));
         Ok(Done {
             action: Action::Updated,
             changes,

@@ -72,7 +72,25 @@ impl<'a> Shape<'a> {
         Self { written: self.written.property(key).widened(), read }
     }
 
-    fn declares(&self, key: &str) -> bool {
+    /// The one field of a body that only wraps the resource, as `user` does in `{"user": {...}}`.
+    pub fn wrapper(&self) -> Option<&'a str> {
+        let [key] = Vec::from_iter(self.written.properties().into_keys())[..] else { return None };
+        Some(key).filter(|_| self.written.property(key).widened().get("properties").is_some())
+    }
+
+    /// The fields that a merge patch names, each whole, since a shallow PATCH replaces a nested object.
+    pub fn changed_members(&self, patch: &Value, wanted: &Value) -> Value {
+        let member = |(key, inner): (&String, &Value)| {
+            let is_wrapper = self.wrapper() == Some(key) && self.is_described_as_read() && !self.declares(key);
+            (
+                key.clone(),
+                if is_wrapper { self.field(key).changed_members(inner, &wanted[key]) } else { wanted[key].clone() },
+            )
+        };
+        json::fields(patch).map(member).collect()
+    }
+
+    pub fn declares(&self, key: &str) -> bool {
         self.read.each("properties").any(|fields| fields.get(key).is_some())
     }
 

@@ -8,7 +8,7 @@ use crate::error::{Control, Error, Kind, Result, phrase};
 use crate::model::media::Media;
 use crate::model::schema::View;
 use crate::model::{Body, Call, Location};
-use crate::pipeline::{Session, Watcher};
+use crate::pipeline::{Mode, Session, Watcher};
 use crate::{json, text};
 
 /// The fields by which a server knows that a write rests on an old reading.
@@ -37,7 +37,10 @@ impl<'a> Current<'a> {
     pub fn read(session: &'a Session, resource: &'a Resource, get: Call, watcher: &mut dyn Watcher) -> Result<Self> {
         let mut reply = session.send(&get, watcher)?;
         let body = reply.value().map_err(|cause| Error::new(Kind::Unavailable, cause))?;
-        let (found, shape) = Shape::of(&body, resource.written(session), resource.replied(session));
+        let (mut found, shape) = Shape::of(&body, resource.written(session), resource.replied(session));
+        if session.settings.mode == Mode::Mock && !found.is_object() {
+            found = json::Object::new().into();
+        }
         if !found.is_object() {
             return Err(Error::failed(format!(
                 "{} did not give one object, so nothing was written",
@@ -100,10 +103,8 @@ impl<'a> Current<'a> {
         let patch = compare::merge_patch(&draft, wanted);
         let mut body = match (is_partial, media) {
             (true, Some(Media::MergePatch)) => patch.clone(),
-            // Such a server replaces a nested object whole.
-            (true, _) => json::fields(&patch)
-                .map(|(key, _)| (key.clone(), without_unset(&self.shape.field(key).written, &wanted[key])))
-                .collect(),
+            (true, Some(Media::Form)) => as_form(&self.shape.changed_members(&patch, wanted), &patch),
+            (true, _) => without_unset_within(&self.shape.written, &self.shape.changed_members(&patch, wanted)),
             (false, _) => without_unset(&self.shape.written, wanted),
         };
         let lacking = self.lacking(wanted);
@@ -115,6 +116,18 @@ impl<'a> Current<'a> {
             );
             return Err(Error::input(message).suggest(phrase!(
                 "Give those fields too. If the server keeps what it is not sent, add ",
+                Control::NoValidate,
+                "."
+            )));
+        }
+        let masked = masks("", &body, &draft);
+        if !masked.is_empty() && !may_lose {
+            let message = format!(
+                "the server shows {} masked, and this write would put the mask in its place; nothing was written",
+                text::listing(&masked, 8)
+            );
+            return Err(Error::input(message).suggest(phrase!(
+                "Give the real value too. If the server keeps it when it is sent the mask, add ",
                 Control::NoValidate,
                 "."
             )));
@@ -145,6 +158,51 @@ impl<'a> Current<'a> {
 
 pub fn declares_if_match(update: &Call) -> bool {
     update.operation.parameters.iter().any(|parameter| parameter.name.eq_ignore_ascii_case("if-match"))
+}
+
+/// The paths in a body that hold the mask under which the server has shown a secret.
+fn masks(path: &str, body: &Value, read: &Value) -> Vec<String> {
+    let is_mask = |shown: &str| {
+        let is_secret = crate::secret::is_sensitive_name(path.rsplit('.').next().unwrap_or_default());
+        let has_run = ["***", "•••", "xxxxxx", "XXXXXX", "..."].iter().any(|run| shown.contains(run));
+        let is_word = ["redacted", "hidden", "masked", "filtered"].contains(&text::squash(shown).as_str());
+        is_secret && (has_run || is_word)
+            || shown.len() > 5 && shown.chars().all(|letter| "*•".contains(letter))
+            || is_word && shown.starts_with(['[', '<', '_', '*'])
+    };
+    let within = |step: &str, body: &Value, read: &Value| masks(&crate::model::member_name(path, step), body, read);
+    match body {
+        Value::String(shown) if body == read && is_mask(shown) => vec![path.to_owned()],
+        Value::Array(items) => {
+            items.iter().enumerate().flat_map(|(at, item)| within(&at.to_string(), item, &read[at])).collect()
+        }
+        _ => json::fields(body).flat_map(|(key, field)| within(key, field, &read[key])).collect(),
+    }
+}
+
+/// A form clears a field, a list or a key by giving it empty text.
+fn as_form(changed: &Value, patch: &Value) -> Value {
+    let is_empty = |value: &Value| json::fields(value).count() + json::items(value).len() == 0;
+    match changed {
+        Value::Object(_) if !is_empty(patch) => {
+            let kept = json::fields(changed).filter(|(_, field)| !field.is_null());
+            let removed =
+                json::fields(patch).filter(|(_, field)| field.is_null()).map(|(key, _)| (key.clone(), "".into()));
+            let field = |(key, field): (&String, &Value)| {
+                (key.clone(), patch.get(key).map_or_else(|| field.clone(), |patch| as_form(field, patch)))
+            };
+            kept.map(field).chain(removed).collect()
+        }
+        Value::Array(_) if is_empty(changed) => "".into(),
+        _ => changed.clone(),
+    }
+}
+
+/// The same as `without_unset`, but a null at the top is a change.
+fn without_unset_within(view: &View, changed: &Value) -> Value {
+    json::fields(changed)
+        .map(|(key, field)| (key.clone(), without_unset(&view.property(key).widened(), field)))
+        .collect()
 }
 
 /// A reply gives null for what is unset, and a body may not take that.

@@ -29,6 +29,15 @@ apis:
           requestBody:
             content: {application/json: {schema: {properties: {name: {type: string}, owner_id: {type: integer}, pin: {type: string}}}}}
       /buckets/{name}: {get: *gives, put: {<<: *takes, operationId: buckets_createOrUpdate}}
+      /people/{id}:
+        get: *gives
+        patch: {requestBody: {content: {application/json: {schema: {properties: {person: {type: object, allOf: [*host]}}}}}}}
+      /customers/{id}:
+        get: {}
+        post:
+          operationId: updateCustomer
+          requestBody:
+            content: {application/x-www-form-urlencoded: {schema: {properties: {tags: {type: array}, metadata: {type: object}}}}}
       /mails: {post: *takes}
 cases:
   - name: it looks through every page and past the default filter before it creates
@@ -120,7 +129,76 @@ cases:
     exchanges:
       - {request: GET /teams/1, reply: {body: {id: 1, size: 1}}}
       - {request: 'PATCH /teams/1 {"size":2}', reply: {body: {id: 1, size: 1}}}
+    exit: 8
     error: still shows the old size
+  - name: a mask is not written over a secret
+    run: teams +edit --id 1 --settings.url new
+    exchanges: [{request: GET /teams/1, reply: {body: {id: 1, settings: {url: old, secret: "********"}}}}]
+    exit: 2
+    error: settings.secret masked
+  - name: a filter that builds a new object clears nothing
+    run: "teams +edit --id 1 --edit-with '{size: 5}'"
+    exchanges: [{request: GET /teams/1, reply: {body: {id: 1, name: a, note: b, size: 1}}}]
+    exit: 2
+    error: would clear name, note
+  - name: a server may spell the name its own way
+    run: teams +ensure --name 'Café One'
+    exchanges:
+      - {request: GET /teams, reply: {body: []}}
+      - {request: {method: POST, path: /teams}, reply: {body: {id: 4, name: cafe-one}}}
+  - name: and the resource is still known for the same
+    continues: true
+    run: teams +ensure --name 'Café One'
+    exchanges:
+      - {request: GET /teams, reply: {body: [{id: 4, name: cafe-one}]}}
+      - {request: GET /teams/4, reply: {body: {id: 4, name: cafe-one}}}
+    says: ['"action":"unchanged"']
+  - name: a slug that another machine made is not doubled
+    run: teams +ensure --name 'My Team'
+    exchanges: [{request: GET /teams, reply: {body: [{id: 4, name: my-team}]}}]
+    exit: 5
+    error: To use that one
+  - name: rows that differ only in case are one resource
+    run: teams +ensure --each-row r.csv
+    files: {r.csv: "email\nA@x.io\na@x.io\n"}
+    exit: 2
+  - name: padding does not change a key
+    run: teams +ensure --each-row r.csv
+    files: {r.csv: "email,size\nann@x.io ,1\n"}
+    exchanges: [{request: GET /teams, reply: {body: [{id: 1, email: ann@x.io, size: 1}]}}]
+    says: [unchanged]
+  - name: an exported row with a new name is not made again
+    run: teams +ensure --each-row r.csv
+    files: {r.csv: "id,name\n1,Annie\n"}
+    exchanges: [{request: GET /teams, reply: {body: [{id: 1, name: Ann}]}}]
+    exit: 5
+    says: [--match-on id]
+  - name: and is renamed when it is looked for by its id
+    run: teams +ensure --each-row r.csv --match-on id
+    files: {r.csv: "id,name\n1,Annie\n"}
+    exchanges:
+      - {request: GET /teams, reply: {body: [{id: 1, name: Ann}]}}
+      - {request: GET /teams/1, reply: {body: {id: 1, name: Ann}}}
+      - {request: 'PATCH /teams/1 {"name":"Annie"}', reply: {body: {id: 1, name: Annie}}}
+  - name: a null in a row clears its field
+    run: teams +edit --each-row r.ndjson
+    files: {r.ndjson: [{id: 1, note: null}]}
+    exchanges:
+      - {request: GET /teams/1, reply: {body: {id: 1, note: old}}}
+      - {request: 'PATCH /teams/1 {"note":null}', reply: {body: {id: 1, note: null}}}
+  - {name: a spreadsheet's error is no value, run: teams +ensure --each-row r.csv, files: {r.csv: "name,note\na,#N/A\nb,1.23457E+15\n"}, exit: 2, error: ["#N/A", lost digits]}
+  - name: a form clears a list and a key with empty text
+    run: customers +edit --id 1 --edit-with '.tags = [] | del(.metadata.j)'
+    exchanges:
+      - {request: GET /customers/1, reply: {body: {id: 1, tags: [a], metadata: {j: "1", k: z}}}}
+      - request: {method: POST, path: /customers/1, contains: "tags=&metadata%5Bk%5D=z&metadata%5Bj%5D="}
+        reply: {body: {id: 1, tags: [], metadata: {k: z}}}
+  - name: a body that only wraps its fields takes plain columns, and sends what has changed
+    run: people +edit --each-row r.csv
+    files: {r.csv: "id,size\n1,2\n"}
+    exchanges:
+      - {request: GET /people/1, reply: {body: {id: 1, name: a, size: 1}}}
+      - {request: 'PATCH /people/1 {"person":{"size":2}}', reply: {body: {id: 1, name: a, size: 2}}}
   - name: a filter cannot set what cannot be written
     run: teams +edit --id 1 --edit-with '.sise = 2'
     exchanges: [{request: GET /teams/1, reply: {body: {id: 1, size: 1}}}]

@@ -15,6 +15,7 @@ pub fn read(flag: &Flag, cell: &str, has_decimal_comma: bool, now: &Zoned) -> Re
     if let (Some(choice), None) = (alike.next(), alike.next()) {
         return Ok(choice.clone());
     }
+    check_undamaged(bare)?;
     match (&view.types()[..], view.text("format")) {
         ([Type::Boolean], _) => Ok(match bare.to_lowercase().as_str() {
             "true" | "yes" | "y" | "1" | "是" => "true",
@@ -38,9 +39,30 @@ pub fn read(flag: &Flag, cell: &str, has_decimal_comma: bool, now: &Zoned) -> Re
             let local = moment(bare).map(|(date, time)| date.to_datetime(time.unwrap_or_default()))?;
             time::parse(&local.to_string(), now).map(|moment| time::rfc3339(&moment.at))
         }
+        ([Type::Array], _) if bare.contains([';', '|', '\n']) && !json::looks_structured(bare) => {
+            Err(format!("{:?} may be one item or several; write a JSON array", text::shorten(bare, 40)))
+        }
         (types, _) if !types.is_empty() && !types.contains(&Type::String) => Ok(bare.to_owned()),
+        _ if is_rounded(bare) => Err(rounded(bare)),
         _ => Ok(cell.to_owned()),
     }
+}
+
+/// Refuses what a spreadsheet writes in place of a value that it has lost.
+fn check_undamaged(cell: &str) -> Result<(), String> {
+    const ERRORS: [&str; 8] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"];
+    match ERRORS.contains(&cell) {
+        true => Err(format!("{cell} is a spreadsheet's error, and no value")),
+        false => Ok(()),
+    }
+}
+
+fn is_rounded(cell: &str) -> bool {
+    cell.contains("E+") && cell.replace(',', ".").parse::<f64>().is_ok()
+}
+
+fn rounded(cell: &str) -> String {
+    format!("{cell:?} may have lost digits in the spreadsheet; format the column as text")
 }
 
 fn number(cell: &str, has_decimal_comma: bool, is_whole: bool) -> Result<String, String> {
@@ -62,7 +84,7 @@ fn number(cell: &str, has_decimal_comma: bool, is_whole: bool) -> Result<String,
         ))
     };
     if is_whole && digits.to_lowercase().contains("e+") {
-        return Err(format!("{cell:?} may have lost digits in the spreadsheet; format the column as text"));
+        return Err(rounded(cell));
     }
     let spaced = cell.replace(|letter: char| letter.is_whitespace() || matches!(letter, '\'' | '’'), "_");
     if spaced.contains('_') && !groups(spaced.split([',', '.']).next().unwrap_or_default(), '_') {
@@ -112,10 +134,10 @@ fn date(day: &str) -> Result<Date, Option<String>> {
     let has_whole_year = parts.iter().any(|part| part.len() == 4 && part.parse::<u16>().is_ok());
     let read =
         |form: &&str| Date::strptime(form, parts.join(" ")).ok().filter(|date| date.year() >= 1000 && has_whole_year);
-    match indexmap::IndexSet::<Date>::from_iter(FORMS.iter().filter_map(read)).into_iter().collect::<Vec<_>>()[..] {
+    // With dots the day is first, so a file that has the month there is refused and not half misread.
+    let forms = FORMS.iter().filter(|form| !(day.contains('.') && form.starts_with("%m")));
+    match indexmap::IndexSet::<Date>::from_iter(forms.filter_map(read)).into_iter().collect::<Vec<_>>()[..] {
         [only] => Ok(only),
-        // Nobody who writes dots puts the month first.
-        [day_first, _] if day.contains('.') => Ok(day_first),
         [one, other] => Err(Some(format!("{day:?} may be {one} or {other}; write the one that is meant"))),
         _ => Err(None),
     }

@@ -15,7 +15,7 @@ use crate::command::Command;
 use crate::engine::{Data, GivenFlag, Input, Notice, NoticeKind, Order, Risk, Typed};
 use crate::error::{Error, Hint, Result};
 use crate::model::schema::View;
-use crate::model::{self, brief};
+use crate::model::{self, Location, brief};
 use crate::request::dotted::Nested;
 use crate::request::{self, Flag, coerce};
 use crate::resource::{self, Listings};
@@ -60,7 +60,22 @@ fn flag_for<'a>(flags: &[Flag<'a>], heading: &str) -> Option<Flag<'a>> {
         Some(Nested::find(flags, &format!("{}.{rest}", named(parent)?.name))?.ok()?.leaf)
     };
     let heading_is_flag = Flag::find(flags, heading.trim_start_matches('-')).cloned();
-    heading_is_flag.or_else(nested).or_else(|| named(heading).cloned())
+    // A body such as `{"user": {...}}` only wraps the fields.
+    let wrapped = || {
+        let [wrapper] = Vec::from_iter(flags.iter().filter(|flag| flag.location == Location::Body))[..] else {
+            return None;
+        };
+        let within = |holder: &str| Nested::find(flags, &format!("{}.{holder}{heading}", wrapper.name))?.ok();
+        let is_declared = |leaf: &Flag| !leaf.declarations.is_empty() && !leaf.view().is("readOnly");
+        let has_fields = wrapper.view().get("properties").is_some() && !resource::is_managed(heading);
+        ["attributes.", ""]
+            .into_iter()
+            .filter(|_| has_fields)
+            .filter_map(within)
+            .map(|nested| nested.leaf)
+            .find(is_declared)
+    };
+    heading_is_flag.or_else(nested).or_else(|| named(heading).cloned()).or_else(wrapped)
 }
 
 impl Rows {
@@ -131,6 +146,13 @@ impl Rows {
         })
     }
 
+    /// Whether a null clears a field, and is not just one that is unset.
+    fn changes_what_exists(&self) -> bool {
+        let command = &self.order.command.command;
+        matches!(command, Command::Derived(_))
+            || command.operation().is_some_and(|own| !crate::pipeline::creates(own) || own.method == "PUT")
+    }
+
     fn column(&self, flags: &[Flag], heading: &str) -> Column {
         let find = || match flag_for(flags, heading) {
             Some(flag) => Column::Flag(flag.name),
@@ -145,7 +167,13 @@ impl Rows {
                 let near =
                     request::nearest_flag(&text::kebab(heading), &names).into_iter().find(|near| names.contains(near));
                 Column::Unknown(near.map_or_else(
-                    || format!("the flags are {}", text::listing(&names, 15)),
+                    || {
+                        if names.is_empty() {
+                            "the command has none".to_owned()
+                        } else {
+                            format!("the flags are {}", text::listing(&names, 15))
+                        }
+                    },
                     |near| format!("did you mean {near}?"),
                 ))
             }
@@ -160,7 +188,9 @@ impl Rows {
             flag_for(&request::flags_of(&**api, update, update.preferred_content()), heading).is_some()
         };
         match &self.order.command.command {
-            Command::Derived(resource) => resource.update.as_deref().is_some_and(is_changeable),
+            Command::Derived(resource) => {
+                !resource::is_managed(heading) && resource.update.as_deref().is_some_and(is_changeable)
+            }
             _ => !resource::is_managed(heading),
         }
     }
@@ -170,7 +200,9 @@ impl Rows {
             (self.order.command.command.flags(&self.order.command.api), Vec::new(), Vec::new());
         let has_decimal_comma = matches!(self.table.layout, Layout::Cells { separator: b';', .. });
         for (heading, cell) in cells {
+            let is_null = matches!(cell, Cell::Json(Value::Null));
             let flag = match self.column(&flags, &heading) {
+                Column::Replied | Column::Unknown(_) if is_null => continue,
                 Column::Flag(name) => flag_for(&flags, &name),
                 Column::Replied => {
                     self.passed_over.borrow_mut().insert(heading);
@@ -181,7 +213,11 @@ impl Rows {
                     continue;
                 }
             };
-            let Some(flag) = flag else { continue };
+            let Some(flag) =
+                flag.filter(|flag| !is_null || flag.location == Location::Body && self.changes_what_exists())
+            else {
+                continue;
+            };
             // An export has whole records where a write takes their ids.
             let as_taken = |value: &Value| Typed::Json(coerce::as_reference(&flag.view(), value));
             let holds_records = |text: &str| {
@@ -226,6 +262,7 @@ impl Rows {
         for (heading, cell) in cells {
             let value = match cell {
                 Cell::Text(text) => text.into(),
+                Cell::Json(Value::Null) if !method.eq_ignore_ascii_case("PATCH") => continue,
                 Cell::Json(value) => value,
             };
             match model::placeholders(path).find(|name| text::squash(name) == text::squash(&heading)) {
@@ -260,13 +297,17 @@ impl Source for Rows {
 
     fn item(&self, shared: &Shared, index: usize) -> Result<Item> {
         let cells = self.table.row(index)?;
+        let known_id = cells.iter().find(|(heading, _)| text::squash(heading) == "id").map(|(_, cell)| match cell {
+            Cell::Text(id) => id.trim().into(),
+            Cell::Json(id) => id.clone(),
+        });
         let input = match &self.order.command.command {
             Command::Raw { method, path } => self.as_raw(method, path, cells)?,
             _ => Input { flags: self.as_flags(cells)?, ..self.order.input.clone() },
         };
         let digest = shared.key.map(|_| files::digest([format!("{input:?}")])).unwrap_or_default();
         let mut order = Order { input, ..self.order.clone() };
-        order.controls.key = None;
+        (order.controls.key, order.controls.known_id) = (None, known_id.filter(|id: &Value| !id.is_null()));
         Ok(Item { id: Value::Null, digest, order })
     }
 
@@ -298,6 +339,9 @@ impl Source for Rows {
     }
 
     fn notice(&self) -> Option<Notice> {
+        if self.table.len() == 0 {
+            return Some(Notice::new(NoticeKind::Omitted, "the file has no rows, so nothing was sent"));
+        }
         let passed_over = self.passed_over.borrow();
         let headings: Vec<&String> = passed_over.iter().filter(|heading| self.is_worth_telling(heading)).collect();
         let message =

@@ -150,7 +150,8 @@ impl Table {
                 ));
             }
             // An export of several pages repeats its header.
-            if read > position && record != header && record.iter().any(|cell| !cell.trim().is_empty()) {
+            let is_blank = |cell: &str| ["", "```"].contains(&cell.trim());
+            if read > position && record != header && !record.iter().all(is_blank) {
                 rows.push((line, start..end));
             }
             read += 1;
@@ -177,11 +178,7 @@ impl Table {
             let Value::Object(fields) = json::parse(written).map_err(Error::input)? else {
                 return Err(Error::input("it is not an object"));
             };
-            return Ok(fields
-                .into_iter()
-                .filter(|(_, value)| !value.is_null())
-                .map(|(name, value)| (name, Cell::Json(value)))
-                .collect());
+            return Ok(fields.into_iter().map(|(name, value)| (name, Cell::Json(value))).collect());
         };
         let record = reader(written, *separator)
             .records()

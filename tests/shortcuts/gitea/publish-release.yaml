@@ -102,6 +102,10 @@
   exchanges:
     - request: {method: GET, path: /api/v1/repos/o/r}
       reply: {status: 200, body: {default_branch: main}}
+    - request: {method: GET, path: /api/v1/repos/o/r/releases}
+      reply: {status: 200, body: []}
+    - request: {method: GET, path: /api/v1/repos/o/r/releases}
+      reply: {status: 200, body: []}
     - request: {method: POST, path: /api/v1/repos/o/r/releases}
       reply: {status: 409, body: {message: Release is has no Tag}}
   error: skipped
