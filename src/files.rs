@@ -105,6 +105,25 @@ pub fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
     hex(hash.finish().as_ref())
 }
 
+/// What changes whenever a file does. It is empty where there is none.
+pub fn mark(path: &Path) -> String {
+    let mark = path.metadata().map(|about| {
+        #[cfg(unix)]
+        let identity = {
+            use std::os::unix::fs::MetadataExt;
+            (about.ino(), about.ctime(), about.ctime_nsec())
+        };
+        #[cfg(not(unix))]
+        let identity = about.created().ok();
+        format!("{} {:?} {identity:?}", about.len(), about.modified().ok())
+    });
+    mark.unwrap_or_default()
+}
+
+pub fn sha256(bytes: &[u8]) -> String {
+    hex(ring::digest::digest(&ring::digest::SHA256, bytes).as_ref())
+}
+
 pub fn digest_file(path: &Path) -> Result<String> {
     let mut hash = ring::digest::Context::new(&ring::digest::SHA256);
     let mut read = || {

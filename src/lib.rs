@@ -44,11 +44,14 @@ mod clock;
 #[warn(missing_docs)]
 pub mod error;
 mod files;
+mod html;
 mod interrupt;
 mod jq;
 pub mod json;
 mod parallel;
 mod secret;
+#[doc(hidden)]
+pub mod sigv4;
 mod text;
 mod time;
 #[warn(missing_docs)]

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 pub use crate::clock::Clock;
@@ -13,6 +14,8 @@ use crate::secret::Redactor;
 /// The environment, the standard streams and the clock.
 pub struct World {
     variables: HashMap<String, String>,
+    /// The working folder, from which a project's file is looked for.
+    pub(crate) folder: Option<PathBuf>,
     pub(crate) stdin: Input,
     pub(crate) stdout: Stream,
     pub(crate) stderr: Stream,
@@ -41,6 +44,7 @@ impl World {
         };
         let variables = std::env::vars_os().filter_map(text).collect();
         let mut world = Self::piped(variables, io::stdout(), io::stderr()).with_input(io::stdin());
+        world.folder = std::env::current_dir().ok();
         world.stdin.is_terminal = io::stdin().is_terminal();
         world.stdout.is_terminal = io::stdout().is_terminal();
         world.stderr.is_terminal = io::stderr().is_terminal();
@@ -55,6 +59,7 @@ impl World {
     ) -> Self {
         Self {
             variables,
+            folder: None,
             stdin: Input { reader: Mutex::new(Box::new(io::empty())), is_terminal: false },
             stdout: Stream::new(stdout),
             stderr: Stream::new(stderr),
@@ -92,6 +97,14 @@ impl World {
     /// An environment variable. An empty one counts as unset.
     pub(crate) fn variable(&self, name: &str) -> Option<&str> {
         self.variables.get(name).map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    /// A digest of all that a command which ocli starts may go by: the folder and the variables.
+    pub(crate) fn mark(&self) -> String {
+        let is_steady = |name: &str| !["_", "OLDPWD", "SHLVL"].contains(&name);
+        let all =
+            self.variables.iter().filter(|(name, _)| is_steady(name)).collect::<std::collections::BTreeMap<_, _>>();
+        crate::files::digest([format!("{:?} {all:?}", self.folder)])
     }
 
     pub(crate) fn colours(&self, stream: &Stream) -> bool {

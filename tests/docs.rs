@@ -14,7 +14,9 @@ fn in_project(path: &str) -> PathBuf {
 fn sandbox() -> Ocli {
     let ocli = Ocli::new().env("ALL_PROXY", "http://127.0.0.1:1").env("TZ", "Asia/Shanghai");
     ocli.write("openapi.yaml", std::fs::read(in_project("docs/examples/openapi.yaml")).unwrap());
-    ocli.write("calls.ndjson", std::fs::read(in_project("docs/examples/calls.ndjson")).unwrap());
+    for name in ["calls.ndjson", "pets.csv"] {
+        ocli.write(name, std::fs::read(in_project("docs/examples").join(name)).unwrap());
+    }
     ocli.write("docs/examples/openapi.yaml", std::fs::read(in_project("docs/examples/openapi.yaml")).unwrap());
     ocli.write("example.bin", "example");
     ocli

@@ -47,11 +47,16 @@ static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     folder
 });
 
-pub struct Survey(tempfile::TempDir);
+pub struct Survey(tempfile::TempDir, HashMap<String, String>);
 
 impl Survey {
     pub fn new() -> Self {
-        Self(tempfile::tempdir_in(&*FOLDER).unwrap())
+        Self(tempfile::tempdir_in(&*FOLDER).unwrap(), HashMap::new())
+    }
+
+    pub fn with_variable(mut self, name: &str, value: &str) -> Self {
+        self.1.insert(name.to_owned(), value.to_owned());
+        self
     }
 
     /// Writes a file under its home, and gives the path.
@@ -65,7 +70,8 @@ impl Survey {
     /// The exit code, standard output and standard error.
     pub fn capture<T: AsRef<str>>(&self, words: &[T]) -> (u8, String, String) {
         let (stdout, stderr) = (Captured::default(), Captured::default());
-        let variables = HashMap::from([("OCLI_HOME".to_owned(), self.0.path().display().to_string())]);
+        let mut variables = self.1.clone();
+        variables.insert("OCLI_HOME".to_owned(), self.0.path().display().to_string());
         let world = ocli::world::World::piped(variables, stdout.clone(), stderr.clone())
             .with_clock(Arc::new(Hurried::default()));
         let exit = ocli::cli::main(words.iter().map(|word| word.as_ref().into()), world);

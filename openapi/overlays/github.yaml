@@ -24,6 +24,7 @@ actions:
                 authorizationUrl: "{auth_origin}/login/oauth/authorize"
                 tokenUrl: "{auth_origin}/login/oauth/access_token"
                 scopes: {}
+      x-ocli-requests: [{headers: {X-GitHub-Api-Version: "2022-11-28"}}]
       # Lists page by number, cursor or id, but all take per_page and all send a Link.
       x-ocli-paging: {style: link, param: per_page}
       x-ocli-errors:
@@ -31,6 +32,7 @@ actions:
         message: ["errors[].message", message]
         scopes-header: X-Accepted-OAuth-Scopes
         request-id: X-GitHub-Request-Id
+        default-wait: 60 # what GitHub asks for after a secondary limit
         codes:
           already_exists: [already_exists]
         messages:

@@ -7,6 +7,7 @@ actions:
   - target: $
     update:
       x-ocli-paging: {param: after, items: data, next: [next, last_id], more: has_more}
+      x-ocli-requests: [{timeout: 600}] # a generation may take minutes
       x-ocli-errors:
         code: error.code
         message: error.message

@@ -6,6 +6,8 @@ actions:
   - target: $
     update:
       x-ocli-paging: {param: cursor, next: response_metadata.next_cursor}
+      x-ocli-requests:
+        - {paths: [/chat.post*, /chat.update, /chat.scheduleMessage, /chat.unfurl], content-type: application/json}
       x-ocli-errors:
         failed-when: {path: ok, is: false}
         code: error
@@ -27,6 +29,61 @@ actions:
         messages:
           not_found: [not_found]
           invalid_input: [invalid_]
+
+  - description: New apps can log in only by the second version of OAuth.
+    target: $.securityDefinitions.slackAuth
+    update:
+      authorizationUrl: https://slack.com/oauth/v2/authorize
+      tokenUrl: https://slack.com/api/oauth.v2.access
+
+  - description: Slack has retired this upload for one in three steps, which its description lacks.
+    target: $.paths['/files.upload'].post
+    update: {deprecated: true, x-ocli-hidden: true}
+  - target: $.paths
+    update:
+      /files.getUploadURLExternal:
+        post:
+          operationId: files_getUploadURLExternal
+          summary: Get the URL to which a file's bytes are to be sent
+          x-ocli-risk: write
+          consumes: [application/x-www-form-urlencoded]
+          security: [{slackAuth: ["files:write"]}]
+          parameters:
+            - {name: filename, in: formData, type: string, required: true}
+            - {name: length, in: formData, type: integer, required: true}
+          responses:
+            "200":
+              description: Where to send it
+              examples: {application/json: {ok: true, upload_url: "https://files.slack.com/upload/v1/abc", file_id: F01}}
+      /upload/v1:
+        post:
+          summary: Send a file's bytes to the URL that was given for them
+          x-ocli-name: files.send-bytes
+          x-ocli-hidden: true
+          consumes: [application/octet-stream]
+          security: []
+          parameters: [{name: bytes, in: body, schema: {type: string, format: binary}}]
+          responses: {"200": {description: Received}}
+      /files.completeUploadExternal:
+        post:
+          operationId: files_completeUploadExternal
+          summary: Finish an upload, and share it
+          consumes: [application/json]
+          security: [{slackAuth: ["files:write"]}]
+          parameters:
+            - name: body
+              in: body
+              required: true
+              schema:
+                type: object
+                required: [files]
+                properties:
+                  files: {type: array, items: {type: object, properties: {id: {type: string}, title: {type: string}}}}
+                  channel_id: {type: string}
+                  thread_ts: {type: string}
+                  initial_comment: {type: string}
+          responses:
+            "200": {description: The files, examples: {application/json: {ok: true, files: [{id: F01, title: Report}]}}}
 
   - description: Every method takes the token as a bearer header, and newer apps may not put it in the URL.
     target: $.paths.*.*.parameters[?@.name == 'token']

@@ -9,6 +9,9 @@ actions:
       x-ocli-login-required: true
       x-ocli-idempotency: {name: Idempotency-Key, window: 86400, max-length: 255, methods: [POST]}
       x-ocli-paging: {style: last-id, param: starting_after, items: data, next: id, more: has_more}
+      x-ocli-requests:
+        - {paths: [/v1/*], content-type: application/x-www-form-urlencoded}
+        - {paths: [/v2/*], headers: {Stripe-Version: "{version}"}}
       x-ocli-errors:
         code: [error.code, error.type]
         message: error.message

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use url::Url;
 
 use super::{Auth, Credentials, Slot, Source, Vault, listener, oauth};
 use crate::error::{Again, Control, Error, Kind, LoginWay, Result, Task, phrase};
@@ -17,6 +16,8 @@ pub enum Flow {
     Code,
     Device,
     Client,
+    Password,
+    Jwt,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,7 +32,14 @@ struct Pending {
 #[serde(rename_all = "lowercase")]
 enum Step {
     Device(Value),
-    Code { redirect: String, state: String, verifier: Secret, issuer: Option<String> },
+    Code {
+        redirect: String,
+        state: String,
+        verifier: Secret,
+        issuer: Option<String>,
+        #[serde(default)]
+        needs_issuer: bool,
+    },
 }
 
 pub enum Started {
@@ -45,21 +53,29 @@ fn slot_of(identity: Identity) -> Slot {
 }
 
 impl Auth {
-    fn own_vault(&self) -> Result<Vault> {
+    pub(super) fn own_vault(&self) -> Result<Vault> {
         self.vault().ok_or_else(|| {
             Error::usage(phrase!("a login is stored under an API's name, and ", Control::Spec, " gives none"))
                 .suggest(phrase!("Set OCLI_TOKEN, or register it: ", Task::AddApi("NAME".to_owned())))
         })
     }
 
-    fn store(&self, identity: Identity, change: impl FnOnce(&Vault) -> Result<Credentials>) -> Result<Value> {
+    pub(super) fn store(
+        &self,
+        identity: Identity,
+        change: impl FnOnce(&Vault) -> Result<Credentials>,
+    ) -> Result<Value> {
         let vault = self.own_vault()?;
         let _lock = vault.lock()?;
         let credentials = change(&vault)?;
         vault.save(slot_of(identity), &credentials.masked(), &credentials, self.trusted_origins(false))?;
+        Ok(self.report_login(identity))
+    }
+
+    pub(super) fn report_login(&self, identity: Identity) -> Value {
         let mut report = json!({"status": "logged_in"});
         json::extend(&mut report, self.describe(identity, Some(&Source::Stored(slot_of(identity)))));
-        Ok(report)
+        report
     }
 
     /// Stores a token. One for a named scheme joins those of the other schemes.
@@ -106,13 +122,18 @@ impl Auth {
         let as_app = || {
             self.store(Identity::Bot, |_| oauth::renew(&self.line(), &self.app_credentials(scopes)?)).map(Started::Done)
         };
+        if flow == Some(Flow::Jwt) || flow.is_none() && self.profile().text("auth.key-file").is_some() {
+            return self
+                .store(Identity::Bot, |_| oauth::renew(&self.line(), &self.account_credentials(scopes)?))
+                .map(Started::Done);
+        }
         if flow == Some(Flow::Client)
             || (flow.is_none()
                 && (self.asked == Some(Identity::Bot) || !self.offers_oauth() && self.offers_app_tokens()))
         {
             return as_app();
         }
-        let provider = self.provider()?;
+        let provider = self.provider(flow)?;
         // A login for more scopes must not cost those that were granted before.
         let before = vault.outline(Slot::User).ok().flatten().map(|(_, outline)| outline.scopes).unwrap_or_default();
         let all: indexmap::IndexSet<_> =
@@ -134,9 +155,8 @@ impl Auth {
                 (Step::Device(json!(code)), code.expires_in(), report)
             }
             (None | Some(Flow::Code), _, Some(endpoint)) => {
-                let mut redirect =
-                    model::http_url(self.profile().text("auth.redirect-uri").unwrap_or("http://127.0.0.1/callback"))
-                        .map_err(Error::usage)?;
+                let written = self.profile().text("auth.redirect-uri").unwrap_or("http://127.0.0.1/callback");
+                let mut redirect = model::http_url(written).map_err(Error::usage)?;
                 let state = uuid::Uuid::new_v4().simple().to_string();
                 if model::is_loopback(&redirect) {
                     let other_way =
@@ -144,11 +164,19 @@ impl Auth {
                     listener::start(&mut redirect, &vault.callback_file(), &state)
                         .map_err(|error| error.or_suggest(other_way()))?;
                 }
+                let redirect =
+                    if written.ends_with('/') { redirect.as_str() } else { redirect.as_str().trim_end_matches('/') };
                 let asks_for = |name: &str| wanted.scopes.iter().any(|scope| scope == name);
                 // OpenID Connect gives a refresh token only to a login that asks for consent.
                 let asks_consent = (provider.issuer.is_some() || asks_for("openid")) && asks_for("offline_access");
-                let (url, verifier) = oauth::authorization_url(&wanted, endpoint, &redirect, &state, asks_consent)?;
-                let step = Step::Code { redirect: redirect.into(), state, verifier, issuer: provider.issuer };
+                let (url, verifier) = oauth::authorization_url(&wanted, endpoint, redirect, &state, asks_consent)?;
+                let step = Step::Code {
+                    redirect: redirect.into(),
+                    state,
+                    verifier,
+                    issuer: provider.issuer,
+                    needs_issuer: provider.names_itself,
+                };
                 (step, listener::LIFETIME, json!({"status": "pending", "flow": "code", "url": url.as_str()}))
             }
             (None, ..) if self.offers_app_tokens() => {
@@ -187,7 +215,7 @@ impl Auth {
             Step::Device(code) => serde_json::from_value(code)
                 .map_err(|_| start_again(Kind::CredentialStore, "the waiting login is damaged"))
                 .and_then(|code| oauth::await_device(&line, &wanted, &code, remaining())),
-            Step::Code { redirect, state, verifier, issuer } => {
+            Step::Code { redirect, state, verifier, issuer, needs_issuer } => {
                 let answer = || {
                     callback
                         .map(str::to_owned)
@@ -198,8 +226,7 @@ impl Auth {
                 }
                 let answer =
                     answer().ok_or_else(|| start_again(Kind::Unauthenticated, "the login was not approved in time"))?;
-                let redirect: Url = model::http_url(&redirect).map_err(Error::usage)?;
-                code_in(&answer, &state, issuer.as_deref())
+                code_in(&answer, &state, issuer.as_deref(), needs_issuer)
                     .and_then(|code| oauth::redeem_code(&line, &wanted, code.expose(), &redirect, &verifier))
             }
         };
@@ -221,7 +248,9 @@ impl Auth {
     pub fn logout(&self, force: bool) -> Result<Value> {
         let vault = self.own_vault()?;
         let belongs = |slot: &Slot| {
-            self.asked.is_none_or(|asked| (asked == Identity::User) == matches!(slot, Slot::User | Slot::Pending))
+            self.asked.is_none_or(|asked| {
+                (asked == Identity::User) == matches!(slot, Slot::User | Slot::Pending | Slot::CommandToken)
+            })
         };
         let slots: Vec<Slot> = Slot::ALL.into_iter().filter(|slot| belongs(slot) && vault.holds(*slot)).collect();
         let _lock = (!slots.is_empty()).then(|| vault.lock()).transpose()?;
@@ -271,18 +300,19 @@ impl Auth {
             "store": store,
             "scopes": Some(&outline.scopes).filter(|scopes| !scopes.is_empty()),
             "expires_at": outline.expires_at.map(time::utc),
-            "renewable": outline.expires_at.map(|_| outline.can_renew()),
+            "renewable": outline.expires_at.map(|_| self.can_renew(&outline)),
         }))
     }
 }
 
 /// The authorization code in a redirect, once its state and issuer are seen to be this login's.
-fn code_in(answer: &str, state: &str, issuer: Option<&str>) -> Result<Secret> {
+fn code_in(answer: &str, state: &str, issuer: Option<&str>, needs_issuer: bool) -> Result<Secret> {
     let query = answer.trim().split_once('?').map_or("", |(_, query)| query);
     let field = |name: &str| {
         url::form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
     };
-    if field("state").as_deref() != Some(state) || field("iss").zip(issuer).is_some_and(|(said, known)| said != known) {
+    let is_anothers = issuer.is_some_and(|known| field("iss").map_or(needs_issuer, |said| said != known));
+    if field("state").as_deref() != Some(state) || is_anothers {
         return Err(Error::input("the redirect belongs to another login").suggest("Use the URL of the latest login."));
     }
     field("code").map(Secret::from).ok_or_else(|| {

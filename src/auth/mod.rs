@@ -1,18 +1,23 @@
 //! One API's credentials: where they may go, and putting them on a request.
 
 mod advice;
+mod aws;
 mod credentials;
 mod environment;
+mod grant;
+mod jwt;
 mod keys;
 pub mod listener;
 pub mod login;
 mod oauth;
 mod origins;
+mod password;
 mod place;
 mod provider;
 mod renewal;
 mod source;
 mod vault;
+mod via;
 
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -21,12 +26,13 @@ use url::Url;
 pub use credentials::Credentials;
 pub use source::Source;
 pub use vault::{Slot, Vault};
+pub use via::{Form, Via};
 
 use crate::config::{Home, Profile, Servers};
 use crate::error::{Error, Kind, Result};
 use crate::model::{self, Identity, Info, Operation, Place, Request, Scheme};
+use crate::parallel;
 use crate::secret::{Redactor, Secret};
-use crate::text;
 use crate::transport::Connection;
 
 /// What became of the credential for one request.
@@ -55,6 +61,8 @@ pub struct Auth {
     /// The origins that the user's and the bot's stored logins are for, once read.
     pinned: [OnceLock<Vec<String>>; 2],
     marks: [OnceLock<Result<String>>; 2],
+    /// The scopes that the calls so far have needed of an app's token.
+    app_scopes: Mutex<indexmap::IndexSet<String>>,
 }
 
 /// The names of the headers, parameters and cookies in which an API takes its keys.
@@ -82,6 +90,7 @@ impl Auth {
             shares_variables: OnceLock::new(),
             pinned: Default::default(),
             marks: Default::default(),
+            app_scopes: Mutex::default(),
         }
     }
 
@@ -105,12 +114,16 @@ impl Auth {
         oauth::Line::new(&self.connection, &self.info.errors, &*self.home.world.clock)
     }
 
+    pub fn api_name(&self) -> Option<&str> {
+        self.api.as_deref()
+    }
+
     pub fn asked_identity(&self) -> Option<Identity> {
         self.asked
     }
 
     pub fn vault(&self) -> Option<Vault> {
-        Some(Vault::new(&self.home.paths, self.api.as_deref()?, self.profile()))
+        Some(Vault::new(&self.home.paths, &self.home.login_name(self.api.as_deref()?), self.profile()))
     }
 
     /// Adds the credential that `operation` takes. With `masked`, nothing is read or run, and it shows as `***`.
@@ -138,6 +151,9 @@ impl Auth {
         if !self.may_go(&source, &request.url, masked) {
             return Ok(Attached::Withheld);
         }
+        if matches!(source, Source::Client) {
+            parallel::lock(&self.app_scopes).extend(self.scopes_for_app(operation));
+        }
         let credentials =
             match if masked { Ok(self.outline(&source)) } else { self.credentials(identity, &source, None) } {
                 // A description that has schemes and names none for this call may only have forgotten to.
@@ -150,21 +166,19 @@ impl Auth {
                 }
                 loaded => loaded?,
             };
-        match place::apply(request, &schemes, &credentials, &self.connection) {
-            Err(missing) if !masked => Err(Error::new(
-                Kind::Unauthenticated,
-                format!("this call needs several credentials at once, and has none for {missing}"),
-            )
-            .suggest(format!(
-                "Set {}, or choose one scheme with the auth.scheme setting.",
-                self.variable_name(&format!("token-{}", text::kebab(&missing)))
-            ))),
-            _ if request.headers.iter().any(|(_, value)| value.contains(char::is_control)) => {
-                Err(Error::new(Kind::Unauthenticated, "the credential holds a line end or another control character")
-                    .suggest(self.how_to_log_in(identity, &[])))
-            }
-            _ => Ok(Attached::Sent(credentials.token)),
+        match &credentials.aws {
+            Some(_) if !self.may_sign_for(&request.url) => return Ok(Attached::Withheld),
+            Some(keys) => self.sign(request, keys)?,
+            None => place::apply(request, &schemes, &credentials, &self.connection)?,
         }
+        if request.headers.iter().any(|(_, value)| value.contains(char::is_control)) {
+            return Err(Error::new(
+                Kind::Unauthenticated,
+                "the credential holds a line end or another control character",
+            )
+            .suggest(self.how_to_log_in(identity, &[])));
+        }
+        Ok(Attached::Sent(credentials.token))
     }
 }
 

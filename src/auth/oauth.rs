@@ -7,18 +7,19 @@ use std::time::Duration;
 use oauth2::basic::{BasicClient, BasicTokenResponse};
 use oauth2::{
     AuthType, AuthUrl, AuthorizationCode, ClientId, ClientSecret, CsrfToken, DeviceAuthorizationUrl, EndpointNotSet,
-    EndpointSet, HttpRequest, HttpResponse, PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, RefreshToken, Scope,
-    StandardDeviceAuthorizationResponse, TokenResponse, TokenUrl,
+    EndpointSet, HttpRequest, HttpResponse, PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, RefreshToken,
+    ResourceOwnerPassword, ResourceOwnerUsername, Scope, StandardDeviceAuthorizationResponse, TokenResponse, TokenUrl,
 };
 use serde_json::{Value, json};
 use url::Url;
 
-use super::Credentials;
-use super::credentials::Client;
+use super::credentials::{Assertion, Client};
+use super::grant::Answer;
+use super::{Credentials, jwt};
 use crate::clock::Clock;
 use crate::error::{Effect, Error, Kind, Result, Task, phrase};
 use crate::model::{self, ClientAuth, ErrorRules, Exchange, Payload, Request, media};
-use crate::secret::Secret;
+use crate::secret::{Redactor, Secret};
 use crate::transport::{Connection, Failure, Purpose};
 use crate::{json, text};
 
@@ -40,29 +41,44 @@ impl<'a> Line<'a> {
         Self { connection, rules, clock, refusal: RefCell::new(None) }
     }
 
-    /// One request to a provider. A refusal is an error even inside HTTP 200.
-    pub fn ask(&self, request: &Request) -> Result<Value> {
-        let (Connection { transport, redactor, .. }, rules) = (self.connection, self.rules);
+    pub fn redactor(&self) -> &Redactor {
+        &self.connection.redactor
+    }
+
+    pub fn unix_now(&self) -> i64 {
+        self.clock.unix_now()
+    }
+
+    /// One request, with whatever it is answered.
+    pub fn exchange(&self, request: &Request) -> Result<Answer> {
+        let Connection { transport, redactor, .. } = self.connection;
         redactor.remember_headers(&request.headers);
         // Whatever became of this request, the call that needed the token has not left.
         let unsent = |failure: Failure| Error::from(failure).with_effect(Effect::NotSent);
         let mut response = transport.send(request, Purpose::Login, &mut |_| {}).map_err(unsent)?;
         let (bytes, _) =
             response.body.read_up_to(MAX_REPLY_BYTES).map_err(|cause| Error::new(Kind::Unavailable, cause))?;
+        let json = serde_json::from_slice(&bytes).unwrap_or_default();
+        Ok(Answer { url: response.url, status: response.status, headers: response.headers, body: bytes, json })
+    }
+
+    /// One request to a provider. A refusal is an error even inside HTTP 200.
+    pub fn ask(&self, request: &Request) -> Result<Value> {
+        let (response, redactor, rules) = (self.exchange(request)?, self.redactor(), self.rules);
         let as_form = || {
             Value::Object(
-                url::form_urlencoded::parse(&bytes)
+                url::form_urlencoded::parse(&response.body)
                     .filter(|(_, value)| !value.is_empty())
                     .map(|(name, value)| (name.into_owned(), value.into()))
                     .collect(),
             )
         };
-        let reply: Value = serde_json::from_slice(&bytes).unwrap_or_else(|_| as_form());
+        let reply = if response.json.is_null() { as_form() } else { response.json.clone() };
         for (_, token) in json::fields(&reply).filter(|(name, _)| name.ends_with("_token") || *name == "device_code") {
             redactor.remember(&json::to_text(token));
         }
         let code = reply["error"].as_str().filter(|code| !code.is_empty());
-        if response.is_success()
+        if (200..300).contains(&response.status)
             && code.is_none()
             && !rules.failed_when.as_ref().is_some_and(|failed| failed.holds(&reply))
         {
@@ -75,7 +91,7 @@ impl<'a> Line<'a> {
             || rules.kind_of(&own_codes, "").is_some_and(Kind::is_temporary);
         let said = [
             reply.get("error"),
-            reply.get("error_description"),
+            reply.get("error_description").or(reply.get("detail").filter(|detail| detail.is_string())),
             rules.message.as_ref().and_then(|path| path.first(&reply)),
         ];
         let said: Vec<_> = said.into_iter().flatten().map(json::to_text).collect();
@@ -156,6 +172,9 @@ fn standardised(reply: Value) -> Value {
         *scopes = json::strings(scopes).join(" ").replace(',', " ").into();
     }
     if fields.contains_key("device_code") {
+        if fields.get("interval").is_some_and(|seconds| seconds == 0) {
+            fields.insert("interval".to_owned(), 1.into());
+        }
         fields.entry("expires_in").or_insert(DEVICE_CODE_LIFETIME.into());
         let named_otherwise = fields.shift_remove("verification_url");
         fields.extend(named_otherwise.map(|url| ("verification_uri".to_owned(), url)));
@@ -190,7 +209,11 @@ fn updated(line: &Line, before: &Credentials, reply: &BasicTokenResponse) -> Cre
     let mut after = before.clone();
     after.set_token(
         reply.access_token().secret().clone(),
-        reply.expires_in().map(|lifetime| lifetime.as_secs()),
+        reply.expires_in().map(|lifetime| lifetime.as_secs()).or(jwt::lifetime(
+            reply.access_token().secret(),
+            true,
+            line.unix_now(),
+        )),
         line.clock.unix_now(),
     );
     after.refresh_token = reply.refresh_token().map(|token| token.secret().clone().into()).or(after.refresh_token);
@@ -210,17 +233,65 @@ pub fn renew(line: &Line, current: &Credentials) -> Result<Credentials> {
     if let Some(exchange) = &client.exchange {
         return exchanged(line, current, client, exchange);
     }
+    if let Some(assertion) = &client.assertion {
+        return asserted(line, current, client, assertion);
+    }
     let reply = match current.refresh_token.as_ref().filter(|_| !client.is_app) {
         Some(token) => {
             let url = client.refresh_url.as_ref().unwrap_or(&client.token_url);
             configured(client, url)?.exchange_refresh_token(&RefreshToken::new(token.expose().to_owned())).request(line)
         }
-        None => configured(client, &client.token_url)?
-            .exchange_client_credentials()
-            .add_scopes(scopes(&current.scopes))
-            .request(line),
+        None => {
+            let configured = configured(client, &client.token_url)?;
+            let request = configured.exchange_client_credentials().add_scopes(scopes(&current.scopes));
+            extra(client).fold(request, |request, (name, value)| request.add_extra_param(name, value)).request(line)
+        }
     };
     Ok(updated(line, current, &reply.map_err(|cause| line.explain(cause))?))
+}
+
+fn extra(client: &Client) -> impl Iterator<Item = (&String, &String)> {
+    client.extra.iter().filter(|(_, value)| !value.is_empty())
+}
+
+pub fn by_password(line: &Line, wanted: &Credentials, user: &str, password: &Secret) -> Result<Credentials> {
+    let client = line.client_of(wanted)?;
+    line.redactor().remember(password.expose());
+    let (user, password) =
+        (ResourceOwnerUsername::new(user.to_owned()), ResourceOwnerPassword::new(password.expose().to_owned()));
+    let configured = configured(client, &client.token_url)?;
+    let request = configured.exchange_password(&user, &password).add_scopes(scopes(&wanted.scopes));
+    let reply =
+        extra(client).fold(request, |request, (name, value)| request.add_extra_param(name, value)).request(line);
+    let refused = |cause| match line.explain(cause) {
+        error if error.kind.is_temporary() => error,
+        error => {
+            error.suggest("Check the user's name and the password, and the client's id if the server knows clients.")
+        }
+    };
+    Ok(updated(line, wanted, &reply.map_err(refused)?))
+}
+
+/// RFC 7523's grant, which the crate lacks.
+fn asserted(line: &Line, current: &Credentials, client: &Client, from: &Assertion) -> Result<Credentials> {
+    let assertion = jwt::assertion(current, client, from, line.unix_now())?;
+    line.redactor().remember(&assertion);
+    let mut form = url::form_urlencoded::Serializer::new(String::new());
+    form.append_pair("grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer").append_pair("assertion", &assertion);
+    form.extend_pairs(extra(client).filter(|(name, _)| *name != "aud"));
+    form.extend_pairs(
+        client.secret.iter().flat_map(|secret| [("client_id", &*client.id), ("client_secret", secret.expose())]),
+    );
+    let mut request = Request::new("POST", model::http_url(&client.token_url).map_err(Error::usage)?);
+    request.set_header("content-type", media::FORM);
+    request.payload = Payload::Whole(form.finish().into_bytes().into());
+    let reply = serde_json::from_value(standardised(line.ask(&request)?)).map_err(|cause| line.explain(cause))?;
+    Ok(updated(line, current, &reply))
+}
+
+/// The provider compares it as text, so it must not be respelled.
+fn redirect_url(redirect: &str) -> Result<RedirectUrl> {
+    RedirectUrl::new(redirect.to_owned()).map_err(|cause| Error::usage(format!("auth.redirect-uri: {cause}")))
 }
 
 fn exchanged(line: &Line, current: &Credentials, client: &Client, exchange: &Exchange) -> Result<Credentials> {
@@ -257,7 +328,7 @@ fn exchanged(line: &Line, current: &Credentials, client: &Client, exchange: &Exc
 pub fn authorization_url(
     wanted: &Credentials,
     endpoint: &Url,
-    redirect: &Url,
+    redirect: &str,
     state: &str,
     asks_consent: bool,
 ) -> Result<(Url, Secret)> {
@@ -265,12 +336,14 @@ pub fn authorization_url(
     let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
     let configured = configured(client, &client.token_url)?
         .set_auth_uri(AuthUrl::from_url(endpoint.clone()))
-        .set_redirect_uri(RedirectUrl::from_url(redirect.clone()));
+        .set_redirect_uri(redirect_url(redirect)?);
     let request = configured
         .authorize_url(|| CsrfToken::new(state.to_owned()))
         .add_scopes(scopes(&wanted.scopes))
         .set_pkce_challenge(challenge);
+    let asks_consent = asks_consent && !client.extra.contains_key("prompt");
     let request = if asks_consent { request.add_extra_param("prompt", "consent") } else { request };
+    let request = extra(client).fold(request, |request, (name, value)| request.add_extra_param(name, value));
     Ok((request.url().0, verifier.into_secret().into()))
 }
 
@@ -278,15 +351,18 @@ pub fn redeem_code(
     line: &Line,
     wanted: &Credentials,
     code: &str,
-    redirect: &Url,
+    redirect: &str,
     verifier: &Secret,
 ) -> Result<Credentials> {
     let client = line.client_of(wanted)?;
-    let configured = configured(client, &client.token_url)?.set_redirect_uri(RedirectUrl::from_url(redirect.clone()));
+    let configured = configured(client, &client.token_url)?.set_redirect_uri(redirect_url(redirect)?);
     [code, verifier.expose()].iter().for_each(|secret| line.connection.redactor.remember(secret));
     let request = configured
         .exchange_code(AuthorizationCode::new(code.to_owned()))
         .set_pkce_verifier(PkceCodeVerifier::new(verifier.expose().to_owned()));
+    // RFC 8707 wants it said again. The other fields are for the consent page.
+    let resource = extra(client).filter(|(name, _)| *name == "resource");
+    let request = resource.fold(request, |request, (name, value)| request.add_extra_param(name, value));
     Ok(updated(line, wanted, &request.request(line).map_err(|cause| line.explain(cause))?))
 }
 
@@ -300,6 +376,7 @@ pub fn start_device(line: &Line, wanted: &Credentials, endpoint: &Url, auth: Cli
         // Feishu's CLI sends it in the form as well as in the header.
         request = request.add_extra_param("client_id", &client.id);
     }
+    let request = extra(client).fold(request, |request, (name, value)| request.add_extra_param(name, value));
     request.request(line).map_err(|cause| line.explain(cause))
 }
 

@@ -4,7 +4,7 @@ use base64::Engine;
 
 use super::Credentials;
 use crate::config::Profile;
-use crate::error::{Error, Result, Task};
+use crate::error::{Error, Kind, Result, Task};
 use crate::model::{self, Info, Location, Operation, Place, Request, Scheme};
 use crate::secret::{MASK, Redactor, Secret};
 use crate::text;
@@ -29,6 +29,7 @@ pub fn accepted(info: &Info, profile: &Profile, operation: &Operation) -> Result
             (Some("none"), ..) => Vec::new(),
             // The profile's own word outranks a description that calls everything public.
             (Some("basic"), ..) => only(Place::Basic),
+            (Some("aws-sigv4"), ..) => only(Place::Signature),
             (Some("api-key"), ..) => {
                 let location = [Location::Query, Location::Cookie]
                     .into_iter()
@@ -65,54 +66,103 @@ fn rank(place: &Place) -> usize {
         Place::Key(Location::Query, _) => 2,
         Place::Key(..) => 3,
         Place::Basic => 4,
-        Place::Certificate => 5,
+        Place::Certificate | Place::Signature => 5,
     }
 }
 
-/// Each scheme with its credential, or the name of one that has none. The plain token serves once.
-fn assign<'a>(
-    alternative: &'a Alternative,
-    credentials: &'a Credentials,
-) -> Result<Vec<(&'a Scheme, &'a Secret)>, String> {
-    let mut token = credentials.token.as_ref();
-    let mut schemes: Vec<_> = alternative.iter().filter(|(_, scheme)| scheme.place != Place::Certificate).collect();
-    schemes.sort_by_key(|(_, scheme)| rank(&scheme.place));
-    let each = schemes.into_iter().map(|(name, scheme)| {
-        let basic = credentials.basic.as_ref().filter(|_| scheme.place == Place::Basic);
-        Ok((scheme, credentials.keys.get(name).or(basic).or_else(|| token.take()).ok_or_else(|| name.clone())?))
-    });
-    each.collect()
+/// One alternative's schemes, by whether there is a credential for them.
+#[derive(Default)]
+struct Assignment<'a> {
+    met: Vec<(&'a Scheme, &'a Secret)>,
+    lacking: Vec<&'a str>,
 }
 
-/// Adds the credentials by the best alternative that they satisfy. The error names a scheme that lacks one.
+/// The plain token serves the best place, and every scheme that shares it.
+fn assign<'a>(alternative: &'a Alternative, credentials: &'a Credentials) -> Assignment<'a> {
+    let mut schemes: Vec<_> = alternative.iter().filter(|(_, scheme)| scheme.place != Place::Certificate).collect();
+    schemes.sort_by_key(|(name, scheme)| (rank(&scheme.place), name.to_lowercase().contains("email")));
+    let (mut assigned, mut place_of_token) = (Assignment::default(), None);
+    for (name, scheme) in schemes {
+        let basic = credentials.basic.as_ref().filter(|_| scheme.place == Place::Basic);
+        let token =
+            || credentials.token.as_ref().filter(|_| *place_of_token.get_or_insert(&scheme.place) == &scheme.place);
+        match credentials.keys.get(name).or(basic).or_else(token) {
+            Some(secret) => assigned.met.push((scheme, secret)),
+            None => assigned.lacking.push(name),
+        }
+    }
+    assigned
+}
+
+/// The alternative that the credentials suit best. It may be met only in part, which the server is left to judge.
+fn choose<'a>(alternatives: &'a [Alternative], credentials: &'a Credentials) -> Assignment<'a> {
+    let is_jwt = alternatives.len() > 1 && credentials.holds_jwt();
+    let preference = |Assignment { met, lacking }: &Assignment| {
+        let is_named = |secret: &Secret| credentials.keys.values().any(|key| std::ptr::eq(key, secret));
+        (
+            met.is_empty(),
+            !lacking.is_empty(),
+            std::cmp::Reverse(met.iter().filter(|(_, secret)| is_named(secret)).count()),
+            met.iter().map(|(scheme, _)| rank(&scheme.place)).max(),
+            // Django's plain tokens go under `Token`, and its JWTs under `Bearer`.
+            met.iter().any(|(scheme, _)| if is_jwt { scheme.prefix.is_some() } else { scheme.takes_jwt }),
+            met.len(),
+        )
+    };
+    alternatives.iter().map(|alternative| assign(alternative, credentials)).min_by_key(preference).unwrap_or_default()
+}
+
+/// What may be amiss with the way that the credentials are sent.
+pub struct Doubts {
+    /// A scheme that is needed beside the others, and has no credential.
+    pub lacking: Option<String>,
+    /// Whether the word before the token is a guess.
+    pub is_prefix_guessed: bool,
+}
+
+pub fn doubts(alternatives: &[Alternative], credentials: &Credentials) -> Doubts {
+    let Assignment { met, lacking } = choose(alternatives, credentials);
+    Doubts {
+        lacking: lacking.first().filter(|_| !met.is_empty()).map(|name| (*name).to_owned()),
+        is_prefix_guessed: met.iter().any(|(scheme, _)| scheme.is_bare_key),
+    }
+}
+
+/// Adds the credentials by the best alternative.
 pub fn apply(
     request: &mut Request,
     alternatives: &[Alternative],
     credentials: &Credentials,
     Connection { profile, redactor, .. }: &Connection,
-) -> Result<(), String> {
-    let (met, unmet): (Vec<_>, Vec<_>) =
-        alternatives.iter().map(|alternative| assign(alternative, credentials)).partition(Result::is_ok);
-    let preference = |assigned: &Vec<(&Scheme, &Secret)>| {
-        let named = assigned
-            .iter()
-            .filter(|(_, secret)| credentials.keys.values().any(|key| std::ptr::eq(key, *secret)))
-            .count();
-        (
-            std::cmp::Reverse(named),
-            assigned.is_empty(),
-            assigned.iter().map(|(scheme, _)| rank(&scheme.place)).max(),
-            assigned.len(),
-        )
-    };
-    let undeclared = Scheme { place: Place::Basic, ..Scheme::default() };
-    let chosen = match (met.into_iter().flatten().min_by_key(preference), &credentials.basic) {
-        (Some(chosen), _) => chosen,
-        (None, Some(basic)) if alternatives.iter().all(|alternative| alternative.len() == 1) => {
-            vec![(&undeclared, basic)]
+) -> Result<()> {
+    if let Some((session, cookies)) = credentials.session.as_ref().zip(credentials.token.as_ref()) {
+        request.add_cookie(cookies.expose());
+        if let Some((name, value)) = session.csrf.as_ref().filter(|_| request.method != "GET") {
+            request.set_header(name, value.expose());
+            request.set_header("referer", format!("{}/", model::origin(&request.url)));
         }
-        (None, _) => return unmet.into_iter().next().map_or(Ok(()), |first| first.map(drop)),
+        return Ok(());
+    }
+    let (mut chosen, undeclared) =
+        (choose(alternatives, credentials).met, Scheme { place: Place::Basic, ..Scheme::default() });
+    // These schemes exist so that the password does not travel.
+    let hides_password = |word: &&String| {
+        ["digest", "ntlm", "negotiate", "scram"].iter().any(|own| word.to_lowercase().starts_with(own))
     };
+    let would_show_password = chosen.iter().all(|(scheme, secret)| {
+        scheme.prefix.iter().any(|word| hides_password(&word)) && secret.expose().contains(':')
+    });
+    let unspoken = alternatives.iter().flatten().filter_map(|(_, scheme)| scheme.prefix.as_ref()).find(hides_password);
+    if let Some(word) = unspoken.filter(|_| would_show_password) {
+        return Err(Error::new(
+            Kind::Unauthenticated,
+            format!("the API wants {word} authentication, which ocli does not speak; nothing was sent"),
+        )
+        .suggest("If the server also takes Basic, set the API's auth.type to basic."));
+    }
+    if chosen.is_empty() {
+        chosen.extend(credentials.basic.as_ref().map(|basic| (&undeclared, basic)));
+    }
     for (scheme, secret) in chosen {
         let (value, prefix) = (secret.expose(), profile.text("auth.prefix").or(scheme.prefix.as_deref()));
         let prefixed = |default: &str| match prefix.unwrap_or(default).trim() {
@@ -120,6 +170,9 @@ pub fn apply(
             prefix => format!("{prefix} {value}"),
         };
         match &scheme.place {
+            Place::Bearer if scheme.is_bare_key && credentials.is_bare => {
+                request.set_header("authorization", prefixed(""))
+            }
             Place::Bearer => request.set_header("authorization", prefixed("Bearer")),
             Place::Basic if value.ends_with(MASK) => request.set_header("authorization", format!("Basic {MASK}")),
             Place::Basic if value.starts_with("Basic ") => request.set_header("authorization", value),
@@ -138,7 +191,7 @@ pub fn apply(
             Place::Key(_, name) if request.header(&name.to_ascii_lowercase()).is_none() => {
                 request.set_header(name, prefixed(""))
             }
-            Place::Key(..) | Place::Certificate => {}
+            Place::Key(..) | Place::Certificate | Place::Signature => {}
         }
     }
     Ok(())

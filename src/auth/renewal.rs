@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::source::run_token_command;
-use super::{Auth, Credentials, Slot, Source, oauth};
+use super::{Auth, Credentials, Slot, Source, jwt, oauth};
 use crate::error::{Error, Kind, Result};
 use crate::model::Identity;
 use crate::parallel;
@@ -19,15 +19,12 @@ impl Auth {
     pub fn credentials(&self, identity: Identity, source: &Source, rejected: Option<&Secret>) -> Result<Credentials> {
         let mut loaded = parallel::lock(&self.loaded);
         let held = &mut loaded[identity as usize];
-        if let Some(credentials) = held.as_ref().filter(|credentials| !credentials.is_stale(rejected, self.unix_now()))
-        {
+        if let Some(credentials) = held.as_ref().filter(|held| self.still_serves(held, rejected)) {
             return Ok(credentials.clone());
         }
         let fresh = match source {
             Source::Environment(given) => (**given).clone(),
-            Source::Command(command) => {
-                Credentials { token: Some(run_token_command(command, self.redactor())?), ..Credentials::default() }
-            }
+            Source::Command(command) => self.command_token(command, rejected)?,
             Source::Stored(slot) => self.stored(identity, *slot, rejected)?,
             Source::Client => self.app_token(rejected)?,
         };
@@ -41,7 +38,7 @@ impl Auth {
         let vault = self.vault().ok_or_else(logged_out)?;
         let load = || vault.load::<Credentials>(slot)?.ok_or_else(logged_out);
         let needs_renewal =
-            |credentials: &Credentials| credentials.is_stale(rejected, self.unix_now()) && credentials.can_renew();
+            |credentials: &Credentials| credentials.is_stale(rejected, self.unix_now()) && self.can_renew(credentials);
         let seen = load()?;
         if !needs_renewal(&seen) {
             return Ok(seen);
@@ -54,7 +51,7 @@ impl Auth {
         }
         // The token is spent only once its successor is seen to have room.
         vault.rewrite(slot, &current.masked(), &current)?;
-        match oauth::renew(&self.line(), &current) {
+        match self.renewed(&current) {
             Ok(renewed) => vault.rewrite(slot, &renewed.masked(), &renewed).map(|()| renewed),
             Err(_) if rejected.is_none() && !current.has_expired(self.unix_now()) => Ok(current),
             Err(error) if error.kind == Kind::Unauthenticated => {
@@ -64,29 +61,74 @@ impl Auth {
         }
     }
 
-    /// A token for the app in the environment. It is kept between calls where that is possible.
-    fn app_token(&self, rejected: Option<&Secret>) -> Result<Credentials> {
+    fn still_serves(&self, held: &Credentials, rejected: Option<&Secret>) -> bool {
+        let is_of_app = held.client.is_none() && !held.fingerprint.is_empty();
+        let has_scopes = || parallel::lock(&self.app_scopes).iter().all(|scope| held.asked.contains(scope));
+        !held.is_stale(rejected, self.unix_now()) && (!is_of_app || has_scopes())
+    }
+
+    /// A token that is made on demand, and kept between calls where that is possible. `make` gets the last one.
+    fn kept(
+        &self,
+        slot: Slot,
+        fingerprint: String,
+        rejected: Option<&Secret>,
+        make: impl FnOnce(Credentials) -> Result<Credentials>,
+    ) -> Result<Credentials> {
         let vault = self.vault();
-        let wanted = self.app_fingerprint();
-        let is_current = |kept: &Credentials| kept.fingerprint == wanted && !kept.is_stale(rejected, self.unix_now());
-        if let Some(kept) =
-            vault.as_ref().and_then(|vault| vault.load::<Credentials>(Slot::AppToken).ok()?).filter(is_current)
-        {
+        let load = || vault.as_ref()?.load::<Credentials>(slot).ok()?.filter(|kept| kept.fingerprint == fingerprint);
+        if let Some(kept) = load().filter(|kept| self.still_serves(kept, rejected)) {
             return Ok(kept);
         }
-        let mut fresh = oauth::renew(&self.line(), &self.app_credentials(&[])?)?;
-        (fresh.client, fresh.fingerprint) = (None, wanted);
-        if let Some(Err(cause)) = vault
-            .map(|vault| vault.lock().and_then(|_lock| vault.save(Slot::AppToken, &fresh.masked(), &fresh, Vec::new())))
-        {
-            tracing::info!("the app's token is not kept: {cause}");
+        let lock = vault.as_ref().map(|vault| vault.lock());
+        let last = match load() {
+            Some(kept) if self.still_serves(&kept, rejected) => return Ok(kept),
+            last => last.unwrap_or_default(),
+        };
+        let fresh = Credentials { client: None, fingerprint: fingerprint.clone(), ..make(last)? };
+        let save = |(vault, lock): (&super::Vault, Result<_>)| {
+            lock.and_then(|_lock| vault.save(slot, &fresh.masked(), &fresh, Vec::new()))
+        };
+        if let Some(Err(cause)) = vault.as_ref().zip(lock).map(save) {
+            tracing::info!("the token is not kept: {cause}");
         }
         Ok(fresh)
+    }
+
+    fn command_token(&self, command: &str, rejected: Option<&Secret>) -> Result<Credentials> {
+        /// For a token that does not say. The command may by then be for another account.
+        const LIFETIME: u64 = 300;
+        self.kept(Slot::CommandToken, crate::files::digest([command, &self.home.world.mark()]), rejected, |_| {
+            let (token, now) = (run_token_command(command, self.redactor())?, self.unix_now());
+            let mut fresh = Credentials::default();
+            fresh.set_token(
+                token.expose().to_owned(),
+                jwt::lifetime(token.expose(), false, now).or(Some(LIFETIME)),
+                now,
+            );
+            Ok(fresh)
+        })
+    }
+
+    /// A token for the app in the environment, with the scopes that its calls have needed.
+    fn app_token(&self, rejected: Option<&Secret>) -> Result<Credentials> {
+        self.kept(Slot::AppToken, self.app_fingerprint(), rejected, |last| {
+            let needed = parallel::lock(&self.app_scopes).clone();
+            let asked = Vec::from_iter(last.asked.into_iter().chain(needed).collect::<indexmap::IndexSet<_>>());
+            let with = |scopes: &[String]| oauth::renew(&self.line(), &self.app_credentials(scopes)?);
+            let fresh = match with(&asked) {
+                // A provider may know nothing of the description's scopes.
+                Err(error) if error.vendor_codes == ["invalid_scope"] && !asked.is_empty() => with(&[]),
+                outcome => outcome,
+            };
+            Ok(Credentials { asked, ..fresh? })
+        })
     }
 
     fn app_fingerprint(&self) -> String {
         let settings = ["auth.token-url", "auth.issuer", "auth.scopes"].map(|key| self.profile().text(key));
         let parts = [self.client_id(), self.variable("client-secret"), self.own_base(true).map(Url::as_str)];
-        crate::files::digest(parts.into_iter().chain(settings).map(Option::unwrap_or_default))
+        let extra = self.profile().family("auth.param.").flat_map(|(name, value)| [Some(name), Some(value)]);
+        crate::files::digest(parts.into_iter().chain(settings).chain(extra).map(Option::unwrap_or_default))
     }
 }

@@ -27,7 +27,13 @@ impl Auth {
             return has_client.then_some(Source::Client).or_else(|| stored(Slot::Bot));
         }
         let command = || self.profile().text("token-command").map(|command| Source::Command(command.to_owned()));
-        self.prefixes().find_map(|prefix| self.in_environment(&prefix)).or_else(command).or_else(|| stored(Slot::User))
+        let signer = || {
+            let keys = Credentials { aws: Some(self.signs().then(|| self.aws_keys())??), ..Credentials::default() };
+            keys.tell(self.redactor());
+            Some(Source::Environment(Box::new(keys)))
+        };
+        let given = self.prefixes().find_map(|prefix| self.in_environment(&prefix));
+        given.or_else(command).or_else(|| stored(Slot::User)).or_else(signer)
     }
 
     fn in_environment(&self, prefix: &str) -> Option<Source> {
@@ -40,7 +46,12 @@ impl Auth {
             keys: self.info.schemes.keys().filter_map(of_scheme).collect(),
             ..Credentials::default()
         };
-        given.is_usable().then(|| {
+        // The password that a stored login was made with is there to renew it.
+        let is_for_login = || {
+            let user = self.variable_under(prefix, "username");
+            given.token.is_none() && self.stored_sign_in().is_some_and(|stored| Some(stored.user.as_str()) == user)
+        };
+        (given.is_usable() && !is_for_login()).then(|| {
             given.tell(self.redactor());
             Source::Environment(Box::new(given))
         })

@@ -23,18 +23,21 @@ pub enum Slot {
     Bot,
     /// A token made from an app's id and secret in the environment.
     AppToken,
+    /// What the profile's `token-command` last printed.
+    CommandToken,
     /// A login that has begun.
     Pending,
 }
 
 impl Slot {
-    pub const ALL: [Self; 4] = [Self::User, Self::Bot, Self::AppToken, Self::Pending];
+    pub const ALL: [Self; 5] = [Self::User, Self::Bot, Self::AppToken, Self::CommandToken, Self::Pending];
 
     fn name(self) -> &'static str {
         match self {
             Self::User => "user",
             Self::Bot => "bot",
             Self::AppToken => "app-token",
+            Self::CommandToken => "command-token",
             Self::Pending => "pending",
         }
     }

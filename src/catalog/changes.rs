@@ -38,10 +38,18 @@ pub(super) fn credential_hosts(info: &Info) -> Vec<String> {
     for scheme in info.schemes.values() {
         let oauth = &scheme.oauth;
         urls.extend(
-            [&oauth.discovery, &oauth.token, &oauth.refresh, &oauth.device, &oauth.revocation]
-                .into_iter()
-                .flatten()
-                .cloned(),
+            [
+                &oauth.discovery,
+                &oauth.token,
+                &oauth.client_token,
+                &oauth.password_token,
+                &oauth.refresh,
+                &oauth.device,
+                &oauth.revocation,
+            ]
+            .into_iter()
+            .flatten()
+            .cloned(),
         );
         urls.extend(scheme.exchange.iter().map(|exchange| exchange.url.clone()));
     }

@@ -1,7 +1,9 @@
 //! Opens APIs, and finds, lists and searches their commands. It reads only the index, which it
 //! rebuilds without a word when that is missing, stale or damaged.
 
+pub mod available;
 mod changes;
+pub mod discovery;
 mod index;
 mod job_reads;
 mod pairing;
@@ -20,7 +22,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use index::{Entry, Group};
-pub use source::{Download, Fetch, Source};
+pub use source::{Download, Fetch, Source, remembering};
 
 use crate::bundle::{self, BUILT_IN_API};
 use crate::config::Home;
@@ -78,6 +80,7 @@ fn head(store: &Store) -> Option<Head> {
 impl Api {
     /// Opens a registered API, or the built-in one.
     pub fn open(home: &Home, name: &str) -> Result<Arc<Self>> {
+        home.check_trusted(name)?;
         let (file, index_file) = (registry::snapshot_file(home, name), registry::index_file(home, name));
         if registry::is_registered(home, name) {
             let stamps = vec![Stamp::of_file(&file)];

@@ -7,8 +7,7 @@ use bytes::Bytes;
 
 pub use super::changes::Changes;
 use super::changes::{compare, credential_hosts};
-pub use super::snapshot::Header;
-use super::snapshot::Snapshot;
+pub use super::snapshot::{Header, Snapshot};
 use super::source::{LiveReader, Stamp};
 use super::{Fetch, Source, index};
 use crate::bundle::BUILT_IN_API;
@@ -20,11 +19,13 @@ use crate::model::{Finding, Info};
 use crate::openapi::{Compiled, MAX_DESCRIPTION_BYTES};
 
 pub(super) fn snapshot_file(home: &Home, name: &str) -> PathBuf {
-    home.paths.config.join("apis").join(format!("{name}.api"))
+    home.project_with(name)
+        .map_or_else(|| home.paths.api_file(name), |project| project.store.join(format!("{name}.api")))
 }
 
 pub(super) fn index_file(home: &Home, name: &str) -> PathBuf {
-    home.paths.cache.join("apis").join(format!("{name}.index"))
+    let folder = home.project_with(name).map_or("apis".to_owned(), |project| format!("project-{}", project.id));
+    home.paths.cache.join(folder).join(format!("{name}.index"))
 }
 
 pub fn is_registered(home: &Home, name: &str) -> bool {
@@ -38,18 +39,28 @@ pub fn exists(home: &Home, name: &str) -> bool {
 /// The API whose name a dotted text starts with, and what follows. A name may itself hold dots.
 pub fn split<'a>(home: &Home, dotted: &'a str) -> Option<(&'a str, &'a str)> {
     let cuts = dotted.match_indices('.').map(|(dot, _)| (&dotted[..dot], &dotted[dot + 1..]));
-    cuts.chain([(dotted, "")]).rfind(|(name, _)| exists(home, name))
+    cuts.chain([(dotted, "")]).rfind(|(name, _)| exists(home, name) || home.check_trusted(name).is_err())
 }
 
 /// Every API's name, the built-in one's too, in order.
 pub fn names(home: &Home) -> Vec<String> {
     let files = std::fs::read_dir(home.paths.config.join("apis")).into_iter().flatten().flatten();
     let registered = files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".api")?.to_owned()));
-    registered.chain([BUILT_IN_API.to_owned()]).collect::<BTreeSet<_>>().into_iter().collect()
+    let of_project = home.config.apis.keys().filter(|name| home.project_with(name).is_some()).cloned();
+    registered.chain(of_project).chain([BUILT_IN_API.to_owned()]).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 pub fn header(home: &Home, name: &str) -> Result<Header> {
     Header::read(&snapshot_file(home, name))
+}
+
+/// When it was last read from its source.
+pub fn stored_at(home: &Home, name: &str) -> Option<std::time::SystemTime> {
+    snapshot_file(home, name).metadata().ok()?.modified().ok()
+}
+
+pub fn snapshot(home: &Home, name: &str) -> Result<Snapshot> {
+    Snapshot::read(&snapshot_file(home, name))
 }
 
 pub fn remove(home: &Home, name: &str) -> Result<()> {
@@ -59,7 +70,7 @@ pub fn remove(home: &Home, name: &str) -> Result<()> {
 
 /// An API that has been read and compiled, and is not stored yet.
 pub struct Draft {
-    snapshot: Snapshot,
+    pub snapshot: Snapshot,
     compiled: Compiled,
     /// `None` for a new API.
     pub changes: Option<Changes>,

@@ -99,6 +99,11 @@ impl Snapshot {
         files::replace(path, &parts, Durability::Stored)
     }
 
+    /// The SHA-256 of the document that it starts from.
+    pub fn digest(&self) -> Option<String> {
+        Some(files::sha256(self.stored.documents.get(&self.header.entries.first()?.parse::<Url>().ok()?)?))
+    }
+
     /// Compiles its entries, with their documents taken from `reader`.
     pub fn compile(&self, reader: &dyn Reader) -> Result<Compiled> {
         let overlays =

@@ -18,10 +18,18 @@ use crate::{files, model};
 /// Downloads a document. The pipeline provides it, so that these requests too follow its rules.
 pub type Fetch = Arc<dyn Fn(&Url) -> Result<Download> + Send + Sync>;
 
+#[derive(Clone)]
 pub struct Download {
     pub bytes: Bytes,
+    pub link_header: String,
     /// Where any redirects led.
     pub url: Url,
+}
+
+/// The same downloads, of which none is made twice.
+pub fn remembering(fetch: Fetch) -> Fetch {
+    let made = std::sync::Mutex::new(std::collections::HashMap::new());
+    Arc::new(move |url| crate::parallel::lock(&made).entry(url.clone()).or_insert_with(|| fetch(url)).clone())
 }
 
 /// Documents in memory: those that were just read, a registered API's, or the built-in one's.
@@ -78,17 +86,7 @@ pub struct Stamp {
 
 impl Stamp {
     pub fn of_file(path: &Path) -> Self {
-        let mark = path.metadata().map(|about| {
-            #[cfg(unix)]
-            let identity = {
-                use std::os::unix::fs::MetadataExt;
-                (about.ino(), about.ctime(), about.ctime_nsec())
-            };
-            #[cfg(not(unix))]
-            let identity = about.created().ok();
-            format!("{} {:?} {identity:?}", about.len(), about.modified().ok())
-        });
-        Self { place: path.to_string_lossy().into_owned(), mark: mark.unwrap_or_default() }
+        Self { place: path.to_string_lossy().into_owned(), mark: files::mark(path) }
     }
 
     /// For a file that others edit. Clocks are coarse, so a second edit right after the first could
@@ -202,7 +200,7 @@ impl Reader for LiveReader<'_> {
                 let note = |error: &Error| {
                     self.outages.borrow_mut().extend(error.kind.is_temporary().then(|| (url.clone(), error.clone())))
                 };
-                let Download { bytes, url: last } =
+                let Download { bytes, url: last, .. } =
                     (self.fetch)(&model::http_url(url.as_str()).map_err(Error::input)?).inspect_err(note)?;
                 if last != *url {
                     self.read.borrow_mut().moved.insert(url.to_string(), crate::openapi::display(&last));

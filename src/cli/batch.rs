@@ -18,7 +18,7 @@ pub fn of_rows(invocation: &Invocation, terminal: &mut Terminal, order: Order, f
     let Invocation { options, .. } = invocation;
     let bytes = request::read_bytes(file, &|path, limit| terminal.open(path, limit))?;
     let is_brief = options.output.jq.is_none() && options.output.columns.is_empty();
-    let rows = Rows::of(order, file, bytes, is_brief, &**invocation.world())?;
+    let rows = Rows::of(order, file, bytes, is_brief, invocation.world())?;
     // Rows that are not safe to repeat get a key, so that a run which stops can be taken up again.
     let made = || Key { given: uuid::Uuid::new_v4().to_string(), part: None };
     let made = (options.controls.key.is_none() && rows.risk_of_repeating()? != Risk::Read).then(made);

@@ -25,7 +25,7 @@ use crate::catalog::Api;
 use crate::command::{Command, Selection};
 use crate::config::Home;
 use crate::error::{Control, Error, Kind, Result};
-use crate::model::BUILT_INS;
+use crate::model::{BUILT_INS, NEWER_BUILT_INS};
 use crate::world::World;
 use crate::{jq, text};
 use line::Line;
@@ -109,7 +109,7 @@ fn run(world: &Arc<World>, arguments: &[String], line: &Line) -> Result<Exit> {
     match words.first().map(String::as_str) {
         Some("help") if words[1..] == ["flags"] => invocation.show(&help::reserved_flags()),
         Some("help") => run(world, &[], &line.as_help()),
-        Some(first) if BUILT_INS.contains(&first) => builtin::run(&invocation),
+        Some(_) if is_built_in(&invocation.selection, &words) => builtin::run(&invocation),
         None if invocation.selection.spec.is_none()
             && invocation.options.api.is_none()
             && line.own_flags().next().is_none() =>
@@ -125,9 +125,26 @@ fn run(world: &Arc<World>, arguments: &[String], line: &Line) -> Result<Exit> {
                 invocation.show(&help::group(&invocation.selection, &api, &name)?)
             }
             Resolved::Group { api, name } => Err(unknown::incomplete(&invocation, &api, &name)?),
-            Resolved::Unknown { api, start } => Err(unknown::command(&invocation, &api, &words, start)?),
+            Resolved::Unknown { api, start } => {
+                let home = &invocation.selection.home;
+                let of_project =
+                    home.project.iter().filter(|_| start == 0).flat_map(|project| &project.config.default_api);
+                of_project.into_iter().try_for_each(|name| home.check_trusted(name))?;
+                Err(unknown::command(&invocation, &api, &words, start)?)
+            }
         },
     }
+}
+
+fn is_built_in(selection: &Selection, words: &[String]) -> bool {
+    let first = words.first().map_or("", String::as_str);
+    let is_users = || {
+        let home = selection.home.without_project();
+        let own = Selection { home, ..selection.clone() };
+        let is_command = || own.default_api().is_ok_and(|api| api.operation(first).is_ok_and(|found| found.is_some()));
+        words.len() > 1 || own.is_api(first) || own.api.is_none() && is_command()
+    };
+    BUILT_INS.contains(&first) && !(NEWER_BUILT_INS.contains(&first) && is_users())
 }
 
 /// A flag that is both a control and one of its command's inputs is read as the input.

@@ -89,6 +89,9 @@ pub fn command_of(task: &Task) -> String {
         Task::RemoveApi(name) => vec!["spec", "remove", name],
         Task::AllowOrigin(origin) => vec!["spec", "add", "NAME", "URL", "--allow-origin", origin],
         Task::CheckApi => vec!["spec", "check"],
+        Task::Diagnose(name) => vec!["doctor", "--api", name],
+        Task::Trust => vec!["trust"],
+        Task::ListAvailable => vec!["spec", "list", "--available"],
         Task::ListWrites => vec!["audit"],
         Task::Search(words, api) => on(vec!["search", words.as_deref().unwrap_or("WORDS")], api),
         Task::Describe(name, api) => on(["schema", name].into_iter().filter(|word| !word.is_empty()).collect(), api),
@@ -107,6 +110,8 @@ fn login_words(Login { api, profile, is_bot, way }: &Login) -> Vec<&str> {
         LoginWay::Scopes(scopes) => words.extend(scopes.iter().flat_map(|scope| ["--scope", scope])),
         LoginWay::Device => words.extend(["--flow", "device"]),
         LoginWay::Token => words.push("--with-token"),
+        LoginWay::Password => words.extend(["--flow", "password"]),
+        LoginWay::Via(command) => words.extend(["--via", command]),
         LoginWay::Resume => words.push("--resume"),
     }
     words

@@ -113,7 +113,7 @@ impl Selection {
 
     /// Whether `word` names an API here. With `--spec`, every word is that description's.
     pub fn is_api(&self, word: &str) -> bool {
-        self.spec.is_none() && registry::exists(&self.home, word)
+        self.spec.is_none() && (registry::exists(&self.home, word) || self.home.check_trusted(word).is_err())
     }
 
     /// The API that a dotted name is in, and the rest of the name.

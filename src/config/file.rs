@@ -16,13 +16,13 @@ const VERSION: u64 = 1;
 /// Values by dotted key.
 pub type Settings = BTreeMap<String, Value>;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Config {
     pub default_api: Option<String>,
     pub apis: BTreeMap<String, ApiConfig>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ApiConfig {
     pub settings: Settings,
     pub profiles: BTreeMap<String, Settings>,
@@ -33,10 +33,11 @@ pub struct ApiConfig {
 impl Config {
     /// A key that is unknown or ill-typed is an error: skipping a misspelt `read-only` would be unsafe.
     pub fn read(path: &Path) -> Result<Self> {
-        Self::lower(&load(path)?).map_err(|error| broken(path, &error.to_string()))
+        Self::lower(&load(path)?, None).map_err(|error| broken(path, &error.to_string()))
     }
 
-    fn lower(document: &DocumentMut) -> Result<Self> {
+    /// `folder` is what its paths are relative to, if not the working one.
+    pub(super) fn lower(document: &DocumentMut, folder: Option<&Path>) -> Result<Self> {
         if let Some((key, _)) = document.iter().find(|(key, _)| !["version", "default-api", "apis"].contains(key)) {
             return Err(Error::usage(format!("{key:?} is not a top-level key; an API's keys go under [apis.NAME]")));
         }
@@ -54,7 +55,7 @@ impl Config {
                     "profiles" => {
                         for (profile, table) in tables("profiles", Some(item))? {
                             let settings = api.profiles.entry(profile.to_owned()).or_default();
-                            entries(Some(table)).try_for_each(|(key, item)| flatten(key, item, settings))?;
+                            entries(Some(table)).try_for_each(|(key, item)| flatten(key, item, settings, folder))?;
                             let is_api_wide =
                                 |key: &&String| Key::parse(key).is_ok_and(|key| key.is_policy() && key.is_api_wide());
                             if let Some(key) = settings.keys().find(is_api_wide) {
@@ -64,7 +65,7 @@ impl Config {
                             }
                         }
                     }
-                    _ => flatten(key, item, &mut api.settings)?,
+                    _ => flatten(key, item, &mut api.settings, folder)?,
                 }
             }
             config.apis.insert(name.to_owned(), api);
@@ -85,10 +86,31 @@ impl Config {
     /// Changes the file under a lock, keeping its comments and layout.
     pub fn edit(path: &Path, change: impl FnOnce(&mut Editor)) -> Result<()> {
         let _lock = files::lock(&path.with_extension("lock"))?;
+        files::replace(path, &[Self::edited(path, change)?.as_bytes()], Durability::Stored)
+    }
+
+    /// The file's text after a change.
+    pub fn edited(path: &Path, change: impl FnOnce(&mut Editor)) -> Result<String> {
         let mut editor = Editor(load(path)?);
         editor.0.entry("version").or_insert(toml_edit::value(VERSION as i64));
         change(&mut editor);
-        files::replace(path, &[editor.0.to_string().as_bytes()], Durability::Stored)
+        Ok(editor.0.to_string())
+    }
+}
+
+impl ApiConfig {
+    /// Each setting, with its profile.
+    pub fn each(&self) -> impl Iterator<Item = (Option<&str>, &String, &Value)> {
+        let profiles = self.profiles.iter().map(|(profile, settings)| (Some(profile.as_str()), settings));
+        let all = std::iter::once((None, &self.settings)).chain(profiles);
+        all.flat_map(|(profile, settings)| settings.iter().map(move |(key, value)| (profile, key, value)))
+    }
+
+    pub(super) fn under(&mut self, profile: Option<&str>) -> &mut Settings {
+        match profile {
+            Some(name) => self.profiles.entry(name.to_owned()).or_default(),
+            None => &mut self.settings,
+        }
     }
 }
 
@@ -161,7 +183,7 @@ fn keep_policy(table: &mut dyn TableLike) -> bool {
     !table.is_empty()
 }
 
-fn load(path: &Path) -> Result<DocumentMut> {
+pub(super) fn load(path: &Path) -> Result<DocumentMut> {
     let bytes = files::read_if_present(path)?.unwrap_or_default();
     let text = text::decode(&bytes).map_err(|cause| broken(path, cause))?;
     let document: DocumentMut = text.parse().map_err(|cause: toml_edit::TomlError| {
@@ -179,7 +201,7 @@ fn load(path: &Path) -> Result<DocumentMut> {
     Ok(document)
 }
 
-fn broken(path: &Path, cause: &str) -> Error {
+pub(super) fn broken(path: &Path, cause: &str) -> Error {
     Error::failed(format!("{}: {cause}", path.display())).suggest("Correct that file in an editor.")
 }
 
@@ -196,16 +218,18 @@ fn tables<'a>(key: &str, item: Option<&'a Item>) -> Result<impl Iterator<Item = 
     }
 }
 
-fn flatten(key: &str, item: &Item, settings: &mut Settings) -> Result<()> {
+fn flatten(key: &str, item: &Item, settings: &mut Settings, folder: Option<&Path>) -> Result<()> {
     if item.is_table_like() {
-        return entries(Some(item)).try_for_each(|(inner, item)| flatten(&format!("{key}.{inner}"), item, settings));
+        return entries(Some(item))
+            .try_for_each(|(inner, item)| flatten(&format!("{key}.{inner}"), item, settings, folder));
     }
-    let written = item.as_value().map(from_toml).unwrap_or_default();
-    settings.insert(key.to_owned(), Key::parse(key)?.value(&json::to_text(&written))?);
+    let (known, written) = (Key::parse(key)?, json::to_text(&item.as_value().map(from_toml).unwrap_or_default()));
+    let placed = folder.filter(|_| known.names_a_file()).map(|folder| folder.join(&written).display().to_string());
+    settings.insert(key.to_owned(), known.value(&placed.unwrap_or(written))?);
     Ok(())
 }
 
-fn from_toml(value: &toml_edit::Value) -> Value {
+pub(super) fn from_toml(value: &toml_edit::Value) -> Value {
     match value {
         toml_edit::Value::String(text) => text.value().as_str().into(),
         toml_edit::Value::Integer(number) => (*number.value()).into(),

@@ -24,9 +24,9 @@ pub const POLICY_KEYS: [&str; 6] = ["read-only", "allow", "deny", "max-destructi
 const PROFILE_POLICY_KEYS: [&str; 3] = ["read-only", "allow", "deny"];
 
 /// Keys that end in a name of the user's choosing.
-const FAMILIES: [&str; 3] = ["server.", "default.", "header."];
+const FAMILIES: [&str; 4] = ["server.", "default.", "header.", "auth.param."];
 
-const KEYS: [(&str, Holds); 32] = [
+const KEYS: [(&str, Holds); 37] = [
     ("base-url", Holds::Url),
     ("timeout", Holds::Seconds),
     ("retries", Holds::Count),
@@ -39,7 +39,7 @@ const KEYS: [(&str, Holds); 32] = [
     ("token-command", Holds::Text),
     ("credential-store", Holds::OneOf(&["auto", "keyring", "file"])),
     ("auth.scheme", Holds::Text),
-    ("auth.type", Holds::OneOf(&["bearer", "basic", "api-key", "none"])),
+    ("auth.type", Holds::OneOf(&["bearer", "basic", "api-key", "aws-sigv4", "none"])),
     ("auth.in", Holds::OneOf(&["header", "query", "cookie"])),
     ("auth.name", Holds::Text),
     ("auth.prefix", Holds::Text),
@@ -52,6 +52,11 @@ const KEYS: [(&str, Holds); 32] = [
     ("auth.revocation-url", Holds::Url),
     ("auth.redirect-uri", Holds::Url),
     ("auth.client-auth", Holds::OneOf(&["basic", "body"])),
+    ("auth.key-file", Holds::File),
+    ("auth.subject", Holds::Text),
+    ("auth.region", Holds::Text),
+    ("auth.service", Holds::Text),
+    ("auth.aws-profile", Holds::Text),
     ("profile", Holds::Text),
     ("read-only", Holds::Switch),
     ("allow", Holds::Patterns),
@@ -139,6 +144,16 @@ impl<'a> Key<'a> {
                 choices.contains(&typed).then(|| typed.into()).ok_or_else(|| wrong(&choices.join(" or ")))
             }
         }
+    }
+
+    /// Whether this value of it is not to be shown or shared.
+    pub fn is_secret(name: &str, value: &Value) -> bool {
+        let is_named_so = name.split_once('.').is_some_and(|(family, own)| match family {
+            "header" => crate::secret::is_sensitive_header(own),
+            "auth" => own.strip_prefix("param.").is_some_and(crate::secret::is_sensitive_name),
+            _ => crate::secret::is_sensitive_name(own),
+        });
+        is_named_so || name == "proxy" && json::to_text(value).contains('@')
     }
 
     pub fn names_a_server(&self) -> bool {

@@ -1,36 +1,27 @@
 //! Where ocli's files live, the settings in them, and the servers that those choose.
 
 mod file;
+mod home;
 mod keys;
 mod paths;
 mod profile;
+mod project;
 mod servers;
+mod trust;
 
 pub use file::{ApiConfig, Config, Settings};
+pub use home::Home;
 pub use keys::{Key, POLICY_KEYS};
 pub use paths::Paths;
 pub use profile::{DEFAULT_PROFILE, Profile, variable_prefix};
+pub use project::{PROJECT_FILE, Parts, Project, is_personal};
 pub use servers::Servers;
-
-use std::sync::Arc;
+pub use trust::{Record, Trust};
 
 use crate::error::{Error, Result};
-use crate::world::World;
 
-/// The surroundings with their configuration read: what every command starts from.
-#[derive(Clone)]
-pub struct Home {
-    pub world: Arc<World>,
-    pub paths: Arc<Paths>,
-    pub config: Arc<Config>,
-}
-
-impl Home {
-    pub fn open(world: Arc<World>) -> Result<Self> {
-        let paths = Paths::of(&world);
-        let config = Config::read(&paths.config_file())?;
-        Ok(Self { world, paths: Arc::new(paths), config: Arc::new(config) })
-    }
+fn is_policy(key: &str) -> bool {
+    POLICY_KEYS.contains(&key)
 }
 
 /// An API's name becomes a file's name, and part of keys and variables.

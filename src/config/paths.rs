@@ -36,6 +36,10 @@ impl Paths {
         self.config.join("config.toml")
     }
 
+    pub fn api_file(&self, name: &str) -> PathBuf {
+        self.config.join("apis").join(format!("{name}.api"))
+    }
+
     /// Refuses to read or write a user-named path that leads to keys or to ocli's own files.
     pub fn guard(&self, path: &Path) -> Result<()> {
         let resolved = resolve(path);
@@ -53,7 +57,7 @@ impl Paths {
 }
 
 /// The path with its links resolved, as far as it exists.
-fn resolve(path: &Path) -> PathBuf {
+pub(super) fn resolve(path: &Path) -> PathBuf {
     const MAX_LINKS: usize = 40;
     let mut path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     // A dangling link still says where a write would land.

@@ -18,10 +18,14 @@
 //! ```
 
 mod collector;
+pub(crate) mod doctor;
 pub(crate) mod logins;
 mod observer;
 mod plan;
 pub(crate) mod register;
+pub(crate) mod share;
+pub(crate) mod trust;
+pub(crate) mod via;
 
 use std::sync::{Arc, Mutex};
 

@@ -66,6 +66,10 @@ impl Job {
                 let mut input = input.clone();
                 let (operation, url) =
                     request::locate_raw(&session.api, session.servers(), method, path, &mut input.params)?;
+                let is_labelled = input.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("content-type"));
+                if input.content_type.is_none() && !is_labelled && !operation.takes_files() {
+                    input.content_type = session.rules_at(&url).iter().rev().find_map(|rule| rule.content_type.clone());
+                }
                 session.binder(open).bind_raw(&operation, url, &input)?
             }
             Command::Shortcut(shortcut) => {

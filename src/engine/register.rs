@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::logins::Move;
 use super::{Engine, Notice, NoticeKind, Settings};
 use crate::bundle::BUILT_IN_API;
-use crate::catalog::Source;
 use crate::catalog::registry::{self, Changes, Draft};
+use crate::catalog::{self, Source, discovery};
 use crate::config::{self, Config, DEFAULT_PROFILE, Home};
 use crate::error::{Again, Control, Error, Kind, Result, Task, phrase};
 use crate::model::{self, BUILT_INS};
@@ -21,7 +21,7 @@ use crate::{files, pipeline, text};
 pub struct Registration {
     /// The first word of its commands' names.
     pub name: String,
-    /// A JSON or YAML file, a folder of them, or a URL.
+    /// A JSON or YAML file, a folder of them, or a URL, which may be a server's address or its docs page.
     pub source: String,
     /// OpenAPI Overlays to apply. With none, an API that exists keeps those that it has.
     pub overlays: Vec<PathBuf>,
@@ -62,25 +62,24 @@ impl Registration {
     pub(crate) fn add(&self, home: &Home) -> Result<Pending<'_>> {
         let name = &self.name;
         check_new_name(home, name)?;
-        let source = Source::parse(&self.source)?;
-        if registry::is_registered(home, name) && registry::header(home, name)?.source != source.to_string() {
-            return Err(Error::new(Kind::AlreadyExists, format!("an API named {name} exists, from another source"))
-                .suggest(Task::UpdateApi(name.clone(), self.source.clone())));
-        }
-        self.read(home, source)
+        let before = registry::is_registered(home, name).then(|| registry::header(home, name)).transpose()?;
+        self.read(home, before.as_ref().map(|header| header.source.as_str()))
     }
 
     /// Reads it as the next version of an API, from whichever source.
     pub(crate) fn update(&self, home: &Home) -> Result<Pending<'_>> {
-        self.read(home, Source::parse(&self.source)?)
+        self.read(home, None)
     }
 
     fn profile(&self) -> Option<&str> {
         self.settings.profile.as_deref().filter(|profile| *profile != DEFAULT_PROFILE)
     }
 
-    fn read(&self, home: &Home, source: Source) -> Result<Pending<'_>> {
+    /// `only_from` is the source that it must turn out to have.
+    fn read(&self, home: &Home, only_from: Option<&str>) -> Result<Pending<'_>> {
         let name = self.name.as_str();
+        home.check_own(name)?;
+        let given = Source::parse(&self.source)?;
         let overlay = |path: &PathBuf| {
             Ok((
                 std::path::absolute(path).as_ref().unwrap_or(path).display().to_string(),
@@ -94,7 +93,7 @@ impl Registration {
                 .map_err(|cause| Error::usage(cause).within("an allowed origin"))
         };
         let allowed_origins = self.allowed_origins.iter().map(origin).collect::<Result<Vec<_>>>()?;
-        let base_url =
+        let mut base_url =
             self.settings.base_url.as_deref().map(|url| config::Key::parse("base-url")?.value(url)).transpose()?;
         self.profile().map(config::check_profile_name).transpose()?;
         let existing = self.profile().filter(|asked| home.config.profiles(name).any(|known| known == *asked));
@@ -107,14 +106,37 @@ impl Registration {
         // A new profile's server must not get the default profile's token.
         let base_url_now = settings.base_url.clone().filter(|_| existing == self.profile());
         let fetching = Settings { base_url: base_url_now, ..settings.clone() };
-        let fetch = pipeline::fetcher(home, Some(name), &source, &fetching, &self.headers, &all_origins);
+        let fetch =
+            catalog::remembering(pipeline::fetcher(home, Some(name), &given, &fetching, &self.headers, &all_origins));
+        let address =
+            if let Source::Remote(url) = &given { Some(url).filter(|url| !discovery::is_file(url)) } else { None };
+        let (found, trail) = match address.map(|address| discovery::find(address, &all_origins, &fetch)) {
+            Some(Ok(found)) => (Some(found).filter(|found| Some(found) != address), None),
+            Some(Err(trail)) => (None, Some(trail)),
+            None => (None, None),
+        };
+        let source = found.clone().map_or_else(|| given.clone(), Source::Remote);
         let shown = source.to_string();
+        if only_from.is_some_and(|before| before != shown) {
+            return Err(Error::new(Kind::AlreadyExists, format!("an API named {name} exists, from another source"))
+                .suggest(Task::UpdateApi(name.to_owned(), self.source.clone())));
+        }
         let overlays = Some(overlays).filter(|overlays| !overlays.is_empty());
-        let draft = Draft::prepare(
-            home,
-            registry::Request { name, source, overlays, allowed_origins, renames: self.renames },
-            &fetch,
-        )?;
+        let request = registry::Request { name, source, overlays, allowed_origins, renames: self.renames };
+        let draft = Draft::prepare(home, request, &fetch).map_err(|error| match trail {
+            Some(trail) => trail.explain(error),
+            None => error,
+        })?;
+        let mut settings = settings;
+        // Whoever gives a server's address means that server, whichever its description names.
+        let servers = settings.connect(home, Some(name), draft.info())?.servers;
+        if let Some((address, declared)) =
+            address.filter(|_| found.is_some() && servers.replacement().is_none()).zip(servers.base(&[]).ok())
+            && declared.origin() != address.origin()
+            && discovery::is_the_server(address, &declared)
+        {
+            (settings.base_url, base_url) = (Some(model::origin(address)), Some(model::origin(address).into()));
+        }
         Ok(Pending { registration: self, draft, source: shown, settings, base_url })
     }
 }
@@ -168,10 +190,10 @@ impl Pending<'_> {
     }
 }
 
-fn check_new_name(home: &Home, name: &str) -> Result<()> {
+pub(super) fn check_new_name(home: &Home, name: &str) -> Result<()> {
     config::check_api_name(name)?;
     let another = format!("Choose another name, such as my-{name}.");
-    if BUILT_INS.contains(&name) || name == BUILT_IN_API {
+    if BUILT_INS.contains(&name) && !registry::is_registered(home, name) || name == BUILT_IN_API {
         return Err(Error::usage(format!("{name} is built in")).suggest(another));
     }
     let prefix = config::variable_prefix(Some(name));

@@ -92,6 +92,12 @@ pub enum Task {
     AllowOrigin(String),
     /// List the faults in the API's description and shortcuts.
     CheckApi,
+    /// Check the way to the API with this name.
+    Diagnose(String),
+    /// Accept what the project's file says.
+    Trust,
+    /// List the APIs whose descriptions ocli can find by name.
+    ListAvailable,
     /// List the writes that were attempted.
     ListWrites,
     /// Search for a command, by these words or else by the caller's own.
@@ -138,6 +144,10 @@ pub enum LoginWay {
     Device,
     /// With a token that the caller has.
     Token,
+    /// With a user's name and password, by OAuth.
+    Password,
+    /// Through this operation of the API's own.
+    Via(String),
     /// By finishing one that has begun.
     Resume,
 }

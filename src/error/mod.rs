@@ -153,6 +153,8 @@ pub struct Report {
     pub vendor_codes: Vec<String>,
     /// Whether the server said no more than its status does.
     pub is_unexplained: bool,
+    /// Whether the server said that trying again at once is of no use.
+    pub is_final: bool,
     /// Whether the ledger gave it, so that it says nothing of the server as it is now.
     pub is_from_ledger: bool,
 }
@@ -179,6 +181,7 @@ impl Error {
             retry_after: None,
             vendor_codes: Vec::new(),
             is_unexplained: false,
+            is_final: false,
             is_from_ledger: false,
         }))
     }

@@ -50,6 +50,9 @@ impl Spelling for Plain {
             Task::RemoveApi(name) => format!("remove the API {name}"),
             Task::AllowOrigin(origin) => format!("register it with {origin} as an allowed origin"),
             Task::CheckApi => "check the API's description and shortcuts".to_owned(),
+            Task::Diagnose(name) => format!("check the connection to {name}"),
+            Task::Trust => "read the project's file, and trust it".to_owned(),
+            Task::ListAvailable => "list the APIs that are known by name".to_owned(),
             Task::ListWrites => "read the audit log".to_owned(),
             Task::Search(Some(words), _) => format!("search for {words:?}"),
             Task::Search(None, _) => "search the commands".to_owned(),
@@ -69,6 +72,8 @@ fn log_in(Login { api, profile, is_bot, way }: &Login) -> String {
         LoginWay::Scopes(scopes) => Some(format!("with the scopes {}", scopes.join(", "))),
         LoginWay::Device => Some("by the device flow".to_owned()),
         LoginWay::Token => Some("with a token".to_owned()),
+        LoginWay::Password => Some("with a password".to_owned()),
+        LoginWay::Via(command) => Some(format!("through {command}")),
         LoginWay::Resume => Some("by finishing the login that has begun".to_owned()),
     };
     let parts = [

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{ErrorRules, Idempotency, Location, Paging};
+use super::{ErrorRules, Idempotency, Location, Paging, RequestRule};
 use crate::error::Phrase;
 use crate::json::ReplyPath;
 
@@ -28,6 +28,9 @@ pub struct Info {
     pub errors: ErrorRules,
     pub paging: Option<Paging>,
     pub idempotency: Option<Idempotency>,
+    pub requests: Vec<RequestRule>,
+    /// The name under which AWS knows the service.
+    pub signing_name: Option<String>,
     /// Patterns for the names that sound like a secret's, and are none.
     pub public_names: Vec<String>,
     /// The bundled overlays that recognised the description.
@@ -51,6 +54,10 @@ pub type Requirement = IndexMap<String, Vec<String>>;
 pub struct Scheme {
     pub place: Place,
     pub prefix: Option<String>,
+    /// Whether its tokens are said to be JWTs.
+    pub takes_jwt: bool,
+    /// Whether it is an API key named `Authorization`, which leaves open what word goes before the token.
+    pub is_bare_key: bool,
     pub oauth: Endpoints,
     pub exchange: Option<Exchange>,
 }
@@ -64,6 +71,8 @@ pub enum Place {
     Key(Location, String),
     /// The credential is the connection's client certificate.
     Certificate,
+    /// The request is signed, by AWS's Signature Version 4.
+    Signature,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -74,6 +83,9 @@ pub struct Endpoints {
     pub refresh: Option<String>,
     pub device: Option<String>,
     pub revocation: Option<String>,
+    /// The token URLs of the flows that have one of their own.
+    pub client_token: Option<String>,
+    pub password_token: Option<String>,
     pub client_credentials: bool,
     pub client_auth: Option<ClientAuth>,
     pub device_client_auth: Option<ClientAuth>,

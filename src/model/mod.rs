@@ -30,7 +30,10 @@ pub use rules::*;
 pub use template::*;
 
 /// The first words that are ocli's own, which no API may be named.
-pub const BUILT_INS: [&str; 13] = [
+pub const BUILT_INS: [&str; 16] = [
+    "init",
+    "trust",
+    "doctor",
     "api",
     "run",
     "schema",
@@ -49,3 +52,6 @@ pub const BUILT_INS: [&str; 13] = [
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
+
+/// The built-ins that are newer than the first release, and so yield to an API or a command of the same name.
+pub const NEWER_BUILT_INS: [&str; 3] = ["init", "trust", "doctor"];

@@ -103,6 +103,10 @@ impl Operation {
     }
 
     /// The body that a command has unless it is told otherwise.
+    pub fn takes_files(&self) -> bool {
+        self.preferred_content().is_some_and(|content| Media::of(&content.media_type) == Media::Multipart)
+    }
+
     pub fn preferred_content(&self) -> Option<&Content> {
         let named = self.bodies.iter().find(|content| Some(&content.media_type) == self.content_type.as_ref());
         named.or_else(|| {

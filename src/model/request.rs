@@ -15,6 +15,8 @@ pub struct Request {
     /// Names are in lower case.
     pub headers: Vec<(String, String)>,
     pub payload: Payload,
+    /// How long the API is known to take over it, where that is longer than usual.
+    pub patience: Option<std::time::Duration>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -51,6 +53,7 @@ impl Request {
             url,
             headers: vec![("user-agent".to_owned(), agent.to_owned())],
             payload: Payload::None,
+            patience: None,
         }
     }
 

@@ -86,6 +86,8 @@ pub struct ErrorRules {
     pub scopes_header: Option<String>,
     pub request_id: Option<String>,
     pub retry_after: Option<String>,
+    /// Seconds to wait after a rate limit that names no time.
+    pub default_wait: Option<u64>,
     pub codes: BTreeMap<Kind, Vec<Value>>,
     pub messages: BTreeMap<Kind, Vec<String>>,
 }
@@ -104,6 +106,25 @@ impl ErrorRules {
         let by_message =
             || self.messages.iter().find(|(_, known)| known.iter().any(|part| message.contains(&part.to_lowercase())));
         by_code.map(|(kind, _)| *kind).or_else(|| by_message().map(|(kind, _)| *kind))
+    }
+}
+
+/// One of `x-ocli-requests`: what the requests to some paths get, described or not, unless the caller says otherwise.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+pub struct RequestRule {
+    /// Patterns, relative to the server. With none, it is for every path.
+    pub paths: Vec<String>,
+    pub headers: BTreeMap<String, String>,
+    /// In seconds.
+    pub timeout: Option<u32>,
+    /// The media type of a raw call's body.
+    pub content_type: Option<String>,
+}
+
+impl RequestRule {
+    pub fn covers(&self, path: &str) -> bool {
+        self.paths.is_empty() || self.paths.iter().any(|pattern| wildmatch::WildMatch::new(pattern).matches(path))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::text;
 
 const PREFIX: &str = "x-ocli-";
 /// Those of the root, of a path and of an operation.
-const NAMES: [&str; 16] = [
+const NAMES: [&str; 17] = [
     "columns",
     "content-type",
     "errors",
@@ -23,6 +23,7 @@ const NAMES: [&str; 16] = [
     "name",
     "paging",
     "public-names",
+    "requests",
     "resource",
     "risk",
     "wait",

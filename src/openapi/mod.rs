@@ -24,6 +24,7 @@ use url::Url;
 
 pub use documents::{MAX_DESCRIPTION_BYTES, Reader, display};
 pub use naming::{GivenName, rename};
+pub(crate) use parse::parse;
 
 use crate::error::{Error, Result, phrase};
 use crate::model::{Finding, Info, Operation, Samples};

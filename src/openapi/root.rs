@@ -53,6 +53,8 @@ pub fn info(documents: &Documents, roots: &[Node]) -> Info {
         errors: rule("x-ocli-errors").and_then(|node| extensions::read(documents, node)).unwrap_or_default(),
         paging: rule("x-ocli-paging").and_then(|node| extensions::read(documents, node)),
         idempotency: rule("x-ocli-idempotency").and_then(|node| extensions::read(documents, node)),
+        requests: rule("x-ocli-requests").and_then(|node| extensions::read(documents, node)).unwrap_or_default(),
+        signing_name: Some(about("x-serviceName")).filter(|name| !name.is_empty()),
         public_names: rule("x-ocli-public-names").map(|names| json::strings(names.value)).unwrap_or_default(),
         ..Info::default()
     }

@@ -10,16 +10,21 @@ use crate::json;
 use crate::model::{Endpoints, Location, Place, Scheme};
 
 /// The flows that ocli can use and OpenAPI 3.0 has, each with its name in Swagger 2.0.
-const FLOWS: [(&str, &str); 2] = [("authorizationCode", "accessCode"), ("clientCredentials", "application")];
+const FLOWS: [(&str, &str); 3] =
+    [("password", "password"), ("authorizationCode", "accessCode"), ("clientCredentials", "application")];
 
 pub fn scheme(documents: &Documents, node: &Resolved) -> Option<Scheme> {
     // It came with 3.1, and has nothing to read.
     if node.text("type").is_some_and(|kind| kind.eq_ignore_ascii_case("mutualTLS")) {
         return Some(Scheme { place: Place::Certificate, ..Scheme::default() });
     }
+    if node.text("x-amazon-apigateway-authtype").is_some_and(|kind| kind.eq_ignore_ascii_case("awsSigv4")) {
+        return Some(Scheme { place: Place::Signature, ..Scheme::default() });
+    }
     let typed = root::typed(documents, node, "this scheme", repaired(node))?;
     let mut scheme = Scheme {
         prefix: node.text("x-ocli-prefix").map(str::to_owned),
+        takes_jwt: node.text("bearerFormat").is_some_and(|format| format.eq_ignore_ascii_case("jwt")),
         exchange: node.get("x-ocli-exchange").and_then(|node| extensions::read(documents, node)),
         ..Scheme::default()
     };
@@ -32,6 +37,9 @@ pub fn scheme(documents: &Documents, node: &Resolved) -> Option<Scheme> {
             };
             if location != Location::Header || !name.eq_ignore_ascii_case("authorization") {
                 scheme.place = Place::Key(location, name);
+            } else {
+                scheme.prefix = scheme.prefix.or_else(|| stated_prefix(node.text("description")?));
+                scheme.is_bare_key = scheme.prefix.is_none();
             }
         }
         SecurityScheme::HTTP { scheme: word, .. } => match word.to_ascii_lowercase().as_str() {
@@ -47,6 +55,19 @@ pub fn scheme(documents: &Documents, node: &Resolved) -> Option<Scheme> {
         }
     }
     Some(scheme)
+}
+
+/// The word that a scheme's description puts before the token, as in `prefix "Token"` or `Token <your key>`.
+fn stated_prefix(description: &str) -> Option<String> {
+    const FORMS: [&str; 4] = [
+        r#"(?i)\bauthorization: ?([a-z][\w-]*) +[<{$\[]"#,
+        r#"(?i)\b(?:prefix(?:ed)?|prepend(?:ed)?|preceded)(?: it)?(?: with| by)?(?: the word)? ["'`]([a-z][\w-]*) ?["'`]"#,
+        r#"(?i)["'`]([a-z][\w-]*) ?["'`] prefix"#,
+        r#"(?i)["'`]([a-z][\w-]*) [<{$\[]"#,
+    ];
+    let stated = |form: &&str| Some(fancy_regex::Regex::new(form).ok()?.captures(description).ok()??[1].to_owned());
+    // Such a token works under `Bearer` as well, where the description names both.
+    FORMS.iter().filter(|_| !description.to_lowercase().contains("bearer")).find_map(stated)
 }
 
 fn repaired(node: &Resolved) -> Value {
@@ -84,10 +105,18 @@ fn endpoints(documents: &Documents, scheme: &Resolved, flows: OAuth2Flows) -> En
     let of_device = |key: &str| device.and_then(|flow| flow.value[key].as_str());
     let first = |urls: &[Option<&str>]| urls.iter().flatten().find(|url| !url.is_empty()).map(|url| (*url).to_owned());
     let (code, client) = (flows.authorization_code.as_ref(), flows.client_credentials.as_ref());
+    let password = flows.password.as_ref().map(|flow| &*flow.token_url);
     Endpoints {
         discovery: scheme.text("oauth2MetadataUrl").map(str::to_owned),
         authorization: first(&[code.map(|flow| &*flow.authorization_url)]),
-        token: first(&[code.map(|flow| &*flow.token_url), of_device("tokenUrl"), client.map(|flow| &*flow.token_url)]),
+        token: first(&[
+            code.map(|flow| &*flow.token_url),
+            of_device("tokenUrl"),
+            client.map(|flow| &*flow.token_url),
+            password,
+        ]),
+        client_token: first(&[client.map(|flow| &*flow.token_url)]),
+        password_token: first(&[password]),
         refresh: first(&[code.and_then(|flow| flow.refresh_url.as_deref()), of_device("refreshUrl")]),
         device: first(&[of_device("deviceAuthorizationUrl")]),
         revocation: scheme.text("x-ocli-revocation-url").map(str::to_owned),

@@ -19,6 +19,7 @@ pub(super) fn advise(
     let missing = missing_scopes(error, rules, response);
     let url = &response.url[..url::Position::AfterPath];
     let log_in = || auth.how_to_log_in(identity, &[]);
+    let diagnosis = || auth.api_name().map(|api| phrase!(": ", Task::Diagnose(api.to_owned())));
     let advice = match (error.kind, attached) {
         (Kind::Unauthenticated | Kind::PermissionDenied | Kind::NotFound, Attached::Withheld) => {
             let (cause, fix) = auth.withheld_because(identity, &response.url);
@@ -26,11 +27,18 @@ pub(super) fn advise(
             fix
         }
         (kind, Attached::Missing) if kind.is_about_access() => log_in(),
-        (Kind::NotFound, Attached::Missing) => {
+        (Kind::NotFound, _)
+            if operation.parameters.iter().all(|own| !own.required)
+                && !operation.name.is_empty()
+                && operation.bodies.is_empty() =>
+        {
+            phrase!("{url} has no id in it, so the base URL may be wrong", diagnosis())
+        }
+        (Kind::NotFound, Attached::Missing) if error.details.is_some() => {
             phrase!("Check the ids in {url}. No credential was sent; if it is private: ", log_in())
         }
-        (Kind::Unauthenticated, _) if missing.is_empty() => {
-            auth.token_variable_in_use().map_or_else(log_in, |variable| phrase!("Check the token in {variable}."))
+        (kind, _) if kind == Kind::Unauthenticated && missing.is_empty() || kind.is_about_access() && auth.signs() => {
+            auth.after_refusal(identity, operation, response.header("www-authenticate"))
         }
         (kind, _) if kind.is_about_access() => {
             let (label, needed) = match missing.is_empty() {
@@ -45,6 +53,11 @@ pub(super) fn advise(
         }
         (Kind::NotFound, _) if operation.name.is_empty() => {
             phrase!("Check the path of {url}, or find the described endpoint: ", Task::Search(None, ApiChoice::Implied))
+        }
+        (Kind::NotFound, _) if error.details.is_none() || error.is_unexplained => {
+            let private = matches!(attached, Attached::Missing)
+                .then(|| phrase!(". No credential was sent; if it is private: ", log_in()));
+            phrase!("Check the ids in {url}. If every call gives this, the base URL is wrong", diagnosis(), private)
         }
         (Kind::NotFound, _) => {
             phrase!("Check the ids in {url}, for example by listing what exists.")

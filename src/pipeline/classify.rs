@@ -194,7 +194,11 @@ pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8], redactor: 
     // gRPC's gateways give its code for that, by number or by name.
     let is_grpc_duplicate =
         [reply, &reply["error"]].iter().any(|error| error["code"] == 6 || error["status"] == "ALREADY_EXISTS");
+    // Stripe's and OpenAI's servers say so themselves.
+    let advised = response.headers.iter().find(|(name, _)| name.as_str().ends_with("-should-retry"));
+    let should_retry = advised.map(|(_, value)| value == "true");
     let kind = rules.kind_of(&codes, &everything).unwrap_or_else(|| match response.status {
+        400..500 if should_retry == Some(true) => Kind::RateLimited,
         200..300 | 400 | 403 | 420 if is_throttled() => Kind::RateLimited,
         409 if sounds_duplicate(&everything) || is_grpc_duplicate => Kind::AlreadyExists,
         400 | 422 if everything.contains("already exist") => Kind::AlreadyExists,
@@ -240,7 +244,9 @@ pub fn describe(rules: &ErrorRules, response: &Response, body: &[u8], redactor: 
         .map(str::to_owned);
     error.retry_after = wait(rules, response, kind == Kind::RateLimited, now)
         .or_else(|| envelope::asked_wait(reply))
+        .or(rules.default_wait.filter(|_| kind == Kind::RateLimited))
         .filter(|_| kind.is_temporary());
+    error.is_final = should_retry == Some(false);
     error.vendor_codes = codes;
     error.is_unexplained = said.is_empty() || text::squash(&said) == text::squash(reason);
     with_details(error, parsed.unwrap_or_default(), redactor)
@@ -271,16 +277,27 @@ pub fn wait(rules: &ErrorRules, response: &Response, is_rate_limit: bool, now: T
     // GitHub sends the reset time with every reply, whichever limit was met.
     let has_quota = response.header("x-ratelimit-remaining").is_some_and(|remaining| remaining != "0");
     let of_limits = rules.retry_after.as_deref().into_iter().chain(resets).filter(|_| is_rate_limit && !has_quota);
-    std::iter::once("retry-after").chain(of_limits).filter_map(|name| response.header(name)).find_map(|value| {
-        let until = |at: Timestamp| at.duration_since(now).as_secs_f64();
-        let seconds = match value.trim().trim_end_matches('s').parse::<f64>() {
-            Ok(at) if at > UNIX_TIME * 1000.0 => at / 1000.0 - now.as_second() as f64,
-            Ok(at) if at > UNIX_TIME => at - now.as_second() as f64,
-            Ok(seconds) => seconds,
-            Err(_) => until(value.parse().ok().or_else(|| httpdate::parse_http_date(value).ok()?.try_into().ok())?),
-        };
-        Some(seconds.max(0.0).ceil() as u64)
-    })
+    if let Some(milliseconds) = response.header("retry-after-ms").and_then(|value| value.trim().parse::<f64>().ok()) {
+        return Some((milliseconds / 1000.0).max(0.0).ceil() as u64);
+    }
+    // The IETF's header has been `limit=9, remaining=0, reset=5`, and is now `"name";r=0;t=5` for each limit.
+    let limits = response.header("ratelimit").filter(|_| is_rate_limit).into_iter().flat_map(|all| all.split(','));
+    let spent = limits.filter(|limit| !limit.contains(";r=") || limit.split(';').any(|part| part.trim() == "r=0"));
+    let of_ietf = spent
+        .flat_map(|limit| limit.split(';'))
+        .filter_map(|part| part.trim().strip_prefix("t=").or(part.trim().strip_prefix("reset=")));
+    std::iter::once("retry-after").chain(of_limits).filter_map(|name| response.header(name)).chain(of_ietf).find_map(
+        |value| {
+            let until = |at: Timestamp| at.duration_since(now).as_secs_f64();
+            let seconds = match value.trim().trim_end_matches('s').parse::<f64>() {
+                Ok(at) if at > UNIX_TIME * 1000.0 => at / 1000.0 - now.as_second() as f64,
+                Ok(at) if at > UNIX_TIME => at - now.as_second() as f64,
+                Ok(seconds) => seconds,
+                Err(_) => until(value.parse().ok().or_else(|| httpdate::parse_http_date(value).ok()?.try_into().ok())?),
+            };
+            Some(seconds.max(0.0).ceil() as u64)
+        },
+    )
 }
 
 /// Whether an operation may make something new.

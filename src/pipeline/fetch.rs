@@ -150,6 +150,7 @@ impl Fetcher {
                 self.home.world.clock.now(),
             ));
         }
-        if is_whole { Ok(Download { bytes: bytes.into(), url: response.url }) } else { Err(too_large()) }
+        let link_header = response.headers.get_all("link").iter().filter_map(|link| link.to_str().ok()).collect();
+        if is_whole { Ok(Download { bytes: bytes.into(), link_header, url: response.url }) } else { Err(too_large()) }
     }
 }

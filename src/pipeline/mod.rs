@@ -34,6 +34,7 @@ mod watcher;
 mod write;
 
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 pub use breaker::Demand;
 pub use classify::creates;
@@ -51,7 +52,7 @@ use crate::catalog::Api;
 use crate::clock::Clock;
 use crate::config::{Home, Servers};
 use crate::error::{Error, Result};
-use crate::model::{Call, Identity, Request, Risk};
+use crate::model::{Call, Identity, Request, RequestRule, Risk};
 use crate::request::{self, Binder, Opener};
 use crate::secret::Redactor;
 use crate::transport::Connection;
@@ -161,6 +162,30 @@ impl Session {
             }
         }
         Ok(request)
+    }
+
+    /// The API's own rules for the requests to a URL.
+    pub fn rules_at(&self, url: &url::Url) -> Vec<&RequestRule> {
+        let covers =
+            |rule: &&RequestRule| self.servers().relative_paths(url.path()).iter().any(|path| rule.covers(path));
+        self.api.info.requests.iter().filter(covers).collect()
+    }
+
+    /// Adds what those rules give a request. The ledger does not see it, so a new rule makes no new request.
+    fn apply_rules(&self, request: &mut Request) {
+        let has_own_timeout = self.settings.timeout.or(self.connection.profile.duration("timeout")).is_some();
+        for rule in self.rules_at(&request.url.clone()) {
+            request.patience = rule
+                .timeout
+                .filter(|_| !has_own_timeout)
+                .map(|seconds| Duration::from_secs(seconds.into()))
+                .or(request.patience);
+            for (name, value) in &rule.headers {
+                if request.header(&name.to_ascii_lowercase()).is_none() {
+                    request.set_header(name, value.replace("{version}", &self.api.info.version));
+                }
+            }
+        }
     }
 
     pub fn url_of(&self, call: &Call) -> Result<url::Url> {

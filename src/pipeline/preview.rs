@@ -53,6 +53,7 @@ impl Session {
         {
             *value = secret::masked(value);
         }
+        self.apply_rules(&mut request);
         mask_payload(&mut request, self.redactor());
         self.auth.attach(&mut request, &call.operation, cleared.identity, true)?;
         let operation = Some(call.operation.name.clone()).filter(|name| !name.is_empty());

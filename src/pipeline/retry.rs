@@ -61,7 +61,7 @@ impl<'a> Retry<'a> {
             };
             is_in_doubt |= error.effect != Effect::NotSent && self.risk != Risk::Read;
             error.effect = if is_in_doubt { Effect::InDoubt } else { Effect::NotSent };
-            if !error.kind.is_temporary() {
+            if !error.kind.is_temporary() || error.is_final {
                 return Err(error);
             }
             let asked = error.retry_after.map(Duration::from_secs);

@@ -114,7 +114,9 @@ impl Session {
             trusts: &|url| self.auth.trusts(url, true),
             redactor: self.redactor(),
         };
-        let arrived = redirects.follow(request.clone(), |mut request, may_sign| {
+        let mut whole = request.clone();
+        self.apply_rules(&mut whole);
+        let arrived = redirects.follow(whole, |mut request, may_sign| {
             *attached = match may_sign && self.settings.mode != Mode::Mock {
                 true => self.auth.attach(&mut request, &call.operation, *identity, false)?,
                 false => Attached::NotNeeded,
@@ -135,6 +137,13 @@ impl Session {
             advice::advise(error, &self.auth, &self.api.info.errors, &call.operation, response, attached, *identity);
         });
         judged.map_err(|error| if was_accepted { redirect::after_acceptance(error) } else { error })
+    }
+
+    /// A GET with no credential, and whatever it is answered: for seeing whether the server can be reached.
+    pub fn knock(&self, url: url::Url) -> Result<Response> {
+        let request = Request::new("GET", url);
+        self.policies()?.judge_download(&request)?;
+        Ok(self.connection.transport.send(&request, Purpose::Call(&Default::default(), None), &mut |_| {})?)
     }
 
     fn check_redirect(&self, next: &Request) -> Result<()> {

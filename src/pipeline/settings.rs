@@ -54,7 +54,7 @@ impl Settings {
             name.map_or_else(|| Ok(Profile::empty()), |name| Profile::select(home, name, self.profile.as_deref()))?;
         let servers = Servers::new(&home.world, name, info, &profile, self.base_url.as_deref())?;
         let redactor = home.world.redactor.for_api(auth::key_names(info, &profile), &info.public_names);
-        let transport = Box::new(Network::new(&profile, self.timeout, redactor.clone()));
+        let transport = Box::new(Network::new(&home.world, &profile, self.timeout, redactor.clone()));
         Ok(Connection { profile, servers, transport, redactor })
     }
 

@@ -163,9 +163,11 @@ impl Run {
             Past::InDoubt => {}
             Past::Nothing => entry.begin(&whole, session.clock().unix_now())?,
         }
-        let done = self
-            .carry_out(session, watcher)
-            .inspect_err(|error| (error.effect == Effect::NotSent).then(|| entry.free()).unwrap_or_default())?;
+        let done = self.carry_out(session, watcher).inspect_err(|error| {
+            if error.effect == Effect::NotSent {
+                entry.free();
+            }
+        })?;
         entry.complete_with(StoredReply::of_json(&done.to_json(), session.redactor()));
         Ok((done.to_json(), done.notice))
     }

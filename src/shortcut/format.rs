@@ -103,6 +103,7 @@ pub struct Check {
 pub struct Step {
     pub id: Option<String>,
     pub call: String,
+    pub url: Option<Template>,
     pub params: Option<Template>,
     pub body: Option<Template>,
     #[serde(default)]
@@ -188,6 +189,7 @@ impl File {
         for (index, step) in self.steps.iter().enumerate() {
             let undo = step.undo_call();
             let own = [
+                ("url", step.url.as_ref()),
                 ("params", step.params.as_ref()),
                 ("body", step.body.as_ref()),
                 ("body-file", step.body_file.as_ref()),

@@ -22,6 +22,14 @@ pub fn own_folder(home: &Home, api: &Api) -> Option<PathBuf> {
     Some(home.paths.config.join("shortcuts").join(api.registered_name()?))
 }
 
+/// The folders of an API's shortcuts. A later one's file replaces an earlier one's.
+fn folders(home: &Home, api: &Api) -> Vec<PathBuf> {
+    let of_project = |project: &crate::config::Project| {
+        Some(project.folder.join(project.parts.get(api.registered_name()?)?.shortcuts.as_ref()?))
+    };
+    own_folder(home, api).into_iter().chain(home.trusted_project().and_then(of_project)).collect()
+}
+
 /// `calendar/agenda.yaml` is `calendar.+agenda`.
 fn name_of(relative: &str) -> Option<String> {
     let stem = ENDINGS.iter().find_map(|ending| relative.strip_suffix(ending))?;
@@ -41,7 +49,7 @@ fn bundled(api: &Api) -> impl Iterator<Item = (String, Place)> {
 /// Every shortcut's name and place, without reading any.
 pub fn places(home: &Home, api: &Api) -> BTreeMap<String, Place> {
     let mut all: BTreeMap<_, _> = bundled(api).collect();
-    if let Some(folder) = own_folder(home, api) {
+    for folder in folders(home, api) {
         for entry in walkdir::WalkDir::new(&folder).follow_links(true).max_depth(8).into_iter().flatten() {
             let relative = entry
                 .path()
@@ -76,7 +84,7 @@ pub fn find(home: &Home, api: &Api, name: &str) -> Result<Option<Shortcut>> {
     if !is_plain || name_of(&format!("{relative}.yaml")).as_deref() != Some(name) {
         return Ok(None);
     }
-    let own = own_folder(home, api).and_then(|folder| {
+    let own = folders(home, api).into_iter().rev().find_map(|folder| {
         ENDINGS.iter().map(|ending| folder.join(format!("{relative}{ending}"))).find(|path| path.is_file())
     });
     let place = own.map(Place::Own).or_else(|| bundled(api).find(|(known, _)| known == name).map(|(_, place)| place));

@@ -5,6 +5,7 @@ mod cookies;
 mod ending;
 mod events;
 mod network;
+mod proxy;
 mod reply;
 mod tls;
 mod upload;
@@ -15,6 +16,7 @@ use url::Url;
 
 pub use body::Body;
 pub use network::{Network, patience};
+pub use proxy::{Proxies, is_listening};
 pub use reply::{Reply, Shape};
 
 use crate::cancellation::Cancellation;

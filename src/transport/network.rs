@@ -11,6 +11,7 @@ use http::header::{ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_LENGTH};
 use tokio::runtime::Runtime;
 
 use super::cookies::Cookies;
+use super::proxy::Proxies;
 use super::tls::{self, Tls};
 use super::wire::{Decoded, Wire};
 use super::{Body, Failure, Purpose, Response, Transport, upload};
@@ -19,17 +20,18 @@ use crate::config::Profile;
 use crate::error::{Control, Effect, Error, Result, Task, phrase};
 use crate::model::Request;
 use crate::secret::{self, Redactor};
+use crate::world::World;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Network {
     patience: Option<Duration>,
     tls: Tls,
-    proxy: Option<String>,
+    proxies: Proxies,
     redactor: Redactor,
     cookies: Cookies,
     runtime: OnceLock<Result<Arc<Runtime>>>,
-    /// For other machines, and for this one.
+    /// Through any proxy, and past it.
     clients: [OnceLock<Result<reqwest::Client>>; 2],
 }
 
@@ -39,11 +41,11 @@ pub fn patience(profile: &Profile, timeout: Option<Duration>) -> Option<Duration
 }
 
 impl Network {
-    pub fn new(profile: &Profile, timeout: Option<Duration>, redactor: Redactor) -> Self {
+    pub fn new(world: &World, profile: &Profile, timeout: Option<Duration>, redactor: Redactor) -> Self {
         Self {
             patience: patience(profile, timeout),
             tls: Tls::of(profile),
-            proxy: profile.text("proxy").map(str::to_owned),
+            proxies: Proxies::of(world, profile),
             redactor,
             cookies: Cookies::default(),
             runtime: OnceLock::new(),
@@ -51,7 +53,7 @@ impl Network {
         }
     }
 
-    fn client(&self, is_loopback: bool) -> Result<reqwest::Client> {
+    fn client(&self, is_direct: bool) -> Result<reqwest::Client> {
         let mut builder = reqwest::Client::builder()
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
@@ -59,12 +61,11 @@ impl Network {
         if let Some(timeout) = self.patience {
             builder = builder.connect_timeout(timeout);
         }
-        if let Some(proxy) = &self.proxy {
+        if let Some(proxy) = &self.proxies.own {
             let proxy =
                 reqwest::Proxy::all(proxy).map_err(|cause| misconfigured("the proxy is not usable", causes(&cause)))?;
             builder = builder.proxy(proxy);
-        } else if is_loopback {
-            // The environment's proxy would see the token in clear, and reach its own machine in place of this one.
+        } else if is_direct {
             builder = builder.no_proxy();
         }
         builder.build().map_err(|cause| misconfigured("cannot set up the connection", causes(&cause)))
@@ -84,12 +85,12 @@ impl Network {
 impl Transport for Network {
     fn send(&self, request: &Request, purpose: Purpose, uploaded: &mut dyn FnMut(u64)) -> Result<Response, Failure> {
         let (patience, cancellation) = match purpose {
-            Purpose::Call(_, cancellation) => (self.patience, cancellation),
+            Purpose::Call(_, cancellation) => (request.patience.or(self.patience), cancellation),
             Purpose::Login => (self.patience.map(|timeout| timeout.max(DEFAULT_TIMEOUT)), None),
         };
         let runtime = self.runtime.get_or_init(start_runtime).clone().map_err(Failure::Refused)?;
-        let is_loopback = crate::model::is_loopback(&request.url);
-        let client = self.clients[usize::from(is_loopback)].get_or_init(|| self.client(is_loopback));
+        let is_direct = self.proxies.is_direct(&request.url);
+        let client = self.clients[usize::from(is_direct)].get_or_init(|| self.client(is_direct));
         let client = client.clone().map_err(Failure::Refused)?;
         let (mut outgoing, sent) = upload::build(&client, request).map_err(Failure::Refused)?;
         self.cookies.attach(&request.url, outgoing.headers_mut());

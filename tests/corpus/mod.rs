@@ -1,6 +1,7 @@
 //! Real vendors' descriptions, from the folder that `OCLI_CORPUS` names: `corpus.tsv`, `specs/` and
 //! `overlay-cases/`.
 
+mod credentials;
 mod feishu;
 mod resources;
 mod search;
@@ -199,7 +200,7 @@ fn the_standards_overlay_cases_pass() {
 #[test]
 #[ignore = "needs OCLI_CORPUS"]
 fn the_vendors_shortcuts_make_the_right_requests() {
-    for name in ["github", "gitea"] {
+    for name in ["github", "gitea", "slack"] {
         crate::shortcuts::run_cases(name, Some(&vendor(name).source));
     }
 }

@@ -109,7 +109,7 @@ fn an_export_reads_back_unchanged() {
     let letters: Vec<char> = "a0 ,;\t\"'=+-@\n中".chars().collect();
     let mut text =
         || (0..random.usize(..6)).map(|_| letters[random.usize(..letters.len())]).chain(['x']).collect::<String>();
-    let thing = |id: usize| json!({"id": id, "name": format!("{}{id}", text()), "zip": text(), "price": -0.5, "open": id % 2 == 0, "tags": [text()], "owner": {"login": text()}});
+    let thing = |id: usize| json!({"id": id, "name": format!("{}{id}", text()), "zip": text(), "price": -0.5, "open": id.is_multiple_of(2), "tags": [text()], "owner": {"login": text()}});
     let things = Value::from_iter((0..1200).map(thing));
     let server = Server::new(move |_| Reply::json(200, things.clone()).header("x-total-count", "1200"));
     let ocli = api(&server);

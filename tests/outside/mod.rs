@@ -2,6 +2,7 @@
 
 mod jq;
 mod json_schema;
+mod sigv4;
 
 use std::path::PathBuf;
 

@@ -3,6 +3,7 @@
 The benchmark uses this module too, so it needs only the standard library.
 """
 
+import json
 import os
 import secrets
 import shutil
@@ -231,12 +232,27 @@ def autorest(folder):
 
 
 @contextmanager
-def fastapi(folder):
-    """The application in apps/shop.py. Yields its URL."""
+def fastapi(folder, application="shop:app"):
+    """An application in apps/. Yields its URL."""
     [port] = free_ports(1)
-    command = [sys.executable, "-m", "uvicorn", "shop:app", f"--app-dir={APPS}", "--host=127.0.0.1", f"--port={port}"]
+    command = [sys.executable, "-m", "uvicorn", application, f"--app-dir={APPS}", "--host=127.0.0.1", f"--port={port}"]
     with running(command, folder, lambda: listens(port)):
         yield f"http://127.0.0.1:{port}"
+
+
+@contextmanager
+def seaweedfs(folder):
+    """Yields the URL of its S3 gateway, and the secret of the key `tester`."""
+    names = [f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")]
+    ports, secret = dict(zip(names, free_ports(len(names)))), secrets.token_hex(20)
+    identity = {"name": "t", "credentials": [{"accessKey": "tester", "secretKey": secret}], "actions": ["Admin"]}
+    (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+    flags = "-dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -s3 -s3.config=s3.json -s3.port.iceberg=0"
+    flags += " -master.volumeSizeLimitMB=64 -volume.max=50"
+    command = [TOOLS / "seaweedfs/bin/weed", "server", *flags.split(), *(f"-{name}={port}" for name, port in ports.items())]
+    env = {"HOME": str(folder), "AWS_EC2_METADATA_DISABLED": "true"}
+    with running(command, folder, lambda: listens(ports["s3.port"]), env=env):
+        yield f"http://127.0.0.1:{ports['s3.port']}", secret
 
 
 @dataclass

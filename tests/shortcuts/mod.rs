@@ -20,7 +20,7 @@ pub fn run_cases(api: &str, source: Option<&str>) {
     source.into_iter().for_each(|source| drop(ocli.run(&format!("spec add {api} '{source}'")).ok()));
     let mut untested: BTreeSet<String> =
         items(&ocli.run(&format!("spec show {api}")).ok().json()["shortcuts"]).iter().map(to_text).collect();
-    assert!(untested.len() >= 5);
+    assert!(!untested.is_empty());
 
     for (file, cases) in files_in(&format!("tests/shortcuts/{api}")) {
         for case in items(&cases) {

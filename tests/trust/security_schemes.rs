@@ -91,8 +91,9 @@ fn schemes_that_are_needed_together_each_get_their_own_credential() {
     let server = Server::ok();
     let document = every_scheme(json!([{"bearer": [], "header": []}]));
     let ocli = open(&document, &server).env("OCLI_T_TOKEN", "one");
-    ocli.run(GETS[1]).fails(4, "OCLI_T_TOKEN_HEADER");
-    assert_untouched(&server);
+    assert_eq!(sent(&ocli, &server, GETS[1]), ["authorization: Bearer one"]);
+    let refusing = Server::new(|_| refusal(401));
+    open(&document, &refusing).env("OCLI_T_TOKEN", "one").run(GETS[1]).fails(4, "OCLI_T_TOKEN_HEADER");
     let ocli = ocli.env("OCLI_T_TOKEN_HEADER", "two");
     assert_eq!(sent(&ocli, &server, GETS[1]), ["authorization: Bearer one", "x-shop: two"]);
 

@@ -53,6 +53,9 @@ impl<'a> Target<'a> {
     }
 
     fn write(&self, invocation: &Invocation, value: Option<&Value>) -> Result<Exit> {
+        if invocation.selection.home.is_separate(self.api) && !self.key.is_policy() {
+            invocation.selection.home.check_own(self.api)?;
+        }
         let report = row(self.api, self.profile, self.key.name, value.unwrap_or(&Value::Null));
         let file = invocation.selection.home.paths.config_file();
         let edit = || Config::edit(&file, |file| file.set(self.api, self.profile, self.key.name, value));
@@ -68,11 +71,7 @@ impl<'a> Target<'a> {
 }
 
 fn row(api: &str, profile: Option<&str>, key: &str, value: &Value) -> Value {
-    let is_secret = key.split_once('.').is_some_and(|(family, name)| match family {
-        "header" => secret::is_sensitive_header(name),
-        _ => family != "auth" && secret::is_sensitive_name(name),
-    }) || (key == "proxy" && json::to_text(value).contains('@'));
-    let shown = if is_secret && !value.is_null() { &json!(secret::MASK) } else { value };
+    let shown = if Key::is_secret(key, value) && !value.is_null() { &json!(secret::MASK) } else { value };
     json!({"key": format!("{api}.{key}"), "value": shown, "profile": profile})
 }
 
@@ -104,10 +103,7 @@ pub fn run(invocation: &Invocation, command: Command) -> Result<Exit> {
                     name.as_ref().or(invocation.options.api.as_ref()).is_none_or(|name| name == *api)
                 })
             {
-                let profiles = config.profiles.iter().map(|(profile, settings)| (Some(profile.as_str()), settings));
-                for (profile, settings) in std::iter::once((None, &config.settings)).chain(profiles) {
-                    rows.extend(settings.iter().map(|(key, value)| row(api, profile, key, value)));
-                }
+                rows.extend(config.each().map(|(profile, key, value)| row(api, profile, key, value)));
             }
             invocation.print(&rows.into())
         }

@@ -67,6 +67,23 @@ It searches the API that --api or `spec use` chose, and every API where none was
     /// Read and change settings
     #[command(subcommand, after_help = "ocli config list\nocli config set feishu.timeout 60 --dry-run")]
     Config(Config),
+    /// Check the way to an API, and say what would mend each fault
+    #[command(after_help = "ocli doctor --api feishu --dry-run
+
+It checks the home, the description, the proxy, the connection, TLS, the clock, the base URL and
+the credential, with a few GETs. It exits as a call would, with the first fault.")]
+    Doctor,
+    /// Write the registered APIs, or the one that --api names, into a project's ocli.toml
+    #[command(
+        after_help = "ocli init --api feishu --dry-run\n\nIt leaves out secrets, and copies files from outside the folder."
+    )]
+    Init,
+    /// Accept the project's ocli.toml, and the files that it names
+    #[command(after_help = "ocli trust --help
+
+A terminal shows what it sets up and asks, and a pipe needs --yes. Until then, and after any change
+to those files, only the project's policy counts.")]
+    Trust,
     /// Run many commands from NDJSON, checking all before sending any
     #[command(after_help = "ocli batch calls.ndjson --dry-run
 ocli batch calls.ndjson --concurrency 8 --idempotency-key import-42 --mock
@@ -122,18 +139,23 @@ pub enum Spec {
     #[command(after_help = "ocli spec add pets openapi.yaml
 ocli spec add pets-local openapi.yaml --base-url http://localhost:8080
 
+A server's address or its docs page is searched. `ocli spec list --available` has the known names.
 For a description behind a login, set OCLI_<NAME>_TOKEN or pass --header.")]
     Add {
         /// The first word of its commands
         name: String,
-        /// A JSON or YAML file, a folder of them, or a URL
-        source: String,
+        /// A file, a folder, a URL, or a server's address. Default: the vendor's, by name
+        source: Option<String>,
         #[command(flatten)]
         reading: Reading,
     },
     /// List the APIs
-    #[command(after_help = "ocli spec list")]
-    List,
+    #[command(after_help = "ocli spec list\nocli spec list --available")]
+    List {
+        /// List those that `spec add` finds by name
+        #[arg(long)]
+        available: bool,
+    },
     /// Show an API's source, servers and security schemes
     #[command(after_help = "ocli spec show feishu")]
     Show {
@@ -181,6 +203,8 @@ pub enum Flow {
     Code,
     Device,
     Client,
+    Password,
+    Jwt,
 }
 
 #[derive(Args)]
@@ -194,6 +218,12 @@ pub struct Login {
     /// With --with-token: the security scheme that it is for
     #[arg(long, value_name = "NAME", requires = "with_token")]
     pub scheme: Option<String>,
+    /// Log in through one of the API's own operations, or "METHOD /path"
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["flow", "resume", "with_token"])]
+    pub via: Option<String>,
+    /// With --via: the token's place in the reply, such as auth.client_token
+    #[arg(long, value_name = "PATH", requires = "via")]
+    pub token_at: Option<String>,
     /// Default: device where it is offered, then code
     #[arg(long)]
     pub flow: Option<Flow>,
@@ -213,12 +243,14 @@ pub struct Login {
 
 #[derive(Subcommand)]
 pub enum Auth {
-    /// Log in with OAuth, or store a token
+    /// Log in with OAuth or a password, or store a token
     #[command(after_help = "ocli auth login --domain calendar --dry-run
 ocli auth login --as bot --dry-run
 
 OAuth needs OCLI_<API>_CLIENT_ID, and OCLI_<API>_CLIENT_SECRET if the client has one.
-In a pipe it prints a URL for a person to open, and exits; then run `ocli auth login --resume`.")]
+A password comes from a prompt, user:password on standard input, or OCLI_<API>_USERNAME and
+OCLI_<API>_PASSWORD. With --via, --data and --params give the login's other inputs.
+In a pipe OAuth prints a URL for a person to open, and exits; then add --resume.")]
     Login(Login),
     /// Revoke and forget the stored credentials
     #[command(

@@ -2,7 +2,7 @@
 
 use clap::error::{ContextKind, ErrorKind};
 
-use super::grammar::BuiltIn;
+use super::grammar::{Auth, BuiltIn};
 use crate::cli::line::Token;
 use crate::cli::{Invocation, spelling};
 use crate::error::{Again, Correction, Error, Name, Slip};
@@ -13,7 +13,8 @@ pub(super) fn unusable_flag<'a>(invocation: &'a Invocation, built_in: &BuiltIn) 
     let unusable: &[&str] = match built_in {
         BuiltIn::Batch { .. } => &["data", "params", "from-file", "include-headers"],
         BuiltIn::Mcp => &["data", "params", "from-file", "idempotency-key", "output", "jq"],
-        BuiltIn::Spec(_) | BuiltIn::Auth(_) | BuiltIn::Config(_) => {
+        BuiltIn::Auth(Auth::Login(login)) if login.via.is_some() => &["from-file", "mock", "page-all", "page-limit"],
+        BuiltIn::Spec(_) | BuiltIn::Auth(_) | BuiltIn::Config(_) | BuiltIn::Doctor | BuiltIn::Init | BuiltIn::Trust => {
             &["data", "params", "from-file", "mock", "page-all", "page-limit"]
         }
         _ => &["data", "params", "from-file"],
@@ -60,10 +61,14 @@ pub(super) fn refused_by_grammar(cause: &clap::Error, node: &clap::Command) -> E
     match (cause.kind(), typed.strip_prefix("--").and_then(|flag| flag.split('=').next())) {
         (ErrorKind::UnknownArgument, Some(flag)) => {
             let own: Vec<&str> = node.get_arguments().filter_map(clap::Arg::get_long).collect();
+            if ["password", "username", "user"].contains(&flag) && own.contains(&"via") {
+                return Error::usage(format!("unknown flag --{flag}: a secret is never a flag's value"))
+                    .suggest("Set OCLI_<API>_USERNAME and _PASSWORD, or pipe user:password to the command.");
+            }
             let Some(near) = request::nearest_flag(flag, &own).first().copied() else {
                 return Error::usage(format!("unknown flag --{flag}"));
             };
-            if near == "with-token" {
+            if near == "with-token" || crate::secret::is_sensitive_name(flag) && own.contains(&"with-token") {
                 return Error::usage(format!("unknown flag --{flag}: a secret is never a flag's value"))
                     .suggest("Pipe the token to the same command, with --with-token in place of that flag.");
             }

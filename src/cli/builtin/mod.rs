@@ -2,9 +2,12 @@
 
 mod auth;
 mod config;
+mod doctor;
 mod grammar;
+mod login;
 mod misuse;
 mod pages;
+mod project;
 mod register;
 mod spec;
 
@@ -75,6 +78,9 @@ pub fn run(invocation: &Invocation) -> Result<Exit> {
         BuiltIn::Spec(command) => spec::run(invocation, command),
         BuiltIn::Auth(command) => auth::run(invocation, command),
         BuiltIn::Config(command) => config::run(invocation, command),
+        BuiltIn::Doctor => doctor::run(invocation),
+        BuiltIn::Init => project::init(invocation),
+        BuiltIn::Trust => project::trust(invocation),
         BuiltIn::Batch { file, concurrency } => super::batch::of_lines(invocation, &file, concurrency.into()),
         BuiltIn::Audit { limit } => {
             let mut attempts = audit::read(&selection.home.paths)?;

@@ -6,7 +6,7 @@ use super::grammar::Spec;
 use super::register::{commit, registration};
 use crate::auth::Vault;
 use crate::bundle::BUILT_IN_API;
-use crate::catalog::{Api, registry};
+use crate::catalog::{Api, available, registry};
 use crate::cli::{Exit, Invocation};
 use crate::command::Selection;
 use crate::config::{self, Config, Home};
@@ -27,6 +27,7 @@ pub fn run(invocation: &Invocation, command: Spec) -> Result<Exit> {
     };
     match command {
         Spec::Add { name, source, reading } => {
+            let source = source.map_or_else(|| vendors_url(&name), Ok)?;
             let registration = registration(invocation, name, source, reading);
             commit(invocation, &registration.name, registration.add(home)?)
         }
@@ -36,7 +37,10 @@ pub fn run(invocation: &Invocation, command: Spec) -> Result<Exit> {
             let registration = Registration { renames: rename, ..registration(invocation, name, source, reading) };
             commit(invocation, &registration.name, registration.update(home)?)
         }
-        Spec::List => {
+        Spec::List { available: true } => {
+            invocation.print_table(&json!(Vec::from_iter(available::all())), &["name", "vendor"])
+        }
+        Spec::List { available: false } => {
             let row = |name: &String| match Api::open(home, name) {
                 Ok(api) => summary(home, &selection.settings, name, &api.info, &api.source),
                 Err(error) => json!({"name": name, "error": error.message().spell(&invocation.spelling())}),
@@ -69,6 +73,14 @@ pub fn run(invocation: &Invocation, command: Spec) -> Result<Exit> {
     }
 }
 
+fn vendors_url(name: &str) -> Result<String> {
+    available::all().find(|known| known.name == name).map(|known| known.url.to_owned()).ok_or_else(|| {
+        let near = text::did_you_mean(name, available::all().map(|known| known.name));
+        Error::usage(format!("no description is known by the name {name:?}{near}, so a file or a URL must follow it"))
+            .suggest(Task::ListAvailable)
+    })
+}
+
 pub fn make_default(invocation: &Invocation, name: &str) -> Result<Exit> {
     existing(&invocation.selection, name)?;
     let report = json!({"default_api": name});
@@ -87,6 +99,7 @@ fn existing(selection: &Selection, name: &str) -> Result<()> {
 }
 
 fn registered(selection: &Selection, name: &str) -> Result<()> {
+    selection.home.check_own(name)?;
     existing(selection, name)?;
     if name == BUILT_IN_API {
         Err(Error::usage(format!("{name} is built in, and changes only with ocli")).suggest(Task::ListApis))
@@ -120,6 +133,7 @@ fn show(invocation: &Invocation, api: &Api) -> Result<Exit> {
             Place::Bearer => "bearer".to_owned(),
             Place::Basic => "basic".to_owned(),
             Place::Key(location, key) => format!("{key} in the {}", location.name()),
+            Place::Signature => "aws-sigv4".to_owned(),
             Place::Certificate => "client certificate".to_owned(),
         }
         .into();

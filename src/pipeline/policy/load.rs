@@ -16,8 +16,14 @@ pub struct Loader<'a> {
     pub home: &'a Home,
     pub caller: Option<Caller<'a>>,
     pub file: &'a Path,
-    /// Whether it is a policy file, and not the user's own settings.
-    pub is_system: bool,
+    pub author: Author,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Author {
+    User,
+    Administrator,
+    Project,
 }
 
 fn has_rules(settings: &Settings) -> bool {
@@ -56,7 +62,9 @@ impl Loader<'_> {
         if owner.is_none() && listed.is_empty() && name != "*" {
             // The user's own policy outlives its API, so there only a slip in the name is refused.
             let known = registry::names(self.home);
-            if self.is_system || known.iter().any(|known| text::squash(known) == text::squash(name)) {
+            if self.author == Author::Administrator
+                || known.iter().any(|known| text::squash(known) == text::squash(name))
+            {
                 let near = text::did_you_mean(name, known.iter().map(String::as_str));
                 return Err(unusable(self.file, &format!("no API is named {name:?}{near}, and it lists no origins")));
             }
@@ -72,10 +80,13 @@ impl Loader<'_> {
             settings: api.settings.clone(),
             hosts: (name != "*").then(|| hosts.collect()),
             prefixes: listed.iter().map(|url| url.path().trim_end_matches('/').to_owned()).collect(),
-            // An administrator's rule cannot rest on a description that the user can rewrite.
-            trusts_risks: owner
-                .as_ref()
-                .is_some_and(|owner| !self.is_system || owner.api.standing == Standing::BuiltIn),
+            // An administrator's rule cannot rest on a description that the user can rewrite, nor a user's on a project's.
+            trusts_risks: owner.as_ref().is_some_and(|owner| match self.author {
+                Author::Administrator => owner.api.standing == Standing::BuiltIn,
+                Author::User => self.home.project_with(name).is_none(),
+                Author::Project => true,
+            }),
+            is_projects: self.author == Author::Project,
             is_callers: self.caller.is_some_and(|caller| caller.api.name == name),
             describer: owner.or_else(|| self.caller.map(callers)),
         })
@@ -92,6 +103,8 @@ impl Loader<'_> {
             let host = servers.base_with(servers.from_profile.as_ref(), &[]).ok().map(|url| host_of(&url));
             if known == profile { own = Some(host) } else { others.extend(host) }
         }
+        // A project's profiles exist only once it is trusted.
+        let own = own.or((self.author == Author::Project).then_some(None));
         let own = own.ok_or_else(|| unusable(self.file, &format!("{name} has no profile {profile:?}")))?;
         Ok(Some(own.into_iter().filter(|host| !others.contains(host)).collect()))
     }

@@ -17,7 +17,7 @@ use crate::config::{Config, Home, Servers};
 use crate::error::{Error, Kind, Result};
 use crate::model::{self, Operation, Request, Risk};
 use crate::request;
-use load::Loader;
+use load::{Author, Loader};
 use overrides::overridden_methods;
 pub use patterns::Patterns;
 use rules::Policy;
@@ -58,14 +58,29 @@ impl Policies {
         if let Some(path) = extra.as_ref().filter(|path| !path.exists()) {
             return Err(Error::unreadable(path, "OCLI_POLICY_FILE names no file"));
         }
-        let mut policies =
-            Loader { home, caller, file: &home.paths.config_file(), is_system: false }.read(&home.config)?;
+        let (own, in_force) = (home.without_project(), home.trusted_project().map(|_| home));
+        let read = |file: &Path, config: &Config, author| {
+            let mut policies = Loader { home: in_force.unwrap_or(&own), caller, file, author }.read(config)?;
+            // A rule still binds the user's own API where a project has given its name to another.
+            let mut hidden = config.clone();
+            hidden.apis.retain(|name, _| {
+                author != Author::Project
+                    && own.has_own(name)
+                    && (home.project_with(name).is_some() || home.is_separate(name))
+            });
+            policies.extend(Loader { home: &own, caller: None, file, author }.read(&hidden)?);
+            Ok::<_, Error>(policies)
+        };
+        let mut policies = read(&home.paths.config_file(), &home.own_config, Author::User)?;
         for file in std::iter::once(system_file()).filter(|file| file.try_exists().unwrap_or(true)).chain(extra) {
-            let own = Loader { home, caller, file: &file, is_system: true }.read(&Config::read(&file)?)?;
-            if own.is_empty() {
+            let more = read(&file, &Config::read(&file)?, Author::Administrator)?;
+            if more.is_empty() {
                 return Err(unusable(&file, "it has no rule"));
             }
-            policies.extend(own);
+            policies.extend(more);
+        }
+        if let Some(project) = &home.project {
+            policies.extend(read(&project.file(), &project.config, Author::Project)?);
         }
         Ok(Self(policies))
     }
@@ -98,8 +113,10 @@ impl Policies {
                 limits.extend(number(policy, key).map(|calls| Limit { risk, calls, window }));
             }
         }
-        if !limits.iter().any(|limit| limit.risk == Risk::Destructive) {
-            let window = self.binding(request).filter_map(|policy| number(policy, "breaker-window")).max();
+        // A project's limit holds beside the default, and never in its place.
+        let own = || self.binding(request).filter(|policy| !policy.is_projects);
+        if !own().any(|policy| number(policy, "max-destructive").is_some()) {
+            let window = own().filter_map(|policy| number(policy, "breaker-window")).max();
             limits.push(Limit { window: window.unwrap_or(Limit::DEFAULT.window), ..Limit::DEFAULT });
         }
         limits

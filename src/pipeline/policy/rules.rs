@@ -35,6 +35,7 @@ pub struct Policy {
     pub trusts_risks: bool,
     /// Whether the calls are made under this API's own name.
     pub is_callers: bool,
+    pub is_projects: bool,
 }
 
 /// One way in which a server may understand a request.

@@ -21,7 +21,7 @@ use super::format::{Check, Step, Template, UndoCall, Who};
 use super::{Bound, Flaw, Shortcut, check, find};
 use crate::error::{Control, Error, Kind, Result, phrase};
 use crate::jq::{self, Val};
-use crate::model::{Call, Controls, Identity, Key, Location, Operation, Request, Risk};
+use crate::model::{self, Call, Controls, Identity, Key, Location, Operation, Request, Risk, Target};
 use crate::pipeline::{Ledger, Mode, Session};
 use crate::request::{Data, GivenFlag, Input, Opener, Typed};
 use crate::{json, text, time};
@@ -246,6 +246,14 @@ impl Run {
             })
         };
         let mut call = session.binder(&open).bind(operation, &given)?;
+        if let Some(url) = parts.step.and_then(|step| step.url.as_ref()).filter(|_| !scope.is_made_up) {
+            let is_safe =
+                |url: &url::Url| url.scheme() == "https" || model::is_loopback(url) || session.auth.trusts(url, true);
+            let url = model::http_url(&json::to_text(&value(url)?)).ok().filter(is_safe);
+            call.target = Target::Url(url.ok_or_else(|| Error::failed("the step's url is no https URL"))?);
+            // The caller's headers are for the API.
+            call.headers.clear();
+        }
         call.identity =
             Some(self.identity).filter(|_| self.shortcut.file.identity.is_some() || operation.identities.is_empty());
         // An undo only takes back what this run has made.
