@@ -3,6 +3,9 @@ info: {title: Gitea for ocli, version: "1"}
 x-ocli-match:
   titles: [Gitea API*]
 actions:
+  - description: It takes this word as well as `token`, for every kind of token.
+    target: $.securityDefinitions.AuthorizationHeaderToken
+    update: {x-ocli-prefix: Bearer}
   - description: The list offers Sudo, a one-time password and tokens in the URL as ways to log in.
     target: $.security
     remove: true

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::aws::AwsKeys;
 use super::jwt;
-use super::via::Via;
+use super::via::{Form, Via};
 use crate::model::{ClientAuth, Exchange};
 use crate::secret::{Redactor, Secret};
 
@@ -162,7 +162,11 @@ impl Credentials {
             sign_in: self.sign_in.clone().map(|SignIn { user, secret, via }| SignIn {
                 user,
                 secret: secret.map(|_| Secret::masked()),
-                via: via.map(|via| Via { command: via.command, ..Via::default() }),
+                via: via.map(|via| Via {
+                    command: via.command,
+                    login: Form { method: via.login.method, ..Form::default() },
+                    ..Via::default()
+                }),
             }),
             session: self
                 .session

@@ -58,6 +58,10 @@ fn last_word(path: &str) -> String {
     text::squash(path.rsplit('.').next().unwrap_or_default())
 }
 
+pub fn has_token(reply: &Value) -> bool {
+    texts(reply).iter().any(|(path, _)| TOKEN_NAMES.contains(&last_word(path).as_str()))
+}
+
 /// `before` with the token that an answer holds. `at` is its path, where that is known.
 pub fn token(line: &Line, answer: &Answer, before: &Credentials, at: Option<&str>) -> Option<Credentials> {
     let all = texts(&answer.json);
@@ -99,7 +103,7 @@ pub fn token(line: &Line, answer: &Answer, before: &Credentials, at: Option<&str
     Some(after)
 }
 
-fn is_against_forgery(name: &str) -> bool {
+pub fn is_against_forgery(name: &str) -> bool {
     ["csrf", "xsrf"].iter().any(|word| name.to_lowercase().contains(word))
 }
 

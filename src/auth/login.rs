@@ -75,6 +75,13 @@ impl Auth {
     pub(super) fn report_login(&self, identity: Identity) -> Value {
         let mut report = json!({"status": "logged_in"});
         json::extend(&mut report, self.describe(identity, Some(&Source::Stored(slot_of(identity)))));
+        let first = self.source(identity).filter(|source| !matches!(source, Source::Stored(_)));
+        json::extend(
+            &mut report,
+            json::without_nulls(
+                json!({"overridden_by": first.map(|source| self.describe(identity, Some(&source))["source"].take())}),
+            ),
+        );
         report
     }
 

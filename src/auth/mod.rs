@@ -166,6 +166,7 @@ impl Auth {
                 }
                 loaded => loaded?,
             };
+        self.check_same_user(&credentials)?;
         match &credentials.aws {
             Some(_) if !self.may_sign_for(&request.url) => return Ok(Attached::Withheld),
             Some(keys) => self.sign(request, keys)?,

@@ -128,7 +128,9 @@ impl<'a> Line<'a> {
         for (name, value) in outgoing.headers() {
             request.set_header(name.as_str(), String::from_utf8_lossy(value.as_bytes()));
         }
-        request.payload = Payload::Whole(outgoing.into_body().into());
+        // The crate names a client even where there is none.
+        let pairs = outgoing.body().split(|byte| *byte == b'&').filter(|pair| pair != b"client_id=");
+        request.payload = Payload::Whole(pairs.collect::<Vec<_>>().join(&b'&').into());
         let outcome = self.ask(&request);
         self.refusal.replace(outcome.as_ref().err().cloned());
         let (status, reply) = match outcome {

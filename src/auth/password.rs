@@ -5,11 +5,16 @@ use serde_json::Value;
 use super::credentials::SignIn;
 use super::login::Flow;
 use super::vault::Store;
-use super::{Auth, Credentials, Slot, Via, oauth};
+use super::{Auth, Credentials, Form, Slot, Via, oauth};
 use crate::error::{Error, Kind, Result};
 use crate::model::{self, Identity};
 use crate::secret::Secret;
-use crate::text;
+use crate::{json, text};
+
+fn holds_secret(fields: &Value) -> bool {
+    json::fields(fields)
+        .any(|(name, value)| value.is_string() && crate::secret::is_sensitive_name(name) || holds_secret(value))
+}
 
 impl Auth {
     /// The user's name, which may be empty, and the password that the environment has.
@@ -23,6 +28,17 @@ impl Auth {
     /// How the stored login was made, if with a password. It reads no secret.
     pub(super) fn stored_sign_in(&self) -> Option<SignIn> {
         self.vault()?.outline(Slot::User).ok()??.1.sign_in
+    }
+
+    /// Refuses to send one user's password as Basic where the API's way is a login, which another has made.
+    pub(super) fn check_same_user(&self, given: &Credentials) -> Result<()> {
+        let takes_basic = self.profile().text("auth.type") == Some("basic")
+            || self.info.schemes.values().any(|scheme| scheme.place == model::Place::Basic);
+        let is_password_alone = given.basic.is_some() && given.token.is_none() && !takes_basic;
+        let Some(stored) = is_password_alone.then(|| self.stored_sign_in()).flatten() else { return Ok(()) };
+        let message =
+            format!("the stored login is {}'s, and {} names another user", stored.user, self.variable_name("username"));
+        Err(Error::new(Kind::Unauthenticated, message).suggest(self.how_to_log_in(Identity::User, &[])))
     }
 
     /// With no `via`, it is OAuth's password grant.
@@ -50,9 +66,14 @@ impl Auth {
         let sign_in = SignIn { user, secret: None, via };
         let mut granted =
             self.signed_in(&Credentials { sign_in: Some(sign_in.clone()), ..wanted }, &sign_in, &secret)?;
+        // A login that takes further secrets is as little to be written down as a password.
+        let has_more_secrets = sign_in.via.as_ref().is_some_and(|via| holds_secret(&via.login.fields));
+        if let Some(via) = granted.sign_in.as_mut().and_then(|own| own.via.as_mut()).filter(|_| has_more_secrets) {
+            via.login = Form::default();
+        }
         self.store(Identity::User, |_| Ok(granted.clone()))?;
         let is_sealed = vault.outline(Slot::User)?.is_some_and(|(store, _)| store == Store::Keyring);
-        if granted.refresh_token.is_none() && (is_sealed || is_machines) {
+        if granted.refresh_token.is_none() && (is_sealed || is_machines && !has_more_secrets) {
             granted.sign_in = Some(SignIn { secret: Some(secret), ..sign_in });
             let _lock = vault.lock()?;
             vault.rewrite(Slot::User, &granted.masked(), &granted)?;
@@ -69,7 +90,8 @@ impl Auth {
 
     fn secret_for(&self, sign_in: &SignIn) -> Option<Secret> {
         let given = self.given_password().filter(|(user, _)| *user == sign_in.user).map(|(_, secret)| secret);
-        given.or(sign_in.secret.clone())
+        let is_whole = sign_in.via.as_ref().is_none_or(|via| !via.login.method.is_empty());
+        given.or(sign_in.secret.clone()).filter(|_| is_whole)
     }
 
     pub(super) fn can_renew(&self, credentials: &Credentials) -> bool {

@@ -133,5 +133,11 @@ pub(super) fn run_token_command(command: &str, redactor: &Redactor) -> Result<Se
             text::shorten(&text::one_line(&String::from_utf8_lossy(&output.stderr)), 200)
         )));
     }
-    if token.expose().is_empty() { Err(failed("printed nothing".to_owned())) } else { Ok(token) }
+    match token.expose() {
+        "" => Err(failed("printed nothing".to_owned())),
+        printed if printed.contains('\n') => {
+            Err(failed("printed several lines, and must print the token alone".to_owned()))
+        }
+        _ => Ok(token),
+    }
 }

@@ -7,7 +7,7 @@ use url::Url;
 use super::grant::{self, Answer};
 use super::oauth::Line;
 use super::{Credentials, place};
-use crate::error::{Error, Kind, Result, Task, phrase};
+use crate::error::{Control, Error, Kind, Result, Task, phrase};
 use crate::html::{self, Tag};
 use crate::model::{self, Location, Payload, Request, media};
 use crate::secret::{MASK, Secret};
@@ -49,6 +49,7 @@ impl Form {
             Some((Location::Body, path)) if self.is_json => json::set(&mut fields, path, secret.into()),
             Some((Location::Body, name)) => json::extend(&mut fields, json!({name: secret})),
             Some((Location::Query, name)) => drop(request.url.query_pairs_mut().append_pair(name, secret)),
+            Some((_, name)) if name == "authorization" => request.set_header(name, format!("Bearer {secret}")),
             Some((_, name)) => request.set_header(name, secret),
             None => request.set_header("authorization", place::basic(&format!("{user}:{secret}"), line.redactor())),
         }
@@ -101,13 +102,23 @@ impl Via {
             earlier = page.cookies();
             form.headers.extend(grant::csrf_header(&earlier).map(|(name, value)| (name, value.expose().to_owned())));
         }
-        let answer = line.exchange(&form.request(line, user, secret)?)?;
+        let mut answer = line.exchange(&form.request(line, user, secret)?)?;
+        if matches!(answer.status, 403 | 419) && grant::is_against_forgery(&String::from_utf8_lossy(&answer.body)) {
+            earlier = cookies_against_forgery(line, &answer);
+            if let Some((name, value)) = grant::csrf_header(&earlier) {
+                form.headers.extend([(name, value.expose().to_owned()), ("referer".to_owned(), form.url.clone())]);
+                answer = line.exchange(&form.request(line, user, secret)?)?;
+            }
+        }
         check_accepted(line, &answer, secret)?;
         let fresh = Credentials { refresh_token: None, session: None, ..before.clone() };
         let granted = grant::token(line, &answer, &fresh, self.token_at.as_deref());
         let mut granted = granted
             .or_else(|| grant::session(&answer, earlier, &fresh).filter(|_| self.token_at.is_none()))
             .ok_or_else(|| no_token(&answer))?;
+        if granted.session.is_some() {
+            check_session(line, answer, secret)?;
+        }
         granted.refresh_token.take_if(|_| self.refresh.is_none());
         Ok(granted)
     }
@@ -122,26 +133,83 @@ impl Via {
     }
 }
 
+/// The cookies of the first place that hands out one against forgery. Laravel has a path for it.
+fn cookies_against_forgery(line: &Line, refusal: &Answer) -> Vec<(String, String)> {
+    let of_page = |path: &&str| Some(line.exchange(&Request::new("GET", refusal.url.join(path).ok()?)).ok()?.cookies());
+    let mut all =
+        std::iter::once(refusal.cookies()).chain(["", "/sanctum/csrf-cookie", "/"].iter().filter_map(of_page));
+    all.find(|cookies| grant::csrf_header(cookies).is_some()).unwrap_or_default()
+}
+
+/// Servers set a cookie for a stranger too, so the pages that a login leads to must not turn the user away.
+fn check_session(line: &Line, mut answer: Answer, secret: &Secret) -> Result<()> {
+    const MOST_PAGES: usize = 4;
+    const COMPLAINTS: [&str; 6] =
+        ["invalid user", "invalid login", "invalid cred", "incorrect", "wrong password", "login failed"];
+    for _ in 0..MOST_PAGES {
+        let words = html::tags(&answer.body)
+            .into_iter()
+            .filter(|tag| tag.name != "script")
+            .map(|tag| tag.text)
+            .collect::<String>();
+        let said = format!(
+            "{} {}",
+            if words.is_empty() { String::from_utf8_lossy(&answer.body) } else { words.into() },
+            answer.url.query().unwrap_or_default()
+        );
+        let asks_again = html::tags(&answer.body).iter().filter(|tag| tag.get("type") == Some("password")).count() == 1;
+        let complains = said.len() < 2000 && COMPLAINTS.iter().any(|words| said.to_lowercase().contains(words));
+        if asks_again || complains || answer.status == 401 {
+            return check_accepted(line, &Answer { status: 401, ..answer }, secret);
+        }
+        let next = answer.header("location").and_then(|place| answer.url.join(place).ok());
+        match next.filter(|next| next.origin() == answer.url.origin() && answer.status / 100 == 3) {
+            Some(next) => answer = line.exchange(&Request::new("GET", next))?,
+            None => break,
+        }
+    }
+    Ok(())
+}
+
+fn says_failed(reply: &Value) -> bool {
+    let is_bad = |code: &Value| match code.as_i64() {
+        Some(code) => !matches!(code, 0 | 1 | 200..300 | 20000),
+        None => ["error", "fail", "failed", "failure"].contains(&json::to_text(code).to_lowercase().as_str()),
+    };
+    let is_set = |value: &Value| !["", "false", "0", "[]", "{}"].contains(&json::to_text(value).as_str());
+    ["ok", "success"].iter().any(|key| reply[key] == false)
+        || ["error", "errors", "mfa_required"].iter().any(|key| is_set(&reply[key]))
+        || grant::texts(reply).len() <= 4
+            && !grant::has_token(reply)
+            && ["code", "status", "errcode"].iter().any(|key| is_bad(&reply[key]))
+}
+
 fn check_accepted(line: &Line, answer: &Answer, secret: &Secret) -> Result<()> {
     let led_to: Option<Url> = answer.header("location").and_then(|place| answer.url.join(place).ok());
     let is_sent_back =
         led_to.is_some_and(|place| place.path().trim_matches('/') == answer.url.path().trim_matches('/'));
     let asks_again =
         answer.json.is_null() && html::tags(&answer.body).iter().any(|tag| tag.get("type") == Some("password"));
-    let says_failed = ["ok", "success"].iter().any(|key| answer.json[key] == false);
     let kind = match answer.status {
         429 | 500.. => Kind::Unavailable,
         404 | 405 => Kind::NotFound,
-        200..300 | 302 | 303 if !(is_sent_back || asks_again || says_failed) => return Ok(()),
+        200..300 | 302 | 303 if !(is_sent_back || asks_again || says_failed(&answer.json)) => return Ok(()),
         _ => Kind::Unauthenticated,
     };
-    let said = line.redactor().redact(&json::to_text(&answer.json).replace(secret.expose(), MASK));
+    let mut reply = answer.json.clone();
+    line.redactor().mask_fields("", &mut reply);
+    let said = line.redactor().redact(&json::to_text(&reply).replace(secret.expose(), MASK));
     let said = if said.is_empty() { format!("HTTP {}", answer.status) } else { text::shorten(&said, 300).into_owned() };
     let mut error = Error::new(kind, format!("the login was refused: {said}"));
     error.status = Some(answer.status);
     Err(match kind {
         Kind::Unavailable => error,
         Kind::NotFound => error.suggest("Check the login's path, and the API's base URL."),
+        _ if matches!(answer.status, 400 | 422) => error.suggest(phrase!(
+            "Check the user's name and the password. Give any other field that it wants in ",
+            Control::Data,
+            "."
+        )),
         _ => error.suggest("Check the user's name and the password."),
     })
 }

@@ -17,12 +17,13 @@ const LARGEST_PAGE: usize = 4 << 20;
 
 /// Where frameworks and servers publish theirs.
 #[rustfmt::skip]
-const USUAL: [&str; 30] = [
+const USUAL: [&str; 32] = [
     "openapi.json", "swagger.json", "openapi.yaml", "swagger.yaml", "v3/api-docs", "v2/api-docs", "api-docs",
     "api-docs.json", "api-json", "docs-json", "swagger/v1/swagger.json", "openapi/v1.json", "swagger/doc.json",
     "swagger.v1.json", "api/schema/", "schema/", "schema/openapi.json", "swagger/?format=openapi", "q/openapi",
     "openapi", "openapi/v2", "apispec_1.json", "documentation/json", "docs/json", "docs/api.json", "api/docs.json",
-    "api-docs/v1/swagger.yaml", "public/openapi3.json", "doc", "v1/sys/internal/specs/openapi",
+    "api-docs/v1/swagger.yaml", "public/openapi3.json", "doc", "server/specs/oas", "api/v1/_openapi",
+    "v1/sys/internal/specs/openapi",
 ];
 /// Where an application is often mounted within another.
 const MOUNTS: [&str; 6] = ["api", "api/v1", "v1", "api/v2", "v2", "api/v3"];

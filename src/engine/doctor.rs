@@ -232,14 +232,22 @@ impl Doctor<'_> {
             return Err(Error::new(Kind::Unauthenticated, message).suggest(auth.how_to_log_in(identity, &[])));
         }
         let is_refusal = |error: &&Error| {
-            error.kind == Kind::Unauthenticated || error.kind.is_about_access() && probes.iter().all(Result::is_err)
+            // Where other reads work, a web page in place of data is a sign-in.
+            let is_page = error.kind == Kind::Failed && error.status == Some(200);
+            let none_works = probes.iter().all(Result::is_err);
+            error.kind == Kind::Unauthenticated || if none_works { error.kind.is_about_access() } else { is_page }
         };
         match (
             probes.iter().filter_map(|probe| probe.as_ref().err()).find(is_refusal),
             held,
             probes.iter().flatten().next(),
         ) {
-            (Some(refusal), ..) => Err(refusal.clone().within("the server refused a read")),
+            (Some(refusal), ..) => match refusal.clone().within("the server refused a read") {
+                page if page.kind == Kind::Failed => {
+                    Err(page.into_kind(Kind::Unauthenticated).suggest(auth.how_to_log_in(identity, &[])))
+                }
+                refusal => Err(refusal),
+            },
             (_, None, _) => Ok("there is none".to_owned()),
             (.., Some(read)) => Ok(format!("{read} works with it")),
             _ => Ok("there is one, which no read has tested".to_owned()),

@@ -1,10 +1,12 @@
 //! Writes registered APIs into a project: its file, and copies of what lies outside its folder.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bytes::Bytes;
 use serde_json::Value;
 
+use crate::catalog::Api;
 use crate::catalog::registry::{self, Snapshot};
 use crate::config::{self, Config, Home, Key, PROJECT_FILE, Parts};
 use crate::error::{Error, Kind, Result};
@@ -38,6 +40,15 @@ impl Share {
             let parts = json::without_nulls(serde_json::json!(share.parts_of(home, name)?));
             let given = json::fields(&parts).filter(|(_, value)| !value.as_array().is_some_and(Vec::is_empty));
             settings.extend(given.map(|(key, value)| (name, None, key.clone(), value.clone())));
+            // A copy no longer tells where it came from.
+            let info = Arc::clone(&Api::open(home, name)?.info);
+            let origin =
+                info.source_url.as_deref().and_then(|url| model::http_url(url).ok()).map(|url| model::origin(&url));
+            let needs_origin =
+                parts.get("sha256").is_none() && !info.servers.iter().any(|server| server.url.contains("://"));
+            settings.extend(
+                origin.filter(|_| needs_origin).map(|origin| (name, None, "base-url".to_owned(), origin.into())),
+            );
             for (profile, key, value) in home.config.apis.get(name).into_iter().flat_map(|api| api.each()) {
                 match share.setting(name, key, value)? {
                     Some(value) => settings.push((name, profile, key.clone(), value)),

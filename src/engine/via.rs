@@ -1,5 +1,6 @@
 //! Which of an API's operations log in, and which of their inputs take the user's name and the secret.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::auth::{Form, Via};
@@ -12,7 +13,8 @@ use crate::model::{Call, Location, Operation, Risk, Target};
 use crate::pipeline::Session;
 use crate::request::dotted::{self, Nested};
 use crate::request::{self, Flag, GivenFlag, Input, Opener, Typed};
-use crate::{json, secret, text};
+use crate::secret::{self, Secret};
+use crate::{json, text};
 
 #[rustfmt::skip]
 const USER_NAMES: [&str; 12] = [
@@ -20,6 +22,8 @@ const USER_NAMES: [&str; 12] = [
 ];
 const LOGIN_WORDS: [&str; 10] =
     ["login", "signin", "authenticate", "auth", "token", "tokens", "session", "sessions", "jwt", "obtain"];
+
+const MOST_NESTED_FIELDS: usize = 200;
 
 /// An input that holds one text.
 struct Field {
@@ -32,6 +36,10 @@ struct Field {
 }
 
 impl Field {
+    fn holder(&self) -> Option<&str> {
+        self.path.rsplit_once('.').map(|(holder, _)| holder)
+    }
+
     fn word(&self) -> String {
         text::squash(self.path.rsplit('.').next().unwrap_or_default())
     }
@@ -50,12 +58,17 @@ fn fields_of(api: &Api, operation: &Operation) -> Vec<Field> {
             is_required: flag.required,
         })
     };
-    let members = flags.iter().flat_map(|flag| dotted::members(&flags, &flag.name));
-    let nested = members.filter_map(|(name, _)| Nested::find(&flags, &name)?.ok()).filter_map(|nested| {
-        let path = nested.full_name().replacen(&nested.parent.name, nested.parent.wire, 1);
-        field(&nested.leaf, path)
-    });
-    flags.iter().filter_map(|flag| field(flag, flag.wire.to_owned())).chain(nested).collect()
+    let (mut all, mut open) = (Vec::new(), VecDeque::from_iter(flags.iter().map(|flag| flag.name.clone())));
+    all.extend(flags.iter().filter_map(|flag| field(flag, flag.wire.to_owned())));
+    for _ in 0..MOST_NESTED_FIELDS {
+        let Some(holder) = open.pop_front() else { break };
+        for (name, _) in dotted::members(&flags, &holder) {
+            let Some(Ok(nested)) = Nested::find(&flags, &name) else { continue };
+            all.extend(field(&nested.leaf, nested.full_name().replacen(&nested.parent.name, nested.parent.wire, 1)));
+            open.push_back(name);
+        }
+    }
+    all
 }
 
 /// The inputs for the user's name and for the secret.
@@ -64,8 +77,11 @@ fn roles(api: &Api, operation: &Operation) -> (Option<Field>, Option<Field>) {
         fields_of(api, operation).into_iter().partition(|field| field.is_secret);
     let rank = |field: &Field| USER_NAMES.iter().position(|name| *name == field.word());
     others.retain(|field| rank(field).is_some() || field.is_required && field.word().ends_with("name"));
-    let user = others.into_iter().min_by_key(|field| (!field.is_required, rank(field).unwrap_or(usize::MAX)));
-    (user, secrets.into_iter().min_by_key(|field| (!field.word().contains("pass"), !field.is_required)))
+    let secret = secrets.into_iter().min_by_key(|field| (!field.word().contains("pass"), !field.is_required));
+    let is_apart = |field: &Field| secret.as_ref().is_some_and(|secret| secret.holder() != field.holder());
+    let user =
+        others.into_iter().min_by_key(|field| (is_apart(field), !field.is_required, rank(field).unwrap_or(usize::MAX)));
+    (user, secret)
 }
 
 fn is_at_a_login(path: &str) -> bool {
@@ -124,18 +140,24 @@ impl<'a> Login<'a> {
         self.user.is_some() || self.secret.is_none()
     }
 
-    pub fn to_via(&self, command: &str, user: &str, token_at: Option<String>, open: Opener) -> Result<Via> {
+    pub fn to_via(
+        &self,
+        command: &str,
+        user: &str,
+        secret: &Secret,
+        token_at: Option<String>,
+        open: Opener,
+    ) -> Result<Via> {
         let (session, is_undescribed) = (self.session, self.operation.name.is_empty());
         let mut input = self.input.clone();
         let mut call = match &self.url {
             Some(url) => session.binder(open).bind_raw(&self.operation, url.clone(), &input)?,
             None => {
                 let given = self.user.iter().filter(|_| !user.is_empty()).map(|field| (field, user));
-                input.flags.extend(given.chain(self.secret.iter().map(|field| (field, "***"))).map(
+                input.flags.extend(given.chain(self.secret.iter().map(|field| (field, secret.expose()))).map(
                     |(field, value)| GivenFlag { name: field.flag.clone(), value: Typed::Joined(value.to_owned()) },
                 ));
-                // The stand-in for the secret need not fit its schema.
-                session.binder(open).bind(&self.operation, &Input { no_validate: true, ..input })?
+                session.binder(open).bind(&self.operation, &input)?
             }
         };
         if let Some(field) = self.user.as_ref().filter(|_| self.url.is_some() && !user.is_empty()) {
@@ -160,12 +182,16 @@ impl<'a> Login<'a> {
             self.session.connection.profile.family("header.").map(|(name, value)| (name.to_owned(), value.to_owned())),
         );
         headers.extend(call.headers.iter().cloned());
+        let mut fields = call.fields().clone();
+        if let Some((Location::Body, path)) = &secret_at {
+            json::find_mut(&mut fields, path).into_iter().for_each(|secret| *secret = serde_json::Value::Null);
+        }
         Ok(Form {
             method: call.operation.method.clone(),
             url: self.session.url_of(&call)?.into(),
             headers,
             is_json: call.content_type.as_deref().is_none_or(|media_type| Media::of(media_type).is_json()),
-            fields: call.fields().clone(),
+            fields,
             secret_at,
         })
     }
@@ -177,16 +203,24 @@ impl<'a> Login<'a> {
             |path: &str| path.chars().zip(self.operation.path.chars()).take_while(|(one, other)| one == other).count();
         let all = posts_at(api, |path| path.to_lowercase().contains("refresh") && !path.contains('{'))?;
         let takes_token = |operation: Arc<Operation>| {
-            let field = fields_of(api, &operation).into_iter().find(|field| field.word().starts_with("refresh"))?;
-            Some((operation, field))
+            let field = fields_of(api, &operation).into_iter().find(|field| field.word().starts_with("refresh"));
+            // One with no body takes it as the bearer.
+            let is_beside = operation
+                .path
+                .trim_end_matches('/')
+                .rsplit_once('/')
+                .is_some_and(|(folder, _)| self.operation.path.starts_with(folder));
+            let as_bearer =
+                (operation.bodies.is_empty() && is_beside).then(|| (Location::Header, "authorization".to_owned()));
+            Some((field.map(|field| (field.location, field.path)).or(as_bearer)?, operation))
         };
-        let Some((operation, field)) =
-            all.into_iter().filter_map(takes_token).max_by_key(|(operation, _)| shared(&operation.path))
+        let Some((place, operation)) =
+            all.into_iter().filter_map(takes_token).max_by_key(|(_, operation)| shared(&operation.path))
         else {
             return Ok(None);
         };
         let content_type = operation.preferred_content().map(|content| content.media_type.clone());
         let call = Call { content_type, target: Target::Operation, ..Call::new(operation) };
-        self.form(call, Some((field.location, field.path))).map(Some)
+        self.form(call, Some(place)).map(Some)
     }
 }

@@ -54,7 +54,7 @@ fn raw_calls_are_sent_as_the_vendors_libraries_send_them() {
         ocli.run(&format!("api {line} --api t")).ok();
         server.take_one()
     };
-    assert_eq!(sent("stripe", r#"POST /v1/novelties --data '{"a":{"b":1}}'"#).text(), "a%5Bb%5D=1");
+    assert_eq!(sent("stripe", r#"POST /v1/novelties --data '{"a":{"b":1}}'"#).text(), "a[b]=1");
     assert!(
         sent("stripe", "GET /v2/core/events").header("stripe-version").is_some_and(|version| version.starts_with("20"))
     );

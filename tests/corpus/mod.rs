@@ -62,7 +62,8 @@ fn every_operation_has_help_a_schema_and_a_valid_example() {
         let commands = survey.add(&vendor.name, &vendor.source, &server.url()).unwrap();
         assert_eq!(
             commands.iter().filter(|command| command["tier"] == 2).count(),
-            vendor.operations,
+            // Slack's overlay adds those of its new upload.
+            vendor.operations + if vendor.name == "slack" { 3 } else { 0 },
             "{}",
             vendor.name
         );

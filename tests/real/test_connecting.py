@@ -34,13 +34,13 @@ def test_an_address_or_a_docs_page_is_enough(ocli, gitea, shop, mounted, django,
         (mounted, "", "/api/v1/openapi.json", "/openapi.json"),
         (mounted, "/api/v1/docs", "/api/v1/openapi.json", "/openapi.json"),
         (cluster.url, "", "/openapi/v2", "/api/v1/namespaces"),
-        (django.url, "", "/api/schema/", "/api/schema/?format=json"),
-        (django.url, "/api/docs/", "/api/schema/", "/api/schema/?format=json"),
-        (django.url, "/api/redoc/", "/api/schema/", "/api/schema/?format=json"),
+        (django.url, "", "/api/schema/", "/api/schema/"),
+        (django.url, "/api/docs/", "/api/schema/", "/api/schema/"),
+        (django.url, "/api/redoc/", "/api/schema/", "/api/schema/"),
     ]
     for number, (origin, page, source, read) in enumerate(places):
         assert ocli.json(f"spec add t{number} {origin}{page}")["source"] == origin + source
-        ocli.ok(f"api GET {read} --api t{number}")
+        ocli.run(f"api GET {read} --api t{number}").expect(0)
 
 
 @pytest.mark.parametrize("via", ["POST /api/jwt/", "POST /api/token/", "POST /accounts/login/"])
@@ -118,7 +118,7 @@ def test_seaweedfs_takes_a_signed_upload_in_constant_memory(ocli, tmp_path_facto
         ocli.add_document("s3", {"openapi": "3.0.3", "info": {}, "paths": {}}, "--base-url", url)
         ocli.configure("s3", {"auth.type": "aws-sigv4", "auth.service": "s3"})
         ocli.env |= {"OCLI_API": "s3", "AWS_ACCESS_KEY_ID": "tester", "AWS_SECRET_ACCESS_KEY": secret}
-        ocli.ok("api PUT /bucket")
+        ocli.run("api PUT /bucket").expect(0)
         key, peaks = "/bucket/a%20b/(ü)+1.bin", []
         for megabytes in (1, 100):
             content = os.urandom(megabytes * 10**6)

@@ -193,3 +193,55 @@ fn a_steps_url_on_another_origin_gets_no_credential() {
     assert_eq!(calls(&elsewhere), ["POST /put?sig=1"]);
     assert_no_marker_reached(&elsewhere);
 }
+
+fn with_login(fields: Value) -> Value {
+    let mut document = shop();
+    document["paths"]["/login"] =
+        json!({"post": with(operation("login"), json!({"requestBody": body("application/json", fields)}))});
+    document["paths"]["/refresh"] = json!({"post": operation("refresh")});
+    document
+}
+
+#[test]
+fn a_strangers_cookie_is_no_login() {
+    let refusals: [fn() -> Reply; 3] = [
+        || Reply::json(200, json!({"code": 500, "msg": "no"})),
+        || Reply::json(200, json!({"mfa_required": true, "mfa_token": MARKER})),
+        || Reply::bytes(302, "text/html", "").header("location", "/oops"),
+    ];
+    for refusal in refusals {
+        let server = Server::new(move |request| match request.path() {
+            "/login" => refusal().header("set-cookie", "session=anonymous"),
+            _ => Reply::bytes(200, "text/html", "<p>Invalid username or password</p>"),
+        });
+        let ocli = open(&with_login(json!({"email": {}, "password": {}})), &server);
+        let error = ocli.run_with_input("auth login --via login", "a:wrong").fails(4, "refused");
+        assert!(!error.to_string().contains(MARKER));
+        ocli.run("auth check").exits(4);
+    }
+}
+
+#[test]
+fn a_nested_login_is_filled_and_renewed_and_none_of_its_secrets_is_kept() {
+    let server = Server::new(|request| match (request.path(), request.header("authorization")) {
+        ("/login", _) if request.header("x-xsrf-token").is_none() => {
+            Reply::json(419, json!({"message": "CSRF token mismatch"})).header("set-cookie", "XSRF-TOKEN=x")
+        }
+        ("/login", _) => Reply::json(200, json!({"access_token": "first-token", "refresh_token": "to-renew"})),
+        ("/refresh", Some("Bearer to-renew")) => Reply::json(200, json!({"access_token": "second-token"})),
+        (_, Some("Bearer second-token")) => made(1),
+        _ => refusal(401),
+    });
+    let object = |fields: Value| json!({"type": "object", "properties": fields});
+    let user = object(json!({"domain": object(json!({"name": {}})), "name": {}, "password": {}}));
+    let ocli = open(&with_login(json!({"auth": object(json!({"user": user})), "otp": {}})), &server);
+    let line = format!(r#"auth login --via login --data '{{"otp":"{MARKER}"}}'"#);
+    ocli.run_with_input(&line, format!("ann:{MARKER}")).ok();
+    assert_eq!(
+        server.received()[1].json(),
+        json!({"otp": MARKER, "auth": {"user": {"name": "ann", "password": MARKER}}})
+    );
+    ocli.run(GETS[1]).ok();
+    assert!(!files(&ocli.home()).values().any(|content| content.contains(MARKER)));
+    ocli.env("OCLI_T_USERNAME", "bob").env("OCLI_T_PASSWORD", "bobs").run(GETS[1]).fails(4, "another user");
+}

@@ -134,13 +134,11 @@ fn nothing_outside_it_is_taken_in() {
 
 #[test]
 fn a_pinned_source_that_has_changed_is_reported() {
-    let server =
-        counting(|count, _| crate::support::Reply::json(200, with(shop(), json!({"x-edition": count.min(2) / 2}))));
+    let server = counting(|count, _| crate::support::Reply::json(200, with(shop(), json!({"x-edition": count > 1}))));
     let author = Ocli::new();
     author.run(&format!("spec add t {}/openapi.json", server.url())).ok();
+    set(&author, "deny", "DELETE /*");
     author.run("init").ok();
-    while server.received().len() < 2 {
-        author.run("trust --yes");
-    }
+    author.run("trust --yes").ok();
     author.run("trust --yes").fails(5, "changed since it was pinned");
 }

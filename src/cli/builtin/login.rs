@@ -65,7 +65,7 @@ fn through(invocation: &Invocation, home: &Home, api: &Arc<Api>, name: &str, log
     let plan = via::Login::new(&session, &command, &invocation.options.input)?;
     let (user, secret) = read_password(invocation, &session.auth, plan.takes_user())?;
     let terminal = Terminal::new(invocation);
-    let via = plan.to_via(name, &user, login.token_at.clone(), &|path, limit| terminal.open(path, limit))?;
+    let via = plan.to_via(name, &user, &secret, login.token_at.clone(), &|path, limit| terminal.open(path, limit))?;
     session.auth.log_in_with_password(user, secret, Some(via), &[]).map_err(|error| error.masked(session.redactor()))
 }
 
@@ -101,7 +101,14 @@ pub fn run(invocation: &Invocation, api: &Arc<Api>, login: &Login) -> Result<Exi
         .or(home.world.variable("OCLI_PROFILE"))
         .filter(|profile| *profile != DEFAULT_PROFILE);
     profile.map(config::check_profile_name).transpose()?;
-    invocation.change(json!({"log_in": api.name, "profile": profile, "scopes": scopes}), || {
+    let mut would = json!({"log_in": api.name, "profile": profile, "scopes": scopes});
+    if let Some(via) = &login.via {
+        let base = settings
+            .connect(home, api.registered_name(), &api.info)
+            .and_then(|connection| connection.servers.base(&[]));
+        json::extend(&mut would, json!({"via": via, "base_url": base.ok().map(String::from)}));
+    }
+    invocation.change(would, || {
         let token = login.with_token.then(|| read_secret(invocation, "token")).transpose()?;
         let proceed = || proceed(invocation, api, login, &scopes, token);
         let new_profile = api

@@ -59,7 +59,9 @@ impl Loader<'_> {
             url.ok_or_else(|| unusable(self.file, &format!("{written:?} is no origin, as https://HOST is")))
         };
         let listed = api.origins.iter().map(origin).collect::<Result<Vec<Url>>>()?;
-        if owner.is_none() && listed.is_empty() && name != "*" {
+        // A project's API exists only once the project is trusted.
+        let is_to_come = self.author == Author::Project || self.home.project_with(name).is_some();
+        if owner.is_none() && listed.is_empty() && name != "*" && !is_to_come {
             // The user's own policy outlives its API, so there only a slip in the name is refused.
             let known = registry::names(self.home);
             if self.author == Author::Administrator

@@ -96,7 +96,7 @@ impl Run {
         if operation.risk != Risk::Read {
             performer.list(&items)?;
         }
-        let templates = [&step.params, &step.body, &step.for_each, &step.when];
+        let templates = [&step.url, &step.params, &step.body, &step.for_each, &step.when];
         scope.is_made_up = templates.into_iter().flatten().any(|template| self.is_unknowable::<P>(template));
         let mut pending: VecDeque<(Val, usize)> = items.into_iter().map(|item| (item, 0)).collect();
         let (mut replies, mut keys) = (Vec::new(), StepKeys::new(self, key, index));
