@@ -17,7 +17,18 @@ fn files(folder: &str) -> Result<Vec<PathBuf>, Box<dyn Error>> {
     Ok(found)
 }
 
+/// Packed relocations spare each call the reading of 0.8 MB. The loader of glibc knows them from 2.36 on.
+fn can_pack_relocations() -> Option<bool> {
+    let said = std::process::Command::new("getconf").arg("GNU_LIBC_VERSION").output().ok()?.stdout;
+    let minor: u32 =
+        std::str::from_utf8(&said).ok()?.trim().strip_prefix("glibc 2.")?.split('.').next()?.parse().ok()?;
+    Some(minor >= 36 && env::var("TARGET").ok()? == env::var("HOST").ok()?)
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
+    if can_pack_relocations() == Some(true) {
+        println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
+    }
     let mut stamp = DefaultHasher::new();
     for path in [files("src")?, files("openapi")?].concat() {
         fs::read(path)?.hash(&mut stamp);

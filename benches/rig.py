@@ -33,7 +33,7 @@ location /private/ {{
 }}
 location /open-apis/ {{ return 200 '{json.dumps({"code": 0, "data": {"items": [EVENT]}})}'; }}
 location = /feed {{ try_files /pages/$arg_cursor =404; }}
-location /sites/ {{ access_log hosts.log; }}
+location /sites/ {{ access_log hosts.log; try_files $uri$arg_cursor =404; }}
 location = /records {{ sendfile on; }}
 location /files/ {{ sendfile on; default_type application/octet-stream; dav_methods PUT; client_max_body_size 0; }}
 """
@@ -69,7 +69,7 @@ OWN_DOCUMENTS = {
         "/records": {"get": operation("records.list")},
         "/feed": {"get": operation("feed.list", parameter("cursor", "query"))},
         "/sites/{site}/hosts": {
-            "get": operation("hosts.list", parameter("site", "path")),
+            "get": operation("hosts.list", parameter("site", "path"), parameter("cursor", "query")),
             "post": operation("hosts.create", parameter("site", "path"), body=NEW_HOST),
         },
         "/files/{name}": {

@@ -325,18 +325,25 @@ def batch(rig, report):
 @section
 def rows(rig, report):
     """`+ensure --each-row`, for rows that all exist"""
-    ocli, large = rig.home("bulk"), 2000 if rig.quick else 100_000
-    log, commands = rig.folder / "hosts.log", []
-    for count in (large, large // 10):
+    ocli, large = rig.home("bulk"), 10_000 if rig.quick else 100_000
+
+    def applying(count, page_size):
+        site = f"{count}-{page_size}"
         hosts = [{"id": number, "name": f"host-{number}", "size": number % 9, "note": TITLE} for number in range(count)]
-        rig.write(f"www/sites/{count}/hosts", json.dumps(hosts))
+        for start in range(0, count, page_size):
+            end = start + page_size
+            page = {"items": hosts[start:end], "next_cursor": f"at{end}" if end < count else None}
+            rig.write(f"www/sites/{site}/hosts{f'at{start}' if start else ''}", json.dumps(page))
         lines = "".join(f"{host['name']},{host['size']},{TITLE}\n" for host in hosts)
         file = rig.write(f"hosts-{count}.csv", f"Name,Size,Note\n{lines}")
-        commands.append(ocli(f"bulk hosts +ensure --site {count} --each-row {file}", '"unchanged"', times=count))
-    memory, requests = commands[0].megabytes(), len(log.read_text().splitlines())
-    report.add(f"Requests for {large:,} rows", str(requests), target="1", met=requests == 1)
+        return ocli(f"bulk hosts +ensure --site {site} --each-row {file}", '"unchanged"', times=count)
+
+    commands, pages = [applying(large, 1000), applying(large // 10, 1000)], large // 1000
+    memory, requests = commands[0].megabytes(), len((rig.folder / "hosts.log").read_text().splitlines())
+    report.add(f"Requests for {large:,} rows in {pages} pages", str(requests), target=str(pages), met=requests == pages)
     report.under(f"{large:,} rows, memory", memory, 100, "MB")
-    many, few = medians(commands, rig.runs(3))
+    report.under(f"{large:,} rows that the server lists in one reply", applying(large, large).megabytes(), 100, "MB")
+    many, few = medians(commands, rig.runs(2))
     report.within(f"{large:,} rows", many, f"ten times {large // 10:,} rows", few * 10, SAME)
 
 

@@ -12,7 +12,7 @@ def open_pull(repo):
 
 
 def test_every_shortcut_has_a_test_here(ocli):
-    names = [command["name"] for command in ocli.json("schema --all --api gitea") if "+" in command["name"]]
+    names = ocli.json("spec show gitea")["shortcuts"]
     assert names
     for name in names:
         prefix = "test_" + name.partition("+")[2].replace("-", "_")
