@@ -234,6 +234,13 @@ cases:
   - name: a run that is terminated may have succeeded
     run: tasks get --task-id 9 --wait
     exchanges: [{request: GET /tasks/9, reply: {body: {state: {life_cycle_state: TERMINATED, result_state: SUCCESS}}}}]
+  - name: as may one that has stopped
+    run: tasks get --task-id 9 --wait
+    exchanges: [{request: GET /tasks/9, reply: {body: {data: {status: stopped, exitstatus: OK}}}}]
+  - name: but only if it says so
+    run: tasks get --task-id 9 --wait
+    exchanges: [{request: GET /tasks/9, reply: {body: {data: {status: stopped, exitstatus: no space left}}}}]
+    exit: 1
   - name: a reply that is only an id is a job's
     run: servers start --id 4 --wait
     exchanges:

@@ -223,6 +223,20 @@ fn bad_outcome(holder: &Holder, subject: &Subject) -> Option<State> {
     json::fields(holder.value).chain(counts).filter_map(outcome).max_by_key(|state| state.meaning)
 }
 
+/// Some servers end every job with one word, as Databricks and Proxmox do, and say beside it how it went.
+fn has_ended_well(word: &str, holder: &Holder, subject: &Subject) -> bool {
+    let word = word.to_lowercase();
+    let is_good = |(key, outcome): (&String, &Value)| match (bare(key).as_str(), outcome) {
+        ("resultstate" | "exitstatus", Value::String(said)) => {
+            said.eq_ignore_ascii_case("ok") || subject.meaning(said) == Meaning::Succeeded
+        }
+        // A job that somebody stopped may only never have got a code.
+        ("exitcode" | "exitstatus", code) => subject.is_job && code == 0 && word == "exited",
+        _ => false,
+    };
+    ["terminated", "stopped", "exited"].contains(&word.as_str()) && json::fields(holder.value).any(is_good)
+}
+
 /// Google's long-running operations leave `done` out until it is true.
 pub fn is_google_operation(reply: &Value) -> bool {
     reply["name"].as_str().is_some_and(|name| name.contains("operations/"))
@@ -249,13 +263,7 @@ pub fn read(reply: &Value, subject: &Subject, listed: Listed) -> Option<State> {
             Some(named) if named.meaning == Meaning::Unknown => {
                 Some(flagged.filter(|flagged| flagged.meaning == Meaning::Running).unwrap_or(named))
             }
-            // Databricks ends every run as TERMINATED, and says beside it how.
-            Some(named)
-                if named.word.eq_ignore_ascii_case("terminated")
-                    && json::fields(holder.value).any(|(key, outcome)| {
-                        bare(key) == "resultstate" && subject.meaning(&json::to_text(outcome)) == Meaning::Succeeded
-                    }) =>
-            {
+            Some(named) if has_ended_well(&named.word, holder, subject) => {
                 Some(State { meaning: Meaning::Succeeded, ..named })
             }
             named => named.or_else(|| conditioned_state(holder)).or(flagged).or_else(|| stray_state(holder, subject)),
