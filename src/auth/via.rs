@@ -147,17 +147,14 @@ fn check_session(line: &Line, mut answer: Answer, secret: &Secret) -> Result<()>
     const COMPLAINTS: [&str; 6] =
         ["invalid user", "invalid login", "invalid cred", "incorrect", "wrong password", "login failed"];
     for _ in 0..MOST_PAGES {
-        let words = html::tags(&answer.body)
-            .into_iter()
-            .filter(|tag| tag.name != "script")
-            .map(|tag| tag.text)
-            .collect::<String>();
+        let tags = html::tags(&answer.body);
+        let words: String = tags.iter().filter(|tag| tag.name != "script").map(|tag| tag.text.as_str()).collect();
         let said = format!(
             "{} {}",
             if words.is_empty() { String::from_utf8_lossy(&answer.body) } else { words.into() },
             answer.url.query().unwrap_or_default()
         );
-        let asks_again = html::tags(&answer.body).iter().filter(|tag| tag.get("type") == Some("password")).count() == 1;
+        let asks_again = tags.iter().filter(|tag| tag.get("type") == Some("password")).count() == 1;
         let complains = said.len() < 2000 && COMPLAINTS.iter().any(|words| said.to_lowercase().contains(words));
         if asks_again || complains || answer.status == 401 {
             return check_accepted(line, &Answer { status: 401, ..answer }, secret);
@@ -176,9 +173,8 @@ fn says_failed(reply: &Value) -> bool {
         Some(code) => !matches!(code, 0 | 1 | 200..300 | 20000),
         None => ["error", "fail", "failed", "failure"].contains(&json::to_text(code).to_lowercase().as_str()),
     };
-    let is_set = |value: &Value| !["", "false", "0", "[]", "{}"].contains(&json::to_text(value).as_str());
     ["ok", "success"].iter().any(|key| reply[key] == false)
-        || ["error", "errors", "mfa_required"].iter().any(|key| is_set(&reply[key]))
+        || ["error", "errors", "mfa_required"].iter().any(|key| !json::is_blank(&reply[key]))
         || grant::texts(reply).len() <= 4
             && !grant::has_token(reply)
             && ["code", "status", "errcode"].iter().any(|key| is_bad(&reply[key]))

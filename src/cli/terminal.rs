@@ -101,16 +101,7 @@ impl<'a> Terminal<'a> {
 
 impl Watcher for Terminal<'_> {
     fn confirm(&mut self, what: &str) -> Consent {
-        let world = self.invocation.world();
-        if !world.is_interactive()
-            || world.stderr.write(format!("{} is destructive. Go ahead? [y/N] ", text::one_line(what))).is_err()
-        {
-            return Consent::NobodyToAsk;
-        }
-        let mut answer = String::new();
-        let is_yes = world.stdin.read(|input| input.read_line(&mut answer)).is_ok()
-            && matches!(answer.trim(), "y" | "Y" | "yes");
-        if is_yes { Consent::Given } else { Consent::Refused }
+        ask(self.invocation.world(), &format!("{} is destructive. Go ahead?", text::one_line(what)))
     }
 
     fn can_edit(&self) -> bool {
@@ -202,4 +193,15 @@ impl Observer for Terminal<'_> {
         list.envelope = list.envelope.take().or_else(|| response.map(|response| output::envelope(response, redactor)));
         list.push(items)
     }
+}
+
+/// Puts a question of yes or no to the person, where there is one.
+pub fn ask(world: &crate::world::World, question: &str) -> Consent {
+    if !world.is_interactive() || world.stderr.write(format!("{question} [y/N] ")).is_err() {
+        return Consent::NobodyToAsk;
+    }
+    let mut answer = String::new();
+    let is_yes =
+        world.stdin.read(|input| input.read_line(&mut answer)).is_ok() && matches!(answer.trim(), "y" | "Y" | "yes");
+    if is_yes { Consent::Given } else { Consent::Refused }
 }

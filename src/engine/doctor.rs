@@ -10,7 +10,7 @@ use crate::config::Home;
 use crate::error::{Error, Kind, Result, Task, phrase};
 use crate::model::{self, Call, Risk};
 use crate::pipeline::{self, Session, Unwatched};
-use crate::request::Input;
+use crate::request::{self, Input};
 use crate::transport::{self, Proxies, Response};
 use crate::{files, text, time};
 
@@ -104,9 +104,9 @@ fn probes(session: &Session) -> Result<Vec<Result<String>>> {
             .is_some_and(|last| ["me", "user", "account", "whoami"].contains(&last))
     };
     entries.sort_by_key(|entry| (!is_about_caller(&entry.path), entry.path.len()));
-    let no_files = |_: &str, _| Err(Error::input("no file is read here"));
     let call = |name: &str| {
-        let call = session.binder(&no_files).bind(&session.api.operation(name).ok()??, &Input::default()).ok()?;
+        let call =
+            session.binder(&request::no_files).bind(&session.api.operation(name).ok()??, &Input::default()).ok()?;
         session.check(&call).is_ok().then_some(call)
     };
     let mut calls: Vec<Call> = entries.iter().filter_map(|entry| call(&entry.name)).take(10 * MOST_PROBES).collect();

@@ -116,3 +116,8 @@ pub fn pointer_step(key: &str) -> String {
 pub fn parse_reply(json: &[u8]) -> Result<Value, String> {
     parse(&String::from_utf8_lossy(json)).map_err(|cause| format!("cannot read the reply: {cause}"))
 }
+
+/// Whether a value is what a field holds when nothing has been put in it.
+pub fn is_blank(value: &Value) -> bool {
+    ["", "false", "0", "[]", "{}"].contains(&to_text(value).as_str())
+}

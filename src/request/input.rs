@@ -76,6 +76,11 @@ pub enum Data {
 /// It is told the most bytes that a pipe may bring.
 pub type Opener<'a> = &'a dyn Fn(&str, u64) -> Result<Source>;
 
+/// The `Opener` of the calls that ocli makes up itself.
+pub fn no_files(_: &str, _: u64) -> Result<Source> {
+    Err(Error::input("no file is read here"))
+}
+
 pub fn file_name(path: &str) -> String {
     let name = std::path::Path::new(path).file_name().filter(|_| path != "-");
     name.map_or_else(|| "stdin".to_owned(), |name| name.to_string_lossy().into_owned())

@@ -23,7 +23,7 @@ pub(crate) use encode::encode;
 pub(crate) use fill::{Filler, Form, declared_default};
 pub(crate) use flags::{FileRule, Flag, Owner, flags_of};
 pub use input::{Data, GivenFlag, Input, MAX_PIPED_UPLOAD, Typed};
-pub(crate) use input::{Opener, file_name, read_bytes, read_structured, read_text};
+pub(crate) use input::{Opener, file_name, no_files, read_bytes, read_structured, read_text};
 pub(crate) use misspelling::nearest_flag;
 pub(crate) use problems::Problems;
 pub(crate) use raw::{locate as locate_raw, operation_at};

@@ -6,10 +6,6 @@ use serde_json::{Value, json};
 use crate::json;
 use crate::request::coerce::REFERENCES;
 
-pub fn is_blank(value: &Value) -> bool {
-    value.is_null() || ["", "false", "0", "[]", "{}"].contains(&json::to_text(value).as_str())
-}
-
 /// Whether two texts are one value as servers respell it: a time, a decimal or a colour.
 fn is_respelled(one: &str, other: &str) -> bool {
     let decimal = |text: &str| {
@@ -32,7 +28,7 @@ fn is_respelled(one: &str, other: &str) -> bool {
 /// Whether `current` has all that is `wanted`. It may have more fields, as a server adds its defaults.
 pub fn satisfies(current: &Value, wanted: &Value) -> bool {
     match (current, wanted) {
-        (Value::Null, wanted) => is_blank(wanted),
+        (Value::Null, wanted) => json::is_blank(wanted),
         (Value::Object(_), Value::Object(fields)) => fields.iter().all(|(key, field)| satisfies(&current[key], field)),
         (Value::Object(_), plain) => REFERENCES
             .iter()

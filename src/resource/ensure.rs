@@ -30,7 +30,7 @@ fn compare<'a>(record: &Value, wanted: &'a Value, shape: &Shape) -> Comparison<'
             // A secret is shown masked, if at all.
             None | Some(_) if is_secret => found.unseen.push(key),
             None if shape.is_described_as_read() && !shape.shows(key) => found.unseen.push(key),
-            None if compare::is_blank(wanted) => {}
+            None if json::is_blank(wanted) => {}
             _ => found.differing.push(key),
         }
     }

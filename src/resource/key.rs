@@ -157,7 +157,7 @@ impl Key {
         let is_telling = |key: &str| IDENTIFIERS.contains(&key) || SCOPES.contains(&key.trim_end_matches("id"));
         let differs = |path: &str| {
             let current = value_at(record, path);
-            !compare::is_blank(&current) && !Self { paths: vec![path.to_owned()], ..self.clone() }.matches(record, body)
+            !json::is_blank(&current) && !Self { paths: vec![path.to_owned()], ..self.clone() }.matches(record, body)
         };
         let is_by_identifier = self
             .paths

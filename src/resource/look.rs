@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::key::{self, Key};
 use super::listing::{Listing, Listings, Selection};
 use super::update::Current;
-use super::{Resource, compare, shape};
+use super::{Resource, shape};
 use crate::error::{Control, Error, Kind, Result, phrase};
 use crate::files::Durability;
 use crate::model::{self, Call};
@@ -272,7 +272,7 @@ impl Claim {
         let is_id = |(key, value): &(&String, &Value)| {
             let is_named_so =
                 shape::is_managed(key) || ["uuid", "uid", "sid", "number", "slug", "pk"].contains(&key.as_str());
-            is_named_so && !compare::is_blank(value) && !value.is_object()
+            is_named_so && !json::is_blank(value) && !value.is_object()
         };
         let ids = resource
             .is_object()

@@ -206,8 +206,7 @@ impl Resource {
             .cloned()
             .collect();
         let data = if body.is_empty() { Data::None } else { Data::Value(body.into()) };
-        let no_files = |_: &str, _| Err(Error::input("no file is read here"));
-        let bound = session.binder(&no_files).bind_to(
+        let bound = session.binder(&request::no_files).bind_to(
             Extent::Patch,
             operation,
             &Input { params, data, headers, no_validate: true, ..Input::default() },

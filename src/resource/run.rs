@@ -240,7 +240,7 @@ impl Run {
                 Some(now) => *now == change["from"] && !compare::satisfies(now, &change["to"]),
                 None => {
                     change["from"].is_null()
-                        && !compare::is_blank(&change["to"])
+                        && !json::is_blank(&change["to"])
                         && current.shape.declares(path)
                         && current.shape.shows(path)
                 }

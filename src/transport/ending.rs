@@ -105,9 +105,8 @@ fn is_failure(event: &Value) -> bool {
         let is_listed = |word: &String| ABOUT_AN_ERROR.contains(&word.as_str()) || others.contains(&word.as_str());
         json::fields(event).all(|(key, value)| value.is_null() || text::words(key).first().is_some_and(is_listed))
     };
-    let is_set = |value: &Value| !["", "false", "0", "[]", "{}"].contains(&json::to_text(value).as_str());
     let has_error = json::fields(event)
-        .any(|(key, value)| ["error", "errors"].contains(&key.to_lowercase().as_str()) && is_set(value));
+        .any(|(key, value)| ["error", "errors"].contains(&key.to_lowercase().as_str()) && !json::is_blank(value));
     let names_failure = |key: &&str| {
         let words = text::words(event[*key].as_str().unwrap_or_default());
         let is_alone = words.len() == 1

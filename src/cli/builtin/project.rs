@@ -4,11 +4,12 @@ use serde_json::json;
 
 use crate::catalog::{Api, registry};
 use crate::cli::output::yaml;
-use crate::cli::{Exit, Invocation};
+use crate::cli::{Exit, Invocation, terminal};
 use crate::config::PROJECT_FILE;
 use crate::engine::share::Share;
 use crate::engine::trust;
 use crate::error::{Again, Control, Error, Kind, Result, Task, phrase};
+use crate::pipeline::Consent;
 use crate::{json, text};
 
 pub fn init(invocation: &Invocation) -> Result<Exit> {
@@ -49,7 +50,7 @@ pub fn trust(invocation: &Invocation) -> Result<Exit> {
     project.checked_paths()?;
     let summary = trust::summary(project);
     invocation.change(summary.clone(), || {
-        if !(invocation.options.controls.confirmed || project.is_trusted() || is_accepted(invocation, &summary)?) {
+        if !(invocation.options.controls.confirmed || project.is_trusted() || is_accepted(invocation, &summary)) {
             let message = phrase!(
                 "a project can run commands and choose where your tokens go. Trusting what `details` lists needs ",
                 Control::Yes
@@ -63,13 +64,7 @@ pub fn trust(invocation: &Invocation) -> Result<Exit> {
     })
 }
 
-fn is_accepted(invocation: &Invocation, summary: &serde_json::Value) -> Result<bool> {
-    let (world, mut answer) = (invocation.world(), String::new());
-    if world.is_interactive() {
-        world
-            .stderr
-            .write(format!("{}Trust this? [y/N] ", text::printable(&yaml::render(summary, yaml::Look::Exact))))?;
-        let _ = world.stdin.read(|input| input.read_line(&mut answer));
-    }
-    Ok(matches!(answer.trim(), "y" | "Y" | "yes"))
+fn is_accepted(invocation: &Invocation, summary: &serde_json::Value) -> bool {
+    let question = format!("{}Trust this?", text::printable(&yaml::render(summary, yaml::Look::Exact)));
+    terminal::ask(invocation.world(), &question) == Consent::Given
 }
